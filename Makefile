@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench schemas
+
+$(BIN)/reason: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@
+
+demo: $(BIN)/reason
+	@PATH="$(CURDIR)/$(BIN):$$PATH" sh fixtures/demo/run.sh
+
+# Tests start hundreds of processes, so they are worth compiling for.
+test: lint
+	$(BIN)/python -m compileall -q reason contracts
+	$(BIN)/pytest -q -n auto --junitxml=build/junit.xml
+
+lint: $(BIN)/reason
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Times what users get: a compiled install of the wheel, with nothing else in its environment.
+bench:
+	$(PYTHON) -m venv build/bench
+	build/bench/bin/pip install --quiet .
+	build/bench/bin/python -m tests.benchmarks.speed $(ARGS)
+
+schemas: $(BIN)/reason
+	$(BIN)/python -m reason_contracts.schemas schemas

@@ -1,0 +1,116 @@
+"""What the kernel derived. Anyone who holds the same files can derive it again."""
+
+from typing import Literal
+
+from attrs import define
+
+from reason_contracts.candidate import Diagnostic, Inference, State
+from reason_contracts.inputs import Brief, Proposition, Receipt, Relation
+
+Verdict = Literal["accept", "reject", "unknown"]
+Strength = Literal["hard", "soft"]
+Fix = Literal["check", "work", "evidence"]
+
+
+@define
+class Witness:
+    """Something that a check read, and where it stands. `start` and `end` are offsets of a quote."""
+
+    file: str
+    value: str
+    line: int | None = None
+    page: int | None = None
+    start: int | None = None
+    end: int | None = None
+    sentence: str | None = None
+
+
+@define
+class Problem:
+    """Why a claim is not supported, and whether to change the check, the work or the evidence."""
+
+    code: str
+    message: str
+    hint: str
+    fix: Fix
+
+
+@define
+class Claim:
+    """`statement` is what was tested. The proposer's own words, never verified, are `proposed_statement`."""
+
+    id: str
+    statement: str
+    state: State
+    proposition: Proposition | None = None
+    evidence_ids: tuple[str, ...] = ()
+    check: str | None = None
+    required: bool = False
+    proposed_statement: str | None = None
+    observed: str | None = None
+    witnesses: tuple[Witness, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+
+@define(kw_only=True)
+class AdversarialFinding:
+    id: str
+    detector: str = "structured_fact_conflict"
+    kind: Literal["contradiction", "counterexample"]
+    strength: Strength
+    claim_id: str
+    proposition: Proposition
+    evidence_ids: tuple[str, ...] = ()
+    message: str
+
+
+@define(kw_only=True)
+class AssumptionFinding:
+    id: str
+    detector: str = "assumption_inspector"
+    kind: Literal["unsupported_premise", "unbound_premise"]
+    strength: Strength
+    proposition: Proposition | None = None
+    claim_ids: tuple[str, ...] = ()
+    inference_ids: tuple[str, ...] = ()
+    message: str
+
+
+@define(kw_only=True)
+class QualificationFinding:
+    id: str
+    detector: str = "evidence_qualification_inspector"
+    kind: str
+    reason: str
+    strength: Strength
+    proposition: Proposition
+    evidence_ids: tuple[str, ...] = ()
+    message: str
+
+
+@define(kw_only=True)
+class CausalFinding:
+    id: str
+    detector: str = "causal_inspector"
+    kind: str = "unsupported_causal_edge"
+    reason: str
+    strength: Strength
+    edge_id: str
+    relation: Relation | None = None
+    evidence_ids: tuple[str, ...] = ()
+    message: str
+
+
+@define(kw_only=True)
+class Artifact(Brief):
+    """The brief, and all that follows from it. It holds no verdict: that follows from the claims."""
+
+    candidate_diagnostics: tuple[Diagnostic, ...] = ()
+    verification_receipts: tuple[Receipt, ...] = ()
+    adversarial_findings: tuple[AdversarialFinding, ...] = ()
+    assumption_findings: tuple[AssumptionFinding, ...] = ()
+    evidence_qualification_findings: tuple[QualificationFinding, ...] = ()
+    causal_findings: tuple[CausalFinding, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    inferences: tuple[Inference, ...] = ()
+    schema_version: Literal["reasoning-artifact-v1"] | None = None

@@ -1,0 +1,190 @@
+"""Between plain data and the documents. Nothing is coerced, and a mistake is reported with its path."""
+
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from functools import cache
+from types import NoneType, UnionType
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, Union, get_args, get_origin
+
+import attrs
+
+from reason_contracts.failures import InputError, suggest
+
+if TYPE_CHECKING:
+    import cattrs
+
+T = TypeVar("T")
+Hook = Callable[[Any, Any], Any]
+
+_NOUNS: dict[Any, str] = {
+    str: "text",
+    int: "a whole number",
+    Decimal: "a number",
+    bool: "true or false",
+    NoneType: "null",
+    list: "a list",
+    dict: "an object",
+}
+
+
+class _MismatchError(ValueError):
+    def __init__(self, expected: str, found: Any) -> None:
+        quote_it = "; put it in quotes" if expected == "text" and isinstance(found, int | Decimal) else ""
+        super().__init__(f"expected {expected}, found {_NOUNS.get(type(found), 'something else')}{quote_it}")
+
+
+def structure(data: Any, cls: type[T], origin: str) -> T:
+    """Build `cls` from plain data, or raise an InputError that names `origin` and the path in it."""
+    try:
+        return _converter().structure(data, cls)
+    except (ExceptionGroup, ValueError) as error:
+        path, cause = _first_cause(error)
+        raise InputError(f"{origin}: {path.lstrip('.')}{': ' if path else ''}{cause}") from None
+
+
+def is_union(annotation: Any) -> bool:
+    return get_origin(annotation) in (Union, UnionType)
+
+
+@cache
+def _converter() -> "cattrs.Converter":
+    from cattrs import Converter
+    from cattrs.cols import list_structure_factory, mapping_structure_factory
+    from cattrs.gen import make_dict_structure_fn
+
+    converter = Converter()
+
+    def document(cls: Any) -> Hook:
+        build = make_dict_structure_fn(cls, converter, _cattrs_forbid_extra_keys=True)
+        return _only(Mapping, "an object", build)
+
+    def sequence(annotation: Any) -> Hook:
+        build = list_structure_factory(annotation, converter)
+        collect = get_origin(annotation)
+        return _only(list | tuple, "a list", lambda data, _: collect(build(data, annotation)))
+
+    def mapping(annotation: Any) -> Hook:
+        build = mapping_structure_factory(annotation, converter)
+        return _only(Mapping, "an object", lambda data, _: dict(sorted(build(data, annotation).items())))
+
+    def union(annotation: Any) -> Hook:
+        members = get_args(annotation)
+        scalars = [member for member in members if member in _NOUNS]
+        others = [member for member in members if member not in _NOUNS]
+
+        def choose(data: Any, _: Any) -> Any:
+            if type(data) in scalars:
+                return data
+            if not others:
+                raise _MismatchError(" or ".join(_NOUNS[s] for s in scalars if s is not NoneType), data)
+            return converter.structure(data, others[0])
+
+        return choose
+
+    for scalar in (str, int, bool):
+        converter.register_structure_hook(scalar, _scalar)
+    converter.register_structure_hook_factory(attrs.has, document)
+    converter.register_structure_hook_factory(_made_from(tuple, frozenset), sequence)
+    converter.register_structure_hook_factory(_made_from(dict), mapping)
+    converter.register_structure_hook_factory(is_union, union)
+    converter.register_structure_hook_func(_made_from(Literal), _choice)
+    return converter
+
+
+def _made_from(*origins: Any) -> Callable[[Any], bool]:
+    return lambda annotation: get_origin(annotation) in origins
+
+
+def _only(shape: Any, noun: str, build: Hook) -> Hook:
+    def checked(data: Any, annotation: Any) -> Any:
+        if not isinstance(data, shape):
+            raise _MismatchError(noun, data)
+        return build(data, annotation)
+
+    return checked
+
+
+def _scalar(data: Any, expected: type) -> Any:
+    if type(data) is not expected:
+        raise _MismatchError(_NOUNS[expected], data)
+    return data
+
+
+def _choice(data: Any, annotation: Any) -> Any:
+    if data not in get_args(annotation):
+        raise ValueError(f'"{str(data)[:40]}" is not allowed; {suggest(str(data), get_args(annotation))}')
+    return data
+
+
+def _first_cause(error: BaseException) -> tuple[str, str]:
+    from cattrs import AttributeValidationNote, ForbiddenExtraKeysError, IterableValidationNote
+
+    path = ""
+    while isinstance(error, ExceptionGroup):
+        # A misspelt field is also a missing one, and the misspelling is the better message.
+        error = min(error.exceptions, key=lambda e: not isinstance(e, ForbiddenExtraKeysError))
+        for note in getattr(error, "__notes__", ()):
+            if isinstance(note, AttributeValidationNote):
+                path += f".{note.name}"
+            elif isinstance(note, IterableValidationNote):
+                path += f"[{note.index}]" if isinstance(note.index, int) else f".{note.index}"
+    if isinstance(error, ForbiddenExtraKeysError):
+        name = min(map(str, error.extra_fields))
+        return path, f'unknown field "{name[:80]}"; {suggest(name, attrs.fields_dict(error.cl))}'
+    return path, "this field is required" if isinstance(error, KeyError) else str(error)
+
+
+def unstructure(document: Any) -> Any:
+    """A document as plain data, without the fields that are unset."""
+    return _plain_maker(document.__class__)(document)
+
+
+@cache
+def _plain_maker(cls: type) -> Callable[[Any], Any]:
+    """Compile one function a class, on first use.
+
+    cattrs would do the same, but importing it and having it generate hooks for every nested class,
+    used or not, costs a third of a short run.
+    """
+    if not attrs.has(cls):
+        if cls in (tuple, list):
+            return lambda items: [unstructure(item) for item in items]
+        if cls is dict:
+            return lambda mapping: {key: unstructure(value) for key, value in mapping.items()}
+        return sorted if cls is frozenset else lambda value: value
+    lines = ["def make(document):", " plain = {}"]
+    for field in attrs.fields(cls):
+        value = "value and unstructure(value)" if _is_nested(field.type) else "value"
+        condition = "if value is not None: " if field.default is None else ""
+        lines += [f" value = document.{field.name}", f" {condition}plain[{field.name!r}] = {value}"]
+    scope: dict[str, Any] = {"unstructure": unstructure}
+    exec("\n".join([*lines, " return plain"]), scope)
+    make: Callable[[Any], Any] = scope["make"]
+    return make
+
+
+def _is_nested(annotation: Any) -> bool:
+    if isinstance(annotation, type) and attrs.has(annotation):
+        return True
+    return get_origin(annotation) is frozenset or any(map(_is_nested, get_args(annotation)))
+
+
+def to_json(document: Any, *, indent: int = 2) -> bytes:
+    """A document or plain data as UTF-8 JSON, ending in a line break. Numbers keep their digits."""
+    from msgspec import json
+
+    encode = json.Encoder(decimal_format="number").encode
+    plain = unstructure(document) if attrs.has(type(document)) else document
+    try:
+        compact = encode(plain)
+    except UnicodeEncodeError:
+        compact = encode(_without_surrogates(plain))
+    return (json.format(compact, indent=indent) if indent else compact) + b"\n"
+
+
+def _without_surrogates(plain: Any) -> Any:
+    if isinstance(plain, dict):
+        return {_without_surrogates(key): _without_surrogates(value) for key, value in plain.items()}
+    if isinstance(plain, list | tuple):
+        return list(map(_without_surrogates, plain))
+    return plain.encode(errors="backslashreplace").decode() if isinstance(plain, str) else plain

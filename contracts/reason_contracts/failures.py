@@ -1,0 +1,67 @@
+"""Failures and exit codes. An outage is never an answer, so neither is ever a verdict."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    COMPLETED = 0
+    FAILED = 1
+    USAGE = 2
+    REJECT = 3
+    UNKNOWN = 4
+
+
+class ReasonError(Exception):
+    """Something kept `reason` from reaching a verdict. The message says what, and what to do."""
+
+    failure_class = "command_error"
+    task_execution = "unknown_or_not_completed"
+    result_trust = "no_trustworthy_new_result"
+    next_command = "reason help"
+
+    def __init__(self, message: str, code: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class InputError(ReasonError):
+    """A file or a document of the owner's cannot be used as it is."""
+
+    failure_class = "input"
+    task_execution = "not_started"
+    result_trust = "no_result"
+
+
+class ConfigurationError(InputError):
+    """The settings do not add up to something that can run."""
+
+    failure_class = "configuration"
+
+
+class CancelledError(ReasonError):
+    failure_class = "cancelled"
+    task_execution = "interrupted"
+    result_trust = "no_incomplete_result_committed"
+
+
+class NameClashError(InputError):
+    """Two pieces of evidence were given one name."""
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a slip for."""
+    from difflib import get_close_matches
+
+    by_folded = {name[:80].casefold(): name for name in known}
+    matches = get_close_matches(word[:80].casefold(), by_folded, n=1)
+    return by_folded[matches[0]] if matches else None
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """Name the nearest of the known words, or else list the first few."""
+    names = list(known)
+    if match := nearest(word, names):
+        return f'did you mean "{match}"?'
+    listed = ", ".join(name[:40] for name in names[:12]) + (", ..." if len(names) > 12 else "")
+    return f"choose from: {listed}" if names else "there is nothing to choose from"

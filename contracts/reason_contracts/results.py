@@ -1,0 +1,115 @@
+"""What the other commands return, and what any command returns when it fails."""
+
+from typing import Any, Literal, Self
+
+from attrs import define
+
+from reason_contracts.artifact import Claim, Problem, Verdict, Witness
+from reason_contracts.candidate import Diagnostic
+from reason_contracts.failures import ReasonError
+
+
+@define
+class Failure:
+    failure_class: str
+    message: str
+
+
+@define
+class Remediation:
+    what_failed: str
+    task_execution: str
+    result_trust: str
+    next_command: str
+
+
+@define
+class FailedResult:
+    status: Literal["failed"]
+    failure: Failure
+    remediation: Remediation
+
+    @classmethod
+    def of(cls, error: ReasonError) -> Self:
+        remediation = Remediation(str(error), error.task_execution, error.result_trust, error.next_command)
+        return cls("failed", Failure(error.failure_class, str(error)), remediation)
+
+
+@define
+class Verification:
+    """Whether an artifact follows from its evidence. With an anchor, `claims` are as the anchor decides."""
+
+    valid: bool
+    diagnostics: tuple[Diagnostic, ...]
+    verdict: Verdict
+    anchored: bool
+    required_open: int = 0
+    claims: tuple[Claim, ...] = ()
+
+
+@define
+class Field:
+    """A key or a column, written as a check would write it."""
+
+    name: str
+    kind: str
+    samples: tuple[str, ...] = ()
+
+
+@define
+class Offer:
+    """What checks can read under one name."""
+
+    name: str
+    source: str
+    kind: str
+    fields: tuple[Field, ...] = ()
+    notes: tuple[str, ...] = ()
+    example: str | None = None
+
+
+@define
+class Outline:
+    offers: tuple[Offer, ...]
+
+
+@define
+class Computed:
+    """The value of one expression, or why it has none."""
+
+    expression: str
+    value: Any = None
+    text: str | None = None
+    witnesses: tuple[Witness, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+
+Grade = Literal["correct", "false_accept", "false_reject", "needless_unknown", "failed"]
+
+
+@define
+class ScoredCase:
+    id: str
+    file: str
+    grade: Grade
+    expected: Verdict | None = None
+    verdict: Verdict | None = None
+    message: str | None = None
+
+
+@define
+class Scores:
+    total: int
+    correct: int
+    false_accepts: int
+    false_rejects: int
+    needless_unknowns: int
+    failed: int
+    cases: tuple[ScoredCase, ...]
+    skipped: tuple[str, ...]
+
+
+@define
+class PublishedSchema:
+    contract_id: str
+    schema: dict[str, Any]

@@ -1,0 +1,83 @@
+"""JSON Schemas, generated from the classes. `python -m reason_contracts.schemas DIR` writes them all."""
+
+import inspect
+import sys
+from decimal import Decimal
+from pathlib import Path
+from types import NoneType
+from typing import Any, Literal, get_args, get_origin
+
+import attrs
+
+from reason_contracts import results
+from reason_contracts.artifact import Artifact
+from reason_contracts.candidate import Candidate, CandidateClaim, Inference
+from reason_contracts.codec import is_union, to_json
+from reason_contracts.envelope import CONTRACTS, Envelope, RunResult
+from reason_contracts.inputs import Input, Receipt
+
+Schema = dict[str, Any]
+
+KINDS: dict[str, tuple[str, Any]] = {
+    "input": ("reasoning-input-v1", Input),
+    "candidate": (CONTRACTS["candidate"], Candidate | tuple[str | CandidateClaim, ...]),
+    "receipts": ("reasoning-receipts-v1", tuple[Receipt, ...]),
+    "artifact": (CONTRACTS["artifact"], Artifact),
+    "envelope": ("reason-cli-output-v1", Envelope),
+    "failure": ("reason-failure-v1", results.FailedResult),
+    "run": ("reason-run-result-v1", RunResult),
+    "check": ("reason-run-result-v1", RunResult),
+    "verify": ("reason-verify-result-v1", results.Verification),
+    "facts": ("reason-facts-result-v1", results.Outline | results.Computed),
+    "eval": ("reason-eval-result-v1", results.Scores),
+    "schema": ("reason-schema-result-v1", results.PublishedSchema),
+}
+
+_TYPES = {str: "string", int: "integer", Decimal: "number", bool: "boolean", NoneType: "null"}
+# A proposer's unknown fields earn a diagnostic, not a refusal.
+_OPEN = (Candidate, CandidateClaim, Inference)
+_WRITTEN_AS: dict[tuple[type, str], Any] = {(Candidate, "claims"): tuple[str | CandidateClaim, ...]}
+
+
+def published(kind: str) -> results.PublishedSchema:
+    contract_id, annotation = KINDS[kind]
+    definitions: dict[str, Schema] = {}
+    root = _describe(annotation, definitions)
+    if "$ref" in root:
+        root = definitions.pop(annotation.__name__)
+    header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": contract_id}
+    return results.PublishedSchema(contract_id, header | root | {"$defs": dict(sorted(definitions.items()))})
+
+
+def _describe(annotation: Any, definitions: dict[str, Schema]) -> Schema:
+    origin, members = get_origin(annotation), get_args(annotation)
+    if annotation is Any:
+        return {}
+    if annotation in _TYPES:
+        return {"type": _TYPES[annotation]}
+    if origin is Literal:
+        return {"enum": list(members)}
+    if is_union(annotation):
+        return {"anyOf": [_describe(member, definitions) for member in members]}
+    if origin in (tuple, frozenset):
+        return {"type": "array", "items": _describe(members[0], definitions)}
+    if origin is dict:
+        return {"type": "object", "additionalProperties": _describe(members[1], definitions)}
+    if annotation.__name__ not in definitions:
+        definitions[annotation.__name__] = _describe_class(annotation, definitions)
+    return {"$ref": f"#/$defs/{annotation.__name__}"}
+
+
+def _describe_class(cls: type, definitions: dict[str, Schema]) -> Schema:
+    fields = attrs.fields(cls)
+    return ({"description": inspect.cleandoc(cls.__doc__)} if cls.__doc__ else {}) | {
+        "type": "object",
+        "properties": {f.name: _describe(_WRITTEN_AS.get((cls, f.name), f.type), definitions) for f in fields},
+        "required": [f.name for f in fields if f.default is attrs.NOTHING],
+        "additionalProperties": cls in _OPEN,
+    }
+
+
+if __name__ == "__main__":
+    for name in KINDS:
+        Path(sys.argv[1], f"{name}.schema.json").write_bytes(to_json(published(name).schema))
