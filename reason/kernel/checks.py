@@ -1,0 +1,64 @@
+"""Deciding one check against the ground."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from reason.kernel.explanation import Explanation
+from reason.kernel.ground import Ground
+from reason.kernel.language.comparison import as_truth
+from reason.kernel.language.evaluator import Evaluation, Keys
+from reason.kernel.language.parser import parse_check
+from reason.kernel.language.syntax import Node
+from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.values import Truth, Value
+from reason.kernel.language.work import Work
+from reason_contracts.artifact import Witness
+
+_UNREAD = Undecided("reads_no_evidence", "constants alone decide this check", "make it depend on the evidence")
+
+
+class Decision(NamedTuple):
+    truth: Truth
+    evidence_ids: tuple[str, ...] = ()
+    observed: str | None = None
+    witnesses: tuple[Witness, ...] = ()
+
+
+def evaluate(tree: Node, ground: Ground, steps: Callable[[], int], *, owners: bool) -> tuple[Value, Explanation]:
+    namespace = ground.namespace
+    read = namespace.read_public if ground.has_private and not owners else namespace.read
+    evaluation = Evaluation(read, ground.definitions, Work(steps))
+    return evaluation.value(tree), Explanation(tree, evaluation.values, ground)
+
+
+def decide_check(check: str, words: str | None, ground: Ground, steps: Callable[[], int], *, owners: bool) -> Decision:
+    """`words` is what the proposer says that the check shows. Raises Refused for a check that cannot stand."""
+    tree = parse_check(check)
+    value, explanation = evaluate(tree, ground, steps, owners=owners)
+    truth = value if type(value) is bool else as_truth(value)
+    if type(truth) is bool and _constants_decide(tree, ground, steps):
+        return Decision(_UNREAD)
+    if owners and ground.has_private and explanation.reads_private():
+        return Decision(without_values(truth), explanation.evidence_ids())
+    if truth is True and words and not owners:
+        from reason.kernel.statements import uncovered
+
+        truth = uncovered(words, explanation, ground.brief.task) or True
+    return Decision(truth, explanation.evidence_ids(), explanation.observed(), explanation.witnesses())
+
+
+def without_values(value: Value) -> Value:
+    """A result that rests on private evidence, with all but its code taken out."""
+    if not isinstance(value, Undecided):
+        return value
+    return Undecided(value.code, "the reason is withheld, as the evidence is private", "look at the file itself")
+
+
+def _unread(_: Keys) -> Undecided:
+    return _UNREAD
+
+
+def _constants_decide(tree: Node, ground: Ground, steps: Callable[[], int]) -> bool:
+    if tree.op in ("==", "!=", "<", "<=", ">", ">=") and tree.args[0].op == "path" and not ground.definitions:
+        return False
+    return type(Evaluation(_unread, ground.definitions, Work(steps)).value(tree)) is not Undecided

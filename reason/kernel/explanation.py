@@ -1,0 +1,143 @@
+"""What an evaluated check read and found. Nothing here can change its outcome."""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress, islice
+
+from reason.kernel.ground import Ground
+from reason.kernel.language.evaluator import Keys
+from reason.kernel.language.operations import COMPARISONS, CONDITIONS, METHODS
+from reason.kernel.language.sets import Set
+from reason.kernel.language.syntax import Node
+from reason.kernel.language.tables import Row, Rows, Selection, Table
+from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.values import Record, Value, show
+from reason.kernel.namespace import walk
+from reason_contracts.artifact import Witness
+
+MAX_WITNESSES = 8
+ROWS_SHOWN = 3
+
+
+class Explanation:
+    __slots__ = ("_ground", "_values", "tree")
+
+    def __init__(self, tree: Node, values: dict[Node, Value], ground: Ground) -> None:
+        self.tree, self._values, self._ground = tree, values, ground
+
+    def value(self, node: Node) -> Value:
+        return node.value if node.op == "const" else self._values.get(node)
+
+    def _paths(self) -> list[Keys]:
+        return [node.value for node in self._values if node.op == "path"]
+
+    def reads_private(self) -> bool:
+        return any(source.private for source in map(self._ground.namespace.source, self._paths()) if source)
+
+    def evidence_ids(self) -> tuple[str, ...]:
+        namespace = self._ground.namespace
+        ids: set[str] = set()
+        for keys in self._paths():
+            if source := namespace.source(keys):
+                ids.update(source.evidence_ids)
+            ids.update([record.id for record in namespace.records(keys)])
+        return tuple(sorted(ids))
+
+    def observed(self) -> str:
+        """The check with the values put in."""
+        text = self._observed(self.tree)
+        return text if len(text) <= 400 else text[:400] + "…"
+
+    def _observed(self, node: Node) -> str:
+        op = node.op
+        if op in COMPARISONS:
+            return f"{show(self.value(node.args[0]))} {op} {show(self.value(node.args[1]))}"
+        if op in ("and", "or", "not"):
+            parts = [f"({self._observed(a)})" if a.op in ("and", "or") else self._observed(a) for a in node.args]
+            return f"not {parts[0]}" if op == "not" else f" {op} ".join(parts)
+        if op not in CONDITIONS or op in ("all", "any"):
+            return show(self.value(node))
+        first, *others = (show(self.value(arg)) for arg in node.args)
+        return f"{first}.{op}({others[0]})" if op in METHODS else f"{op}({', '.join([first, *others])})"
+
+    def deciding(self, node: Node | None = None) -> Iterator[Node]:
+        """The conditions that gave the check its outcome: of a false `and`, only the false parts."""
+        node = node or self.tree
+        if node.op == "path" and len(node.value) == 1 and node.value[0] in self._ground.definitions:
+            yield from self.deciding(self._ground.definitions[node.value[0]])
+        elif node.op in ("and", "or", "not"):
+            outcome = self.value(node)
+            alike = [a for a in node.args if self.value(a) is outcome or type(self.value(a)) is not bool]
+            for arg in alike if node.op != "not" else node.args:
+                if type(outcome) is Undecided or type(self.value(arg)) is not Undecided:
+                    yield from self.deciding(arg)
+        else:
+            yield node
+
+    def parts(self, node: Node, opened: set[str] | None = None) -> Iterator[Node]:
+        """`node` and all below it, with each definition opened once."""
+        opened = set() if opened is None else opened
+        for part in node.walk():
+            if part.op != "path" or part.value[0] not in self._ground.definitions:
+                yield part
+            elif part.value[0] not in opened:
+                opened.add(part.value[0])
+                yield from self.parts(self._ground.definitions[part.value[0]], opened)
+
+    def witnesses(self) -> tuple[Witness, ...]:
+        found: list[Witness] = []
+        for condition in islice(self.deciding(), 4 * MAX_WITNESSES):
+            parts = [part for part in self.parts(condition) if part in self._values]
+            uses = {arg: part for part in parts for arg in part.args}
+            for part in parts:
+                found += [w for w in self._behind(part, uses.get(part)) if w not in found]
+                if len(found) >= MAX_WITNESSES:
+                    return tuple(found[:MAX_WITNESSES])
+        return tuple(found)
+
+    def _behind(self, node: Node, use: Node | None) -> Sequence[Witness]:
+        value = self._values[node]
+        if isinstance(value, Row):
+            return [row_witness(value)]
+        if node.op == "each" and isinstance(value, Selection):
+            return self._selected(node, value, use)
+        if node.op == "<=" and value is False and isinstance(left := self.value(node.args[0]), Set):
+            lacking = left.lacking(self.value(node.args[1]))
+            return [Witness(self._label(node.args[1]), f"lacks {show(item)}") for item in islice(lacking, ROWS_SHOWN)]
+        if (
+            node.op != "path"
+            or isinstance(value, Undecided)
+            or (use and use.op == "each" and isinstance(value, Table | list))
+        ):
+            return ()
+        keys = node.value
+        record = walk(self._ground.namespace.files, keys[:-1])
+        behind = record.behind.get(keys[-1]) if isinstance(record, Record) else None
+        return behind or [Witness(self._label(node), f"{'.'.join(keys)} = {show(value)}")]
+
+    def _label(self, node: Node) -> str:
+        namespace = self._ground.namespace
+        keys = next((part.value for part in self.parts(node) if part.op == "path"), ("",))
+        source = namespace.source(keys)
+        return source.label if source else min((r.source for r in namespace.records(keys)), default="check")
+
+    def _selected(self, node: Node, selection: Selection, use: Node | None) -> list[Witness]:
+        """How many rows were selected, and the first of those that matter to what was done with them."""
+        origin, op = selection.origin, use.op if use else ""
+        positions: Iterator[int] = iter(range(len(origin)))
+        if op in ("all", "any"):
+            positions = compress(positions, (item is (op == "any") for item in selection.items.values))
+        elif op in ("min", "max") and use and (numbers := selection.items.numbers) and self.value(use) in numbers:
+            positions = iter([numbers.index(self.value(use))])
+        elif op not in ("sum", "mean", "median", "count", "len", "only"):
+            positions = iter(())
+        label = self._label(node.value[-1].source)
+        shown = list(islice(positions, ROWS_SHOWN))
+        if isinstance(origin, Rows):
+            summary = Witness(label, f"{len(origin):,} of {len(origin.table):,} rows")
+            return [summary, *(row_witness(origin.at(position)) for position in shown)]
+        items = (Witness(label, show(origin.at(position), 160)) for position in shown)
+        return [Witness(label, f"{len(origin):,} item{'s' * (len(origin) != 1)}"), *items]
+
+
+def row_witness(row: Row) -> Witness:
+    return Witness(row.table.file_of(row.index), show(row, 240), row.table.lines[row.index])

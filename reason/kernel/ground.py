@@ -1,0 +1,70 @@
+"""The owner's side, checked and indexed once, on which any number of candidates can be judged."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+from reason.kernel.language.parser import CONSTANTS, parse_expression
+from reason.kernel.language.syntax import Node
+from reason.kernel.language.undecided import Refused
+from reason.kernel.language.values import loose_name
+from reason.kernel.namespace import Namespace, Source
+from reason_contracts.failures import InputError
+from reason_contracts.inputs import Brief, RequiredCheck
+
+MAX_DEFINITION_DEPTH = 8
+
+
+class Ground:
+    """`measure` gives the size of the evidence in bytes. It is only called for a check that needs many steps."""
+
+    def __init__(self, brief: Brief, sources: Mapping[str, Source], measure: Callable[[], int]) -> None:
+        self.brief, self._measure = brief, measure
+        self.namespace = Namespace(brief, sources)
+        self.has_private = any(source.private for source in sources.values())
+        self.definitions = _definitions(brief.definitions, self.namespace) if brief.definitions else {}
+
+    @cached_property
+    def size(self) -> int:
+        return self._measure()
+
+    @cached_property
+    def evidence_ids(self) -> frozenset[str]:
+        return frozenset(record.id for record in self.brief.evidence)
+
+
+def owners_mistake(what: str, text: str, refused: Refused) -> InputError:
+    return InputError(f"{what} `{text[:200]}`: {refused.reason.message}; {refused.reason.problem().hint}")
+
+
+def required_checks(checks: tuple[str | RequiredCheck, ...]) -> dict[str, RequiredCheck]:
+    """The owner's checks by id."""
+    by_id: dict[str, RequiredCheck] = {}
+    for position, given in enumerate(checks):
+        check = RequiredCheck(given) if isinstance(given, str) else given
+        if by_id.setdefault(check.id or f"harness_check_{position}", check) is not check:
+            raise InputError(f"checks[{position}].id: this id is taken; give each check its own")
+    return by_id
+
+
+def _definitions(texts: Mapping[str, str], namespace: Namespace) -> dict[str, Node]:
+    taken = {loose_name(name.split(".")[0]) for name in (*namespace.sources, *namespace.holders)}
+    trees = {}
+    for name, text in texts.items():
+        if not name.isidentifier() or name in CONSTANTS:
+            raise InputError(f"definitions.{name}: a check cannot write this name; use letters, digits and _")
+        if loose_name(name) in taken:
+            raise InputError(f"definitions.{name}: evidence has this name too; rename one of them")
+        try:
+            trees[name] = parse_expression(text)
+        except Refused as refused:
+            raise owners_mistake(f"definitions.{name}:", text, refused) from None
+
+    pending = {name: {n.value[0] for n in tree.walk() if n.op == "path"} for name, tree in trees.items()}
+    for _ in range(MAX_DEFINITION_DEPTH):
+        pending = {name: uses for name, uses in pending.items() if not pending.keys().isdisjoint(uses)}
+    if pending:
+        raise InputError(
+            f"definitions.{min(pending)}: it depends on a cycle, or on definitions more than "
+            f"{MAX_DEFINITION_DEPTH} deep; write it in terms of the evidence"
+        )
+    return trees

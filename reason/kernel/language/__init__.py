@@ -1,0 +1,1 @@
+"""The check language: values, their operations, the parser and the evaluator."""

@@ -1,0 +1,125 @@
+"""Reaching into values: keys, positions, slices, items and membership."""
+
+from reason.kernel.language.comparison import settled
+from reason.kernel.language.documents import Document
+from reason.kernel.language.numbers import whole
+from reason.kernel.language.sets import Set
+from reason.kernel.language.tables import Column, Row, Rows, Selection, Table
+from reason.kernel.language.texts import holds_text, like
+from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.values import Lines, Value, names_of, show, unfit
+from reason.kernel.language.work import Work
+
+
+def get(container: Value, key: Value) -> Value:
+    """`a.b`, `a["b"]` and `a[0]`."""
+    if isinstance(container, dict):
+        name = key if isinstance(key, str) else str(whole(key))
+        if name in container:
+            return container[name]
+        names = names_of(container)
+        if (found := names.find(name)) is None:
+            raise Undecided("missing_evidence", f"there is no key {show(name)}", lambda: names.advice(name))
+        return container[found]
+    if isinstance(container, Row):
+        return container.table.column(key if isinstance(key, str) else str(whole(key))).at(container.index)
+    if isinstance(container, Set) or not isinstance(container, str | list | Table | Selection):
+        if container is None or isinstance(container, Undecided | Set):
+            raise unfit(container, "a record or a list")
+        raise Undecided("missing_evidence", f"{show(container)} has no {show(key)}", "see `reason facts`", "check")
+    if isinstance(key, str) and not key.lstrip("-").isdecimal():
+        if isinstance(container, str):
+            raise Undecided("missing_evidence", f"text has no key {show(key)}", "see `reason facts`", "check")
+        hint = f"read it row by row, as in [r.{key[:40]} for r in rows]"
+        raise Undecided("missing_evidence", f"a list has no key {show(key)}", hint, "check")
+    items = Column(container) if isinstance(container, str) else items_of(container).certain()
+    if not -len(items) <= (position := whole(key)) < len(items):
+        message = f"there is no item {show(position)} among {len(items):,}"
+        raise Undecided("missing_evidence", message, "positions count from 0; test len(x) first")
+    return items.at(position)
+
+
+def part(container: Value, *bounds: Value) -> Value:
+    """`a[start:stop:step]`, where a bound that was left out is an ellipsis."""
+    start, stop, step = (None if bound is ... else whole(bound) for bound in bounds)
+    if step == 0:
+        raise unfit(step, "a step")
+    if isinstance(container, str):
+        return like(container, container[start:stop:step])
+    if isinstance(container, list):
+        return type(container)(container[start:stop:step])
+    if isinstance(container, dict | Set):
+        raise unfit(container, "a list")
+    items = items_of(container).certain()
+    return Selection(items.take(range(len(items))[start:stop:step]))
+
+
+def unpack(value: Value, count: int) -> Value:
+    if not isinstance(value, list) or len(value) != count:
+        raise unfit(value, f"a list of {count}")
+    return value
+
+
+def items_of(value: Value) -> Selection:
+    """What iterating over `value` yields."""
+    if isinstance(value, Selection):
+        return value
+    if isinstance(value, Table):
+        return Selection(Rows(value), doubt=value.doubt)
+    if isinstance(value, list):
+        return Selection(Column(value))
+    if isinstance(value, Set):
+        return Selection(value.distinct())
+    if isinstance(value, dict | Row) and not isinstance(value, Document):
+        return Selection(Column(keys(value)))
+    raise unfit(value, "a list", "iterate over a table, a list or a document's .lines")
+
+
+def pairs(record: Value) -> list[list[Value]]:
+    if not isinstance(record, dict | Row):
+        raise unfit(record, "a record")
+    return list(map(list, record.items() if isinstance(record, dict) else record.cells()))
+
+
+def keys(record: Value) -> list[str]:
+    return list(record.table.header) if isinstance(record, Row) else [key for key, _ in pairs(record)]
+
+
+def values(record: Value) -> list[Value]:
+    return [value for _, value in pairs(record)]
+
+
+def as_set(work: Work, value: Value) -> Set:
+    """`value` as a set, indexed once for the whole check."""
+    if isinstance(value, Set):
+        return value
+    if id(value) not in work.indexes:
+        work.handle(value)
+        selection = items_of(value)
+        # The value is kept beside its index, so that its id cannot pass to another.
+        work.indexes[id(value)] = Set(selection.items.values, selection.doubt, work.spend), value
+    return work.indexes[id(value)][0]  # type: ignore[no-any-return]
+
+
+def contains(work: Work, item: Value, container: Value) -> bool:
+    """`item in container`."""
+    if isinstance(container, Document):
+        container = settled(container["text"])
+    if isinstance(container, str):
+        work.handle(container)
+        return holds_text(str.__contains__, container, item)
+    if isinstance(container, dict | Row):
+        name = item if isinstance(item, str) else str(whole(item))
+        if isinstance(container, Row):
+            return container.table.names.find(name) is not None
+        if name not in container and (name := names_of(container).find(name)) is None:  # type: ignore[assignment]
+            return False
+        settled(container[name])
+        return True
+    if isinstance(item, list | dict):
+        work.handle(item)
+    if as_set(work, container).holds(item):
+        return True
+    if isinstance(container, Lines) and isinstance(item, str) and contains(work, item, "\n".join(container)):
+        raise Undecided("ambiguous_value", f"{show(item)} is only part of a line", "look in .text, not in .lines")
+    return False

@@ -1,0 +1,182 @@
+"""Evaluates a tree. Inside a comprehension each value is a whole column; outside, a single value.
+
+Nothing is short-circuited: every operand is evaluated, so no mistake in a check can hide behind another part.
+"""
+
+from collections.abc import Callable, Mapping
+from itertools import chain, compress, repeat
+
+from reason.kernel.language.access import get, items_of
+from reason.kernel.language.columnwise import over_columns
+from reason.kernel.language.comparison import as_truth, attempt, refuse_other_choice
+from reason.kernel.language.operations import OPERATIONS, apply
+from reason.kernel.language.sets import Index
+from reason.kernel.language.syntax import Loop, Node
+from reason.kernel.language.tables import Column, Selection
+from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.values import Value, show
+from reason.kernel.language.work import Work
+from reason_contracts.failures import suggest
+
+Keys = tuple[str, ...]
+
+_STEPS_PER_SELECTION = 40
+
+
+class Frame:
+    """The loop variables in scope: each a column with a value for every row, or one value for them all."""
+
+    __slots__ = ("rows", "shared", "variables")
+
+    def __init__(self, variables: dict[str, Value], rows: int = 1) -> None:
+        self.variables, self.rows = variables, rows
+        self.shared: dict[Node, Value] = {}
+
+    def take(self, positions: list[int]) -> "Frame":
+        taken = {name: v.take(positions) if isinstance(v, Column) else v for name, v in self.variables.items()}
+        return Frame(taken, len(positions))
+
+    def spread(self, value: Value) -> Column:
+        return value if isinstance(value, Column) else Column([value] * self.rows)
+
+
+_OUTSIDE = Frame({})
+
+
+class Evaluation:
+    """One check being evaluated. `values` keeps the value of each part that no loop variable affects."""
+
+    __slots__ = ("_definitions", "_joins", "_read", "values", "work")
+
+    def __init__(self, read: Callable[[Keys], Value], definitions: Mapping[str, Node], work: Work) -> None:
+        self._read, self._definitions, self.work = read, definitions, work
+        self.values: dict[Node, Value] = {}
+        self._joins: dict[Node, tuple[Column, Index]] = {}
+
+    def value(self, node: Node, frame: Frame = _OUTSIDE) -> Value:
+        op = node.op
+        if op == "const":
+            return node.value
+        if op == "var":
+            return frame.variables[node.value]
+        known = frame.shared if node.free else self.values
+        if node in known:
+            return known[node]
+        if op == "path":
+            result = self._defined(node.value) if node.value[0] in self._definitions else self._read(node.value)
+        elif op == "each":
+            result = self._each(node, frame)
+        else:
+            result = self._operate(op, [self.value(arg, frame) for arg in node.args], frame)
+        known[node] = result
+        return result
+
+    def _defined(self, keys: Keys) -> Value:
+        value = self.value(self._definitions[keys[0]])
+        for key in keys[1:]:
+            value = attempt(get, value, key)
+        return value
+
+    def _operate(self, op: str, arguments: list[Value], frame: Frame) -> Value:
+        if frame is not _OUTSIDE and any(isinstance(argument, Column) for argument in arguments):
+            return over_columns(op, self.work, arguments, frame.rows)
+        operation = OPERATIONS[op]
+        if operation.walks:
+            for argument in arguments:
+                if type(argument) is not int:
+                    self.work.handle(argument)
+        return apply(operation, self.work, *arguments)
+
+    def _each(self, node: Node, frame: Frame) -> Value:
+        outer = {name: frame.variables[name] for name in node.free}
+        if not any(isinstance(value, Column) for value in outer.values()):
+            return attempt(self._select, node, outer)
+        self.work.spend(frame.rows * _STEPS_PER_SELECTION)
+        rows = zip(*(frame.spread(value).values for value in outer.values()), strict=True)
+        return Column([attempt(self._select, node, dict(zip(outer, row, strict=True))) for row in rows])
+
+    def _select(self, node: Node, outer: dict[str, Value]) -> Selection:
+        frame = Frame(outer)
+        selection = Selection(Column([]))
+        for loop in node.value:
+            frame = self._enter(loop, frame, selection)
+            for condition in loop.filters:
+                frame = self._narrow(condition, loop, frame, selection)
+        item = self.value(node.args[0], frame)
+        _doubt_slip(item, frame, selection)
+        if not isinstance(item, Column):
+            self.work.handle(item, frame.rows)
+        selection.items, selection.origin = frame.spread(item), frame.variables[node.value[-1].variable]
+        return selection
+
+    def _enter(self, loop: Loop, frame: Frame, selection: Selection) -> Frame:
+        """One row for each item of the loop's source, for each row so far."""
+        source = self.value(loop.source, frame)
+        if frame.rows == 1 and not isinstance(source, Column):
+            items = items_of(source)
+            selection.doubt = selection.doubt or items.doubt
+            column = self._joinable(loop, items.items, frame)
+            counts = [len(column)]
+            self.work.spend(len(column))
+        else:
+            sources = [attempt(items_of, each) for each in frame.spread(source).values]
+            doubts = (each if type(each) is Undecided else each.doubt for each in sources)
+            selection.doubt = selection.doubt or next(filter(None, doubts), None)
+            parts = [Column([]) if type(each) is Undecided else each.items for each in sources]
+            counts = list(map(len, parts))
+            self.work.spend(frame.rows + sum(counts) * 4)
+            column = Column(list(chain.from_iterable(part.values for part in parts)))
+        if any(isinstance(value, Column) for value in frame.variables.values()):
+            frame = frame.take(list(chain.from_iterable(map(repeat, range(frame.rows), counts))))
+        return Frame(frame.variables | {loop.variable: column}, len(column))
+
+    def _joinable(self, loop: Loop, column: Column, frame: Frame) -> Column:
+        """Where a loop runs again for each outer row and tests `inner == outer`, only the rows that may pass."""
+        if loop.source.free or not frame.variables or not loop.filters:
+            return column
+        for test in loop.filters[0].conjuncts():
+            for inner, outer in (test.args, test.args[::-1]) if test.op == "==" else ():
+                if inner.free != {loop.variable} or not outer.free or loop.variable in outer.free:
+                    continue
+                if test not in self._joins:
+                    everything = Frame({loop.variable: column}, len(column))
+                    keys = everything.spread(self.value(inner, everything))
+                    self._joins[test] = keys, Index(keys.values)
+                keys, index = self._joins[test]
+                wanted = frame.spread(self.value(outer, frame)).at(0)
+                refuse_other_choice(keys.choices, wanted)
+                return column.take(sorted(index.suspects(wanted)))
+        return column
+
+    def _narrow(self, condition: Node, loop: Loop, frame: Frame, selection: Selection) -> Frame:
+        outcome = self.value(condition, frame)
+        _doubt_slip(outcome, frame, selection)
+        tests = frame.spread(outcome)
+        passes = tests.values
+        if tests.types != {bool}:
+            truths = list(map(as_truth, passes))
+            for position, truth in enumerate(truths):
+                if isinstance(truth, Undecided):
+                    selection.doubt = selection.doubt or truth.at(frame.variables[loop.variable].place(position))
+                    break
+            passes = [truth is True for truth in truths]
+        positions = list(compress(range(frame.rows), passes))
+        if frame.rows and not positions:
+            selection.advice = lambda: _nearest_values(condition, frame)
+        return frame.take(positions)
+
+
+def _doubt_slip(value: Value, frame: Frame, selection: Selection) -> None:
+    """A misspelt name must not pass unseen because no row was left to read it."""
+    if not frame.rows and type(value) is Undecided and value.code == "missing_evidence":
+        selection.doubt = selection.doubt or value
+
+
+def _nearest_values(condition: Node, frame: Frame) -> str:
+    for test in condition.conjuncts():
+        for field, constant in (test.args, test.args[::-1]) if test.op == "==" else ():
+            cells, passes = frame.shared.get(field), frame.shared.get(test)
+            if constant.op == "const" and isinstance(cells, Column) and True not in frame.spread(passes).values:
+                known = [str(cell) for cell in (cells.distinct or [])[:500] if isinstance(cell, str | int)]
+                return f"no row has {show(constant.value)}; {suggest(str(constant.value), known)}"
+    return "no row passes the filter; `reason facts` shows sample values"

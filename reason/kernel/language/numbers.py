@@ -1,0 +1,220 @@
+"""Reading text as a number, and exact arithmetic."""
+
+import decimal
+import operator
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+
+from reason.kernel.language.undecided import MAX_DIGITS, MAX_EXPONENT, Undecided, too_many_digits
+from reason.kernel.language.values import (
+    BLANKS,
+    NUMBER_TYPES,
+    Number,
+    Quantity,
+    Value,
+    show,
+    style_of,
+    styled,
+    unfit,
+)
+
+# Every way of losing a digit is an error, so a Decimal here is as exact as a Fraction, and far quicker.
+EXACT = decimal.Context(
+    prec=MAX_DIGITS,
+    Emax=MAX_DIGITS - 1,
+    Emin=-MAX_DIGITS,
+    traps=[decimal.Inexact, decimal.Overflow, decimal.Subnormal, decimal.InvalidOperation],
+)
+_LIMIT = 10**MAX_DIGITS
+
+SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_CURRENCY = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪₫฿₴₦]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN|BRL"
+_SIMPLE = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
+# These patterns are compiled on first use: most runs meet only simple numbers.
+_DRESSED = rf"""(?x)
+    (?P<before>(?:[-+−–(\s]|{_CURRENCY}){{0,8}}+)
+    (?P<digits>[.,]?[0-9](?:[0-9.,'’\s]*[0-9])?)
+    (?:[eE](?P<exponent>[-+]?[0-9]+))?
+    (?P<after>(?:[%)\s]|{_CURRENCY}|(?i:{"|".join(SCALES)})){{0,8}}+)"""
+_MARKS = rf"{_CURRENCY}|[A-Za-z]+|\S"
+_GROUPED = {
+    ".": r"([0-9]*|[1-9][0-9]{0,2}([,'’\s])[0-9]{3}(?:\2[0-9]{3})*|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(\.[0-9]+)?",
+    ",": r"([0-9]*|[1-9][0-9]{0,2}([.'’\s])[0-9]{3}(?:\2[0-9]{3})*)(,[0-9]+)?",
+}
+
+
+def readings(text: str) -> dict[str, Number | Quantity]:
+    """What the whole of `text` says as a number, under each decimal mark that makes it one."""
+    if len(text) > 2 * MAX_DIGITS:
+        if text.isdigit():
+            raise too_many_digits()
+        return {}
+    match = re.fullmatch(_DRESSED, text.strip())
+    dress = match and _dress(match["before"], match["after"])
+    if not match or not dress:
+        return {}
+    sign, unit, scale = dress
+    found: dict[str, Number | Quantity] = {}
+    for mark, pattern in _GROUPED.items():
+        if parts := re.fullmatch(pattern, match["digits"]):
+            whole, fraction = re.sub(r"\D", "", parts[1]), (parts[3] or "")[1:]
+            number = exact(f"{sign}{whole or 0}.{fraction}e{int(match['exponent'] or 0) + scale}")
+            found[mark] = with_unit(number, unit)
+    return found
+
+
+def _dress(before: str, after: str) -> tuple[str, str | None, int] | None:
+    """The sign, unit and power of ten that the marks around the digits give, if they make sense."""
+    marks = re.findall(_MARKS, f"{before} {after}")
+    signs = [mark for mark in marks if mark in "-+−–("]
+    scales = [SCALES[mark.lower()] for mark in marks if mark.lower() in SCALES]
+    units = [mark for mark in marks if mark not in "-+−–()" and mark.lower() not in SCALES]
+    if max(len(signs), len(scales), len(units)) > 1 or marks.count("(") != marks.count(")"):
+        return None
+    return ("-" if signs and signs != ["+"] else ""), next(iter(units), None), sum(scales)
+
+
+def exact(literal: str) -> Decimal:
+    try:
+        return EXACT.create_decimal(literal)
+    except decimal.DecimalException:
+        raise too_many_digits() from None
+
+
+def read_number(text: str) -> Number | Quantity | None:
+    """The number that `text` is, or None if it is none."""
+    mark = style_of(text).decimal
+    if simple := _SIMPLE.fullmatch(text):
+        if not simple[1]:
+            return int(text)
+        if mark == "." or len(simple[1]) != 4:
+            return Decimal(text)
+    found = readings(text)
+    if len(found) == 2 and split(found["."])[0] != split(found[","])[0]:
+        if mark is None:
+            message = f"{show(text)} could be {show(found['.'])} or {show(found[','])}"
+            raise Undecided("ambiguous_value", message, 'set the reader option decimal to "." or ","', "evidence")
+        return found[mark]
+    return next(iter(found.values()), None)
+
+
+def as_number(value: Value) -> Number | Quantity:
+    if type(value) in NUMBER_TYPES or type(value) is Quantity:
+        return value  # type: ignore[no-any-return]
+    if isinstance(value, bool):
+        raise unfit(value, "a number", "to count, write count(r for r in rows if ...)")
+    if not isinstance(value, str):
+        raise unfit(value, "a number")
+    if (number := read_number(value)) is None:
+        hint = 'compare it with text, or name its suffix, as in number(x, "W")'
+        raise unfit(None if value.strip() in BLANKS else value, "a number", hint)
+    return number
+
+
+def number(value: Value, suffix: Value = "") -> Number | Quantity:
+    """The function `number`: a value as a number, once the suffix that it must have is taken off."""
+    if suffix == "":
+        return as_number(value)
+    if not isinstance(value, str) or not isinstance(suffix, str) or not value.endswith(suffix):
+        raise unfit(value, f"a number that ends in {show(suffix)}")
+    return as_number(styled(style_of(value))(value.removesuffix(suffix).strip()))
+
+
+def split(value: Number | Quantity) -> tuple[Number, str | None]:
+    return (value.number, value.unit) if isinstance(value, Quantity) else (value, None)
+
+
+def with_unit(number: Number, unit: str | None) -> Number | Quantity:
+    return Quantity(number, unit) if unit else number
+
+
+def shared_unit(first: str | None, second: str | None) -> str | None:
+    if first and second and first != second:
+        raise Undecided("type_mismatch", f"{first} and {second} are different units", "keep to one unit")
+    return first or second
+
+
+def alike(left: Value, right: Value) -> tuple[Number, Number, str | None]:
+    """Two values as numbers that may be added or compared, and their unit."""
+    (first, first_unit), (second, second_unit) = split(as_number(left)), split(as_number(right))
+    return first, second, shared_unit(first_unit, second_unit)
+
+
+def bounded(number: Number) -> Number:
+    if not isinstance(number, Decimal) and max(abs(number.numerator), number.denominator) >= _LIMIT:
+        raise too_many_digits()
+    return number
+
+
+_DECIMAL = {operator.add: EXACT.add, operator.sub: EXACT.subtract, operator.mul: EXACT.multiply}
+
+
+def _compute(operation: Callable[[Value, Value], Number], left: Number, right: Number) -> Number:
+    try:
+        if type(left) is Fraction or type(right) is Fraction or operation not in _DECIMAL:
+            return bounded(operation(Fraction(left), Fraction(right)))
+        if type(left) is int and type(right) is int:
+            return bounded(operation(left, right))
+        return _DECIMAL[operation](left, right)  # type: ignore[arg-type]
+    except ZeroDivisionError:
+        raise Undecided("type_mismatch", "division by zero", "test the divisor first") from None
+    except decimal.DecimalException:
+        raise too_many_digits() from None
+
+
+def additive(operation: Callable[[Value, Value], Number], left: Value, right: Value) -> Number | Quantity:
+    first, second, unit = alike(left, right)
+    return with_unit(_compute(operation, first, second), unit)
+
+
+def multiply(left: Value, right: Value) -> Number | Quantity:
+    (first, first_unit), (second, second_unit) = split(as_number(left)), split(as_number(right))
+    # A percentage of an amount is still an amount.
+    currency = shared_unit(*(None if unit == "%" else unit for unit in (first_unit, second_unit)))
+    return with_unit(_compute(operator.mul, first, second), currency or first_unit or second_unit)
+
+
+def divide(operation: Callable[[Value, Value], Number], left: Value, right: Value) -> Number | Quantity:
+    (first, first_unit), (second, second_unit) = split(as_number(left)), split(as_number(right))
+    if second_unit != "%":
+        shared_unit(first_unit, second_unit)
+    return with_unit(_compute(operation, first, second), None if first_unit == second_unit else first_unit)
+
+
+def whole(value: Value) -> int:
+    number = split(as_number(value))[0]
+    if number != int(number):
+        raise unfit(value, "a whole number")
+    return int(number)
+
+
+def power(base: Value, exponent: Value) -> Number | Quantity:
+    if abs(whole(exponent)) > MAX_EXPONENT:
+        raise Undecided("too_costly", f"an exponent is above {MAX_EXPONENT}", "use a smaller exponent")
+    number, unit = split(as_number(base))
+    return with_unit(_compute(operator.pow, number, whole(exponent)), unit)
+
+
+def negate(value: Value) -> Number | Quantity:
+    return additive(operator.sub, 0, value)
+
+
+def absolute(value: Value) -> Number | Quantity:
+    return negate(value) if split(as_number(value))[0] < 0 else as_number(value)
+
+
+def rounded(value: Value, places: Value = 0) -> Number | Quantity:
+    """Round half away from zero."""
+    number, unit = split(as_number(value))
+    if abs(whole(places)) > MAX_DIGITS:
+        raise too_many_digits()
+    steps = bounded(int(abs(Fraction(number)) * Fraction(10) ** whole(places) + Fraction(1, 2)))
+    return with_unit(exact(f"{-steps if number < 0 else steps}e{-whole(places)}"), unit)
+
+
+def about(value: Value, literal: int | Decimal) -> bool:
+    """Whether `value` rounds to `literal` at the digits that it is written with."""
+    places = 0 if isinstance(literal, int) else -int(literal.as_tuple().exponent)
+    return split(rounded(value, places))[0] == literal

@@ -1,0 +1,206 @@
+"""Membership and sets. An index finds the few items that could equal a value; `equal` still decides."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from datetime import date
+from functools import cached_property
+from itertools import chain
+
+from reason.kernel.language.comparison import (
+    BOOLEANS,
+    attempt,
+    equal,
+    folded,
+    is_numeric,
+    numbers_in,
+    refuse_other_choice,
+    settled,
+)
+from reason.kernel.language.dates import as_date, date_readings, read_date
+from reason.kernel.language.numbers import read_number, split
+from reason.kernel.language.tables import Column, Row, Selection
+from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.values import Quantity, Value, Written, composed, show_items, style_of, unfit
+
+Spend = Callable[[int], None]
+
+
+def identity(value: Value) -> Hashable:
+    """A key that two values share only if they are surely equal, or equally unknown."""
+    if isinstance(value, str):
+        return composed(value)
+    if isinstance(value, list):
+        return tuple(map(identity, value))
+    if type(value) is bool:
+        return bool, value
+    if type(value) is Quantity:
+        return Quantity, value.unit, value.number
+    if isinstance(value, dict | Row):
+        fields = value.items() if isinstance(value, dict) else value.cells()
+        return frozenset((name, identity(field)) for name, field in fields)
+    return value  # type: ignore[no-any-return]
+
+
+def _is_known(value: Value) -> bool:
+    if isinstance(value, list):
+        return all(map(_is_known, value))
+    return not isinstance(value, None | Undecided | dict | Row | Selection | Set)
+
+
+def _likenesses(value: Value) -> set[Hashable]:
+    """Keys of which two scalars must share one to be equal, or to be taken for each other."""
+    if isinstance(value, str):
+        days = map(as_date, date_readings(value).values())
+        return {folded(value), *days, *(numbers_in(value) if len(value) < 100 else ())}
+    if type(value) is bool:
+        return {str(value).lower()}
+    if isinstance(value, date):
+        return {as_date(value)}
+    return {split(value)[0]} if is_numeric(value) else set()
+
+
+def _family(value: Value) -> object:
+    """Scalars of one family fare alike against a value that resembles none of them. None: ask each."""
+    if isinstance(value, str):
+        number, day = attempt(read_number, value), attempt(read_date, value)
+        if type(number) is Undecided or type(day) is Undecided or hasattr(day, "hour") or len(value) >= 100:
+            return None
+        return type(value), number is not None and split(number)[1], type(day), folded(value) in BOOLEANS
+    if is_numeric(value):
+        return "number", split(value)[1]
+    return type(value) if value is None or type(value) in (bool, date, Undecided) else None
+
+
+class Index:
+    """Finds the positions of the items that are not plainly different from a value."""
+
+    def __init__(self, items: Sequence[Value]) -> None:
+        self.items = items
+
+    @cached_property
+    def _alike(self) -> dict[Hashable, list[int]]:
+        alike: dict[Hashable, list[int]] = {}
+        for position, item in enumerate(self.items):
+            for key in _likenesses(item):
+                alike.setdefault(key, []).append(position)
+        return alike
+
+    @cached_property
+    def _families(self) -> dict[object, list[int]]:
+        families: dict[object, list[int]] = {}
+        for position, item in enumerate(self.items):
+            families.setdefault(_family(item), []).append(position)
+        return families
+
+    @cached_property
+    def _all_text(self) -> bool:
+        return all(isinstance(item, str) for item in self.items)
+
+    @cached_property
+    def _by_part(self) -> "list[Index] | None":
+        """For items that are all lists of one length: an index of each part, the most telling first."""
+        if not all(type(item) is list for item in self.items) or len(set(map(len, self.items))) != 1:
+            return None
+        return [Index(part) for part in zip(*self.items, strict=True)] or None
+
+    @cached_property
+    def _telling_part(self) -> int:
+        variety = [len(set(map(identity, index.items))) for index in self._by_part or ()]
+        return variety.index(max(variety))
+
+    def suspects(self, value: Value) -> Iterator[int]:
+        """Those that resemble `value` come first: only they can be equal to it."""
+        if type(value) is list and self._by_part and len(value) == len(self._by_part):
+            yield from self._by_part[self._telling_part].suspects(value[self._telling_part])
+            return
+        keys = _likenesses(value)
+        if not keys or hasattr(value, "hour"):
+            yield from range(len(self.items))
+            return
+        alike = sorted({position for key in keys for position in self._alike.get(key, ())})
+        yield from alike
+        if isinstance(value, str) and self._all_text:
+            return
+        seen = set(alike)
+        for family, positions in self._families.items():
+            others = (position for position in positions if position not in seen)
+            sample = next(others, None)
+            if sample is not None and (family is None or attempt(equal, value, self.items[sample]) is not False):
+                yield from chain([sample], others)
+
+
+class Set:
+    """Each item once. Items that may or may not be the same spoil only what depends on the count."""
+
+    def __init__(self, items: Sequence[Value], doubt: Undecided | None, spend: Spend) -> None:
+        plain_text = set(map(type, items)) == {str} and all(map(str.isascii, items))
+        keys = items if plain_text else map(identity, items)
+        self._by_identity = dict(zip(keys, items, strict=True))
+        self.items = list(self._by_identity.values())
+        self.doubt, self._spend, self._index = doubt, spend, Index(self.items)
+        self._choices = next((style_of(item).choices for item in self.items[:1] if isinstance(item, str)), ())
+
+    def __str__(self) -> str:
+        return "{" + show_items(self.items, len(self.items)) + "}"
+
+    @cached_property
+    def _written(self) -> list[str]:
+        return [item for item in self.items if type(item) is Written]
+
+    def holds(self, value: Value) -> bool:
+        if type(value) is not str:
+            if value is None or type(value) is Undecided:
+                raise unfit(value, "a value")
+            refuse_other_choice(self._choices, value)
+            if choices := style_of(value).choices:
+                for text in self._written:
+                    refuse_other_choice(choices, text)
+        if identity(value) in self._by_identity and (type(value) is str or _is_known(value)):
+            return True
+        outcome = self.doubt or False
+        for position in self._index.suspects(value):
+            self._spend(1)
+            verdict = attempt(equal, value, self.items[position])
+            if verdict is True:
+                return True
+            outcome = outcome or verdict
+        return bool(settled(outcome))
+
+    @cached_property
+    def _distinct(self) -> Column | Undecided:
+        if self.doubt:
+            return self.doubt
+        kept = []
+        for position, item in enumerate(self.items):
+            if (verdict := attempt(equal, item, item)) is not True:
+                return verdict  # type: ignore[no-any-return]
+            repeated = False
+            for other in self._index.suspects(item):
+                self._spend(1)
+                if other < position:
+                    if type(verdict := attempt(equal, item, self.items[other])) is Undecided:
+                        return verdict
+                    repeated |= verdict
+            if not repeated:
+                kept.append(item)
+        return Column(kept)
+
+    def distinct(self) -> Column:
+        """The items, if it is certain which of them are the same."""
+        return settled(self._distinct)  # type: ignore[no-any-return]
+
+    def those(self, other: "Set", *, held: bool) -> "Set":
+        """The items that `other` holds, or those that it does not."""
+        verdicts = [attempt(other.holds, item) for item in self.items]
+        doubt = self.doubt or next((v for v in verdicts if type(v) is Undecided), None)
+        return Set([item for item, v in zip(self.items, verdicts, strict=True) if v is held], doubt, self._spend)
+
+    def lacking(self, other: "Set") -> Iterator[Value]:
+        """The items that `other` does not hold in the same spelling."""
+        return (item for key, item in self._by_identity.items() if key not in other._by_identity)
+
+    def union(self, other: "Set") -> "Set":
+        return Set(self.items + other.items, self.doubt or other.doubt, self._spend)
+
+    def within(self, other: "Set") -> bool:
+        outside = self.those(other, held=False)
+        return not outside.items and bool(settled(outside.doubt or True))

@@ -1,0 +1,54 @@
+"""The tree of a check."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reason.kernel.language.values import Value
+
+NO_NAMES: frozenset[str] = frozenset()
+
+
+class Node:
+    """`op` is a key of OPERATIONS, applied to `args`, or else one of these, with `value`:
+
+    - "const": the value
+    - "path": the keys of a dotted name in the evidence
+    - "var": the name of a loop variable
+    - "each": the loops of a comprehension, whose first argument is its item
+
+    `free` holds the loop variables that the node uses and does not bind.
+    """
+
+    __slots__ = ("args", "free", "op", "value")
+
+    def __init__(
+        self, op: str, args: tuple["Node", ...] = (), value: Value = None, free: frozenset[str] = NO_NAMES
+    ) -> None:
+        self.op, self.args, self.value, self.free = op, args, value, free
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, each once, though a chained comparison shares its middle."""
+        pending, seen = [self], {self}
+        while pending:
+            yield (node := pending.pop())
+            below = [arg for arg in dict.fromkeys(reversed(node.args)) if arg not in seen]
+            seen.update(below)
+            pending += below
+
+    def conjuncts(self) -> tuple["Node", ...]:
+        return self.args if self.op == "and" else (self,)
+
+
+class Loop(NamedTuple):
+    variable: str
+    source: Node
+    filters: tuple[Node, ...]
+
+
+def combine(op: str, *args: Node) -> Node:
+    return Node(op, args, None, NO_NAMES.union(*[arg.free for arg in args]))
+
+
+def comprehension(item: Node, loops: list[Loop]) -> Node:
+    args = (item, *(part for loop in loops for part in (loop.source, *loop.filters)))
+    return Node("each", args, loops, combine("each", *args).free - {loop.variable for loop in loops})

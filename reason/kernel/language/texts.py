@@ -1,0 +1,87 @@
+"""The functions and methods on text."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import lru_cache
+
+from reason.kernel.language.comparison import attempt, first_decisive, is_numeric, settled
+from reason.kernel.language.dates import is_version
+from reason.kernel.language.documents import Document
+from reason.kernel.language.undecided import Refused, Undecided
+from reason.kernel.language.values import PLAIN, Value, Written, composed, show, style_of, styled, unfit
+
+
+def as_text(value: Value) -> str:
+    if isinstance(value, Document):
+        value = settled(value["text"])
+    if not isinstance(value, str):
+        raise unfit(value, "text", "text(x) spells out a number")
+    return value
+
+
+def like(original: str, text: str) -> str:
+    """Text made from `original`, which keeps where it came from and how its column writes numbers."""
+    if (style := style_of(original)) is PLAIN:
+        return Written(text) if type(original) is Written else text
+    return styled(style._replace(choices=()))(text)
+
+
+def text(value: Value) -> str:
+    if type(value) is bool:
+        return str(value).lower()
+    if is_numeric(value) or is_version(value) or isinstance(value, date):
+        return show(value, 4_000)
+    return as_text(value)
+
+
+def changed(method: Callable[..., str], value: Value, *arguments: Value) -> str:
+    """`lower`, `upper` and `strip`."""
+    return like(as_text(value), method(composed(as_text(value)), *map(as_text, arguments)))
+
+
+def split(value: Value, separator: Value = ...) -> list[str]:
+    if separator == "":
+        raise Refused("text cannot be split at nothing", "give a separator")
+    parts = as_text(value).split(None if separator is ... else as_text(separator))
+    return [like(as_text(value), part) for part in parts]
+
+
+def holds_text(test: Callable[[str, str], bool], value: Value, piece: Value) -> bool:
+    """`in`, `startswith` and `endswith`."""
+    whole, part = composed(as_text(value)), composed(as_text(piece))
+    if not part:
+        raise unfit(None, "text")
+    if test(whole, part):
+        return True
+    if test(whole.casefold(), part.casefold()):
+        message = f"{show(piece)} is there only in another letter case"
+        raise Undecided("ambiguous_value", message, "use .lower() on both sides, or matches(text, pattern)")
+    return False
+
+
+def has_end(test: Callable[[str, str], bool], value: Value, ends: Value) -> bool:
+    """`startswith` and `endswith`, which also take a tuple of texts."""
+    options = ends if isinstance(ends, list) else [ends]
+    return bool(settled(first_decisive(True, [attempt(holds_text, test, value, end) for end in options])))
+
+
+def exact(left: Value, right: Value) -> bool:
+    return composed(as_text(left)) == composed(as_text(right))
+
+
+@lru_cache(maxsize=64)
+def compiled(pattern: str) -> Value:
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        return re2.compile(pattern.encode(errors="replace"), options)
+    except re2.error:
+        hint = "RE2 has no look-around or back-references; escape ( [ and \\ to match them"
+        raise Refused(f"{show(pattern)} is not an RE2 pattern", hint) from None
+
+
+def matches(value: Value, pattern: Value) -> bool:
+    subject = composed(as_text(value)).encode(errors="replace")
+    return compiled(str(as_text(pattern))).search(subject) is not None

@@ -1,0 +1,176 @@
+"""What a check can hold, besides Python's own text, exact numbers, booleans, None, lists and dicts."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache, cached_property, lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from reason.kernel.language.undecided import Undecided
+from reason_contracts.artifact import Witness
+from reason_contracts.failures import suggest
+
+Value = Any
+Number = int | Decimal | Fraction
+Truth = bool | Undecided
+
+NUMBER_TYPES = frozenset({int, Decimal, Fraction})
+BLANKS = frozenset({"", "-", "‐", "–", "—", "−"})
+
+
+class Quantity:
+    """A number that keeps its `%` or its currency."""
+
+    __slots__ = ("number", "unit")
+
+    def __init__(self, number: Number, unit: str) -> None:
+        self.number, self.unit = number, unit
+
+
+class Written(str):
+    """Text that stands in the check itself. All other text came from evidence."""
+
+    __slots__ = ()
+
+
+class Style(NamedTuple):
+    """What a column has settled for its cells. A mark or an order of None leaves two readings open."""
+
+    decimal: str | None = "."
+    date_order: str | None = None
+    choices: tuple[str, ...] = ()
+
+
+PLAIN = Style()
+
+
+@cache
+def styled(style: Style) -> type[str]:
+    """The kind of text that remembers `style`, so that a cell keeps it wherever it goes."""
+    return str if style == PLAIN else type("Cell", (str,), {"style": style, "__slots__": ()})
+
+
+def style_of(text: str) -> Style:
+    return getattr(text, "style", PLAIN)
+
+
+def composed(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+class Names:
+    """Finds a key by its exact name, else by the one that matches apart from case and separators."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._loose: dict[str, list[str]] = {}
+        for name in names:
+            self._loose.setdefault(loose_name(name), []).append(name)
+
+    def find(self, wanted: str) -> str | None:
+        matches = self._loose.get(loose_name(wanted), [])
+        exact = [name for name in matches if name == wanted]
+        if len(exact or matches) > 1:
+            listed = " and ".join(f'"{name}"' for name in (exact or matches)[:3])
+            hint = "rename one of them in the file" if exact else 'write the exact name, as in r["Unit Price"]'
+            raise Undecided("ambiguous_value", f'"{wanted}" could be {listed}', hint)
+        return next(iter(exact or matches), None)
+
+    def advice(self, wanted: str) -> str:
+        from bisect import bisect
+
+        # Only alphabetical neighbours are compared, so that a miss is cheap among any number of names.
+        middle = bisect(self._sorted, loose_name(wanted))
+        near = self._loose if len(self._loose) <= 60 else self._sorted[max(middle - 4, 0) : middle + 4]
+        return suggest(wanted, [self._loose[name][0] for name in near])
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self._loose)
+
+
+_SEPARATORS = re.compile(r"[\s_-]+")
+
+
+def loose_name(name: str) -> str:
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+class Record(dict[str, Value]):
+    """A dict that keeps the index of its names, and can say what stands behind a key's value."""
+
+    behind: Mapping[str, tuple[Witness, ...]] = {}
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self)
+
+
+@lru_cache(maxsize=256)
+def _shared_names(keys: tuple[str, ...]) -> Names:
+    return Names(keys)
+
+
+def names_of(record: dict[str, Value]) -> Names:
+    return record.names if isinstance(record, Record) else _shared_names(tuple(record))
+
+
+class Lines(list[str]):
+    """A document's lines. Looking for part of one with `in` is a slip, not a miss."""
+
+
+def show(value: Value, room: int = 80) -> str:
+    """A value as a check would write it, cut to about `room` characters."""
+    kind = type(value)
+    if kind is int or kind is bool or value is None:
+        text = str(value)
+    elif isinstance(value, str):
+        return f'"{value}"' if len(value) <= room else f'"{value[:room]}…"'
+    elif kind is Decimal or kind is Fraction:
+        text = digits(value)
+    elif kind is Quantity:
+        text = show(value.number, room)
+        unit: str = value.unit
+        return f"{text}%" if unit == "%" else f"{text} {unit}" if unit.isalpha() else unit + text
+    elif isinstance(value, list):
+        return f"[{show_items(value, len(value), room)}]"
+    elif isinstance(value, dict):
+        fields = (f"{key}: {show(field, room // 3)}" for key, field in islice(value.items(), 6) if room > 8)
+        text = "{" + ", ".join(fields) + (", …}" if len(value) > 6 else "}")
+    else:
+        text = "?" if kind is Undecided else str(value)
+    return text if len(text) <= room else text[:room] + "…"
+
+
+def show_items(items: Iterable[Value], count: int, room: int = 80) -> str:
+    shown: list[str] = []
+    for item in items:
+        if room <= 0:
+            break
+        shown.append(show(item, room - 4 if isinstance(item, list) else 60))
+        room -= len(shown[-1]) + 2
+    return ", ".join(shown if len(shown) == count else [*shown, f"… {count - len(shown):,} more"])
+
+
+def digits(number: Number) -> str:
+    """A number in plain digits. One whose digits never end is cut, and ends in an ellipsis."""
+    if not isinstance(number, Fraction):
+        return format(number, "f") if isinstance(number, Decimal) else str(number)
+    places = 6
+    while number and abs(number) * 10**places < 100_000:
+        places += 1
+    scaled, rest = divmod(abs(number) * 10**places, 1)
+    whole, fraction = divmod(scaled, 10**places)
+    text = f"{'-' if number < 0 else ''}{whole}.{fraction:0{places}d}"
+    return text + "…" if rest else text.rstrip("0").rstrip(".")
+
+
+def unfit(value: Value, wanted: str, hint: str = "") -> Undecided:
+    """Why `value` cannot stand where `wanted` is needed."""
+    if isinstance(value, Undecided):
+        return value
+    if value is None:
+        return Undecided("empty_value", "a value is empty", "fill it in, or leave it out with `is not None`")
+    return Undecided("type_mismatch", f"{show(value)} is not {wanted}", hint or f"use {wanted} here")

@@ -1,0 +1,91 @@
+"""Whether a true check covers the figures in the sentence that it is offered for."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from reason.kernel.explanation import Explanation
+from reason.kernel.language.comparison import attempt, is_numeric
+from reason.kernel.language.numbers import SCALES, read_number, readings, split
+from reason.kernel.language.tables import Table
+from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.values import Value, Written
+
+_SHORT_SCALES = {"k": 3, "K": 3, "m": 6, "M": 6, "mn": 6, "b": 9, "B": 9, "bn": 9}
+# Digits that follow a letter belong to a name, as in p95 or Q3.
+_FIGURE = re.compile(
+    rf"(?<![^\W_])(?<!\d[.,])(?P<digits>\d+(?:[.,]\d+)*)"
+    rf"(?:\s*(?P<percent>%|(?i:per\s?cent))|\s*(?P<scale>(?i:{'|'.join(SCALES)})|{'|'.join(_SHORT_SCALES)})\b)?"
+)
+_LONGEST_VALUE = 200
+
+
+class Figure(NamedTuple):
+    """A figure in a sentence, with each (value, rounding step) that it could stand for. Signs are left to words."""
+
+    text: str
+    meanings: list[tuple[Fraction, Fraction]]
+
+
+def figures_in(sentence: str) -> Iterator[Figure]:
+    for match in _FIGURE.finditer(sentence):
+        found = attempt(readings, match["digits"])
+        found = {} if isinstance(found, Undecided) else found
+        scale = match["scale"] or ""
+        shifts = {0, -2 if match["percent"] else SCALES.get(scale.lower()) or _SHORT_SCALES.get(scale, 0)}
+        # A table "in thousands" holds 1.2 million as 1200.
+        shifts.update(range(3, max(shifts), 3))
+        meanings = []
+        if found:
+            number = Decimal(str(found.get(".", found.get(","))))
+            step = Fraction(10) ** int(number.as_tuple().exponent)
+            meanings = [(Fraction(number) * Fraction(10) ** s, step * Fraction(10) ** s) for s in shifts]
+        yield Figure(match[0], meanings)
+
+
+def uncovered(statement: str, explanation: Explanation, task: str) -> Undecided | None:
+    """Why the check says less than `statement` does, if it does."""
+    figures = list(figures_in(statement))
+    if not figures:
+        return None
+    used: list[Value] = [task, *_used_values(explanation)]
+    texts = [figure for value in used if isinstance(value, str) for figure in figures_in(value)]
+    spelt = {figure.text for figure in texts}
+    numbers = [abs(Fraction(split(value)[0])) for value in used if is_numeric(value)]
+    numbers = sorted(numbers + [value for figure in texts for value, _ in figure.meanings])
+    for figure in figures:
+        if figure.text not in spelt and not any(_rounds_to(numbers, *meaning) for meaning in figure.meanings):
+            message = f"the statement has the figure {figure.text[:40]}, which the check never used"
+            return Undecided("unchecked_statement", message, "check that figure too, or take it out of the statement")
+    return None
+
+
+def _rounds_to(numbers: list[Fraction], figure: Fraction, step: Fraction) -> bool:
+    position = bisect_left(numbers, figure - step / 2)
+    return position < len(numbers) and numbers[position] < figure + step / 2
+
+
+def _used_values(explanation: Explanation) -> Iterator[Value]:
+    for condition in explanation.deciding():
+        parts = list(explanation.parts(condition))
+        if not any(part.op == "path" for part in parts):
+            continue
+        searched = {part.args[1] for part in parts if part.op in ("in", "not in")}
+        searched |= {part.args[0] for part in parts if part.op in ("matches", "quote")}
+        for part in parts:
+            value = explanation.value(part)
+            if part.op == "path":
+                yield from part.value
+            if isinstance(value, Table):
+                yield from (*value.titles, *value.header)
+            elif isinstance(value, date):
+                yield str(value)
+            elif type(value) is Written or is_numeric(value):
+                yield value
+            elif isinstance(value, str) and len(value) <= _LONGEST_VALUE and part not in searched:
+                number = attempt(read_number, value)
+                yield number if is_numeric(number) else value
