@@ -1,0 +1,61 @@
+"""A column decides its own decimal mark, and its order of day and month, from its unambiguous cells."""
+
+import re
+from collections.abc import Sequence
+
+from reason.kernel.language.comparison import attempt
+from reason.kernel.language.dates import date_readings
+from reason.kernel.language.numbers import readings
+from reason.kernel.language.tables import Column
+from reason.kernel.language.values import BLANKS, PLAIN, Style, Value, composed, styled
+from reason_contracts.inputs import ReaderOptions
+
+_TWO_NUMBERS = r"[.,](?<=\d[.,])\d{3}(?!\d)"
+_TWO_DATES = r"[-/.](?<=\d[-/.])\d\d?[-/.]\d\d"
+
+
+def settle(options: ReaderOptions, usual_mark: str | None, saved: Sequence[Value]) -> Column:
+    """Saved cells as a column: trimmed, empty ones as None, and each knowing how its column writes."""
+    try:
+        text = "\n".join(saved)
+    except TypeError:
+        return _settle_mixed(options, usual_mark, saved)
+    cells: Sequence[Value] = saved
+    if not text.isascii():
+        cells = [composed(cell.strip()) for cell in saved]
+    elif text.count("\n") >= len(saved) or any(space in text for space in " \t\r"):
+        cells = list(map(str.strip, saved))
+    style = _style(options, usual_mark, cells, text)
+    if style == PLAIN and BLANKS.isdisjoint(cells):
+        return Column(cells, {str} if cells else set())
+    cell_type = styled(style)
+    return Column([None if cell in BLANKS else cell_type(cell) for cell in cells])
+
+
+def _settle_mixed(options: ReaderOptions, usual_mark: str | None, saved: Sequence[Value]) -> Column:
+    """A spreadsheet's column, in which only some cells are text."""
+    texts = iter(settle(options, usual_mark, [cell for cell in saved if isinstance(cell, str)]).values)
+    return Column([next(texts) if isinstance(cell, str) else cell for cell in saved])
+
+
+def _style(options: ReaderOptions, usual_mark: str | None, cells: Sequence[str], text: str) -> Style:
+    mark: str | None = options.decimal or usual_mark
+    order: str | None = options.date_order
+    if ("," not in text and "." not in text) or not re.search(_TWO_NUMBERS, text):
+        mark = PLAIN.decimal
+    elif not options.decimal and ("," in text or usual_mark is None or re.search(r"\.\d{3}\.", text)):
+        # One cell of each shape is enough: the mark shows in where the digits stand, not in what they are.
+        shapes = set("\n".join(set(cells)).translate(str.maketrans("23456789", "11111111")).split("\n"))
+        marks = _sole_readings([attempt(readings, shape) for shape in shapes])
+        mark = marks.pop() if len(marks) == 1 else None if marks else usual_mark
+    if not any(separator in text for separator in "-/.") or not re.search(_TWO_DATES, text):
+        order = None
+    elif not order:
+        orders = _sole_readings([date_readings(cell) for cell in set(cells) if not cell[:4].isdigit()])
+        order = orders.pop() if len(orders) == 1 else None
+    return Style(mark, order)
+
+
+def _sole_readings(readings_by_cell: list[Value]) -> set[str]:
+    """The conventions that some cell can only be read by."""
+    return {next(iter(found)) for found in readings_by_cell if isinstance(found, dict) and len(found) == 1}

@@ -1,0 +1,70 @@
+"""CSV and TSV, with whichever separator they were saved."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+from reason.evidence.layout import TOTAL_WORDS, to_table
+from reason.evidence.reading import File, Reading
+from reason.kernel.language.values import Value
+
+# Where two fit equally well, the rarer character is the likelier separator.
+_SEPARATORS = "\t;|,"
+_SAMPLE_CHARACTERS = 200_000
+_SAMPLE_ROWS = 200
+
+csv.field_size_limit(2**31 - 1)
+
+
+def read(file: File) -> Reading:
+    text, skipped = file.text(), 0
+    if re.match(r'\s*(<\?xml|<!doctype html|<html|\[\s*\{\s*"|\{\s*"[^"\n]*"\s*:)', text[:200], re.IGNORECASE):
+        raise file.refusal("this holds JSON, XML or HTML, not a table; rename it, or set the reader option reader")
+    separator = file.options.separator
+    if declared := re.match(r'"?sep=(.)"?(?:\r\n|\r|\n)', text):
+        text, skipped, separator = text[declared.end() :], 1, separator or declared[1]
+    separator = {"tab": "\t", "\\t": "\t"}.get(separator or "", separator) or _likeliest_separator(text)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise file.refusal('the reader option separator takes one character, or "tab"')
+
+    rows, lines = _split(file, text, separator, skipped)
+    lowered = text.lower()
+    first_row = separator.join(rows[0] if rows else ()).lower()
+    has_totals = any(lowered.count(word) > first_row.count(word) for word in TOTAL_WORDS)
+    return to_table(file, rows, lines, usual_mark=None if separator == ";" else ".", has_totals=has_totals)
+
+
+def _reader(text: str, separator: str, *, strict: bool) -> Value:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _likeliest_separator(text: str) -> str:
+    """The one that splits the most rows into the same number of cells."""
+
+    def fit(separator: str) -> tuple[int, int]:
+        rows = islice(_reader(text[:_SAMPLE_CHARACTERS], separator, strict=False), _SAMPLE_ROWS)
+        widths = [len(row) for row in rows if row]
+        usual = Counter(width for width in widths if width > 1).most_common(1)
+        return (usual[0][1], sum(width > 1 for width in widths)) if usual else (0, 0)
+
+    best = max(_SEPARATORS, key=fit)
+    return best if any(fit(best)) else ","
+
+
+def _split(file: File, text: str, separator: str, skipped: int) -> tuple[list[list[str]], Sequence[int]]:
+    """The rows, and the line that each starts on."""
+    reader = _reader(text, separator, strict=True)
+    try:
+        rows = list(reader)
+    except csv.Error as error:
+        cause = "a quote is never closed; the file may be cut short" if "end of data" in str(error) else None
+        cause = cause or 'text follows a closing quote; write a quote inside a cell as ""'
+        raise file.refusal(cause, reader.line_num + skipped) from None
+    if reader.line_num == len(rows):
+        return rows, range(1 + skipped, len(rows) + 1 + skipped)
+    reader = _reader(text, separator, strict=True)
+    ends = [0, *(reader.line_num for _ in reader)]
+    return rows, [end + 1 + skipped for end in ends[:-1]]

@@ -1,0 +1,52 @@
+"""JSON, with exact numbers. A repeated key is refused, since either of its values could be the meant one."""
+
+import json
+from decimal import DecimalException
+
+from reason.evidence.plain import MANY_KEYS, MAX_DEPTH, refuse_deep, too_deep, too_long_number
+from reason.evidence.reading import File, Reading
+from reason.kernel.language.numbers import EXACT
+from reason.kernel.language.values import Record, Value, show
+from reason_contracts.failures import InputError
+
+
+class _RepeatedKeyError(Exception):
+    pass
+
+
+def _record(pairs: list[tuple[str, Value]]) -> dict[str, Value]:
+    record = Record(pairs) if len(pairs) > MANY_KEYS else dict(pairs)
+    if len(record) < len(pairs):
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise _RepeatedKeyError(key)
+            seen.add(key)
+    return record
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_record, parse_float=EXACT.create_decimal, parse_constant=str)
+
+
+def parse(data: bytes, origin: str) -> Value:
+    try:
+        value = _DECODER.decode(data.decode(json.detect_encoding(data)))
+    except json.JSONDecodeError as error:
+        cut_short = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "it is empty" if not error.doc.strip() else "it ends too soon" if cut_short else error.msg.lower()
+        raise InputError(f"{origin}: not valid JSON at line {error.lineno}, column {error.colno}: {cause}") from None
+    except _RepeatedKeyError as repeated:
+        raise InputError(f"{origin}: the key {show(repeated.args[0])} is repeated; keep one") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{origin}: this is not JSON in UTF-8; save it as UTF-8") from None
+    except (ValueError, DecimalException):
+        raise too_long_number(origin) from None
+    except RecursionError:
+        raise too_deep(origin) from None
+    if len(data) > MAX_DEPTH and data.count(b"[") + data.count(b"{") > MAX_DEPTH:
+        refuse_deep(value, origin)
+    return value
+
+
+def read(file: File) -> Reading:
+    return Reading(parse(file.data, file.path))

@@ -1,0 +1,190 @@
+"""From a grid of cells, as people lay one out, to a table: its header, its rows, and what is set aside."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+
+from reason.evidence.conventions import settle
+from reason.evidence.reading import File, Reading
+from reason.kernel.language.aggregates import total
+from reason.kernel.language.comparison import attempt, equal
+from reason.kernel.language.numbers import readings
+from reason.kernel.language.tables import Selection, Sheet, Table
+from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.values import BLANKS, Value, composed
+
+Cells = Sequence[Value]
+
+TOTAL_WORDS = ("total", "sum", "gesamt")
+_TOTAL = r"(?i)\W*(?:(?:grand|sub)[- ]?)?(?:total[se]?|sum|summe|gesamt(?:summe)?|zwischensumme)\W*"
+_NAMED_TOTAL = r"(?i)\W*(?:(?:grand|sub)[- ]?)?totals?\b.+|.+\b(?:sub-?)?totals?\W*"
+_REMARK = r"(?i)[#*†]|(?:sources?|notes?|generated|exported|printed)\b|\(\d+ rows?"
+_SAMPLE = 200
+_NOTES_KEPT = 20
+
+
+def text_of(cell: Value) -> str:
+    return "" if cell is None else composed(str(cell).strip())
+
+
+def is_figure(cell: Value) -> bool:
+    return bool(attempt(readings, text_of(cell))) and not re.fullmatch(r"(19|20)\d\d", text_of(cell))
+
+
+def _filled(row: Cells) -> list[int]:
+    return [position for position, cell in enumerate(row) if text_of(cell)]
+
+
+def to_table(
+    file: File,
+    rows: Sequence[Cells],
+    lines: Sequence[int],
+    *,
+    usual_mark: str | None = ".",
+    has_totals: bool = True,
+) -> Reading:
+    """`usual_mark` is the decimal mark of a column that does not show its own.
+
+    A reader that knows that none of TOTAL_WORDS stands below the first row can spare the search for them.
+    """
+    return _Layout(file, rows, lines, usual_mark).reading(has_totals)
+
+
+class _Layout:
+    def __init__(self, file: File, rows: Sequence[Cells], lines: Sequence[int], usual_mark: str | None) -> None:
+        self._file, self._lines = file, lines
+        self._sheet = Sheet(file.path, rows, lines, partial(settle, file.options, usual_mark))
+        self._rows = list(rows)
+        self._notes: list[str] = []
+        self._doubt: Undecided | None = None
+        self._left_out: set[int] = set()
+        self._top = self._find_header()
+        named = rows[self._top] if rows else []
+        self._header = [" ".join(text_of(cell).split()) for cell in named]
+
+    def reading(self, has_totals: bool) -> Reading:
+        titles = [" ".join(filter(None, map(text_of, row))) for row in self._rows[: self._top]]
+        for position, title in enumerate(titles):
+            if title:
+                self._set_aside(position, "a title")
+        self._sort_odd_rows()
+        self._sort_closing_remarks()
+        if has_totals:
+            self._sort_totals()
+        rows, lines = self._rows[self._top + 1 :], self._lines[self._top + 1 :]
+        if self._left_out:
+            kept = self._kept()
+            rows, lines = [self._rows[p] for p in kept], [self._lines[p] for p in kept]
+        if not rows and not self._doubt:
+            self._doubt = Undecided("empty_selection", f"{self._file.path} has no rows", "supply the data", "evidence")
+        sheet, doubt = self._sheet, self._doubt
+        table = Table(
+            self._header,
+            rows,
+            sheet.file,
+            lines,
+            settle=sheet.settle,
+            doubt=doubt,
+            titles=titles,
+            sheet=sheet,
+        )
+        return Reading(table, tuple(self._notes))
+
+    def _kept(self) -> list[int]:
+        return [p for p in range(self._top + 1, len(self._rows)) if p not in self._left_out]
+
+    def _set_aside(self, position: int, what: str, hint: str | None = None) -> None:
+        """With a `hint`, the row might have belonged to the data, and no aggregate can be trusted."""
+        if position > self._top:
+            self._left_out.add(position)
+        if len(self._notes) < _NOTES_KEPT:
+            self._notes.append(f"line {self._lines[position]} is {what}; {hint or 'it is left out of the rows'}")
+        if hint and not self._doubt:
+            message = f"{self._file.path}:{self._lines[position]} is {what}"
+            self._doubt = Undecided("ambiguous_value", message, hint, "evidence")
+
+    def _find_header(self) -> int:
+        """The first row of the usual width."""
+        if (line := self._file.options.header_line) is not None:
+            if line not in self._lines:
+                raise self._file.refusal(f"no row starts on line {line}, which header_line names")
+            return self._lines.index(line)
+        sample = list(islice(((p, filled) for p, row in enumerate(self._rows) if (filled := _filled(row))), _SAMPLE))
+        widths = Counter(filled[-1] + 1 for _, filled in sample)
+        # Titles are one cell wide, and may outnumber the rows of a short table.
+        usual = max(widths, key=lambda width: (width > 1, widths[width], width), default=0)
+        if widths[usual] * 4 < widths[1] - 4:
+            usual = 1
+        wide = (
+            i for i, (_, filled) in enumerate(sample) if filled[-1] + 1 >= usual and len(filled) * 2 > usual - filled[0]
+        )
+        index = next(wide, 0)
+        top = sample[index][0] if sample else 0
+        if index and any(map(is_figure, self._rows[top])) and sample[index - 1][0] == top - 1:
+            above = self._rows[top - 1]
+            if len(sample[index - 1][1]) > 1 or all(is_figure(c) for c in self._rows[top] if text_of(c)):
+                return top - 1 if not any(map(is_figure, above)) else top
+        return top
+
+    def _sort_odd_rows(self) -> None:
+        width, first = len(self._header), self._rows[self._top][:1] if self._rows else []
+        unnamed = {None, "", *first}
+        body = enumerate(islice(self._rows, self._top + 1, None), self._top + 1)
+        for position in [p for p, row in body if len(row) != width or row[0] in unnamed]:
+            row = self._rows[position]
+            if not (filled := _filled(row)):
+                self._left_out.add(position)
+            elif filled[-1] >= width:
+                hint = "quote the cells that hold the separator, or set the reader option header_line"
+                self._set_aside(position, f"a row of {filled[-1] + 1} cells under a header of {width}", hint)
+            elif list(row) == list(self._rows[self._top]):
+                self._set_aside(position, "the header again")
+            else:
+                self._rows[position] = [*row[:width], *[""] * (width - len(row))]
+
+    def _sort_closing_remarks(self) -> None:
+        """Rows of one cell at the end of a wider table: a footnote, or else a row that was cut short."""
+        closing = []
+        for position in range(len(self._rows) - 1, self._top, -1):
+            if len(self._header) < 2 or _filled(self._rows[position]) not in ([], [0]):
+                break
+            closing.append(position)
+        apart = False
+        for position in reversed(closing):
+            first = text_of(self._rows[position][0]) if self._rows[position] else ""
+            apart = apart or not first or bool(re.match(_REMARK, first))
+            if first and apart and not is_figure(first):
+                self._set_aside(position, "a remark below the table")
+            elif first and (apart or len(self._sheet.rows[position]) == 1):
+                self._set_aside(position, "a single cell: a remark, or a row cut short", "complete or remove it")
+
+    def _sort_totals(self) -> None:
+        choice, kept = self._file.options.subtotals, self._kept()
+        for position in kept:
+            row = self._rows[position]
+            joined = " ".join(map(str, row)).lower()
+            if not any(word in joined for word in TOTAL_WORDS):
+                continue
+            labels = [t for t in map(text_of, row) if t not in BLANKS and not attempt(readings, t)]
+            plain = any(re.fullmatch(_TOTAL, label) for label in labels)
+            alone = len(labels) == 1 and text_of(row[_filled(row)[0]]) == labels[0]
+            if not (plain or (alone and re.fullmatch(_NAMED_TOTAL, labels[0]))):
+                continue
+            if position == kept[-1] and ((plain and alone) or (choice != "keep" and self._adds_up(kept))):
+                self._set_aside(position, "a closing total")
+            elif choice == "skip":
+                self._set_aside(position, "a subtotal")
+            elif choice is None:
+                self._set_aside(position, "labelled as a total", 'set the reader option subtotals to "skip" or "keep"')
+
+    def _adds_up(self, kept: list[int]) -> bool:
+        """Whether some figure in the last row is the sum of those above it."""
+        for index in range(len(self._header)) if len(kept) > 2 else ():
+            column = self._sheet.settle([self._rows[position][index] for position in kept])
+            above = [position for position in range(len(kept) - 1) if column.at(position) is not None]
+            added = attempt(total, Selection(column.take(above)))
+            if attempt(equal, added, column.at(len(kept) - 1)) is True and added != 0:
+                return True
+        return False
