@@ -1,0 +1,43 @@
+"""Check what a model or an agent claims against the files it is talking about.
+
+>>> import reason
+>>> evidence = reason.load(data={"tests": {"failed": 0}})
+>>> reason.check("tests.failed == 0", evidence=evidence).verdict
+'accept'
+"""
+
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from reason.kernel.judge import Judgement as Judgement
+    from reason.operations.checking import check as check
+    from reason.operations.loading import Evidence as Evidence
+    from reason.operations.loading import load as load
+    from reason.operations.verifying import verify as verify
+    from reason_contracts import __version__ as __version__
+    from reason_contracts.codec import to_json as to_json
+    from reason_contracts.failures import InputError as InputError
+    from reason_contracts.failures import ReasonError as ReasonError
+
+# Each name is imported when first used, so that a command loads only what it needs.
+_HOMES = {
+    "Evidence": "reason.operations.loading",
+    "InputError": "reason_contracts.failures",
+    "Judgement": "reason.kernel.judge",
+    "ReasonError": "reason_contracts.failures",
+    "__version__": "reason_contracts",
+    "check": "reason.operations.checking",
+    "load": "reason.operations.loading",
+    "to_json": "reason_contracts.codec",
+    "verify": "reason.operations.verifying",
+}
+__all__ = ["Evidence", "InputError", "Judgement", "ReasonError", "check", "load", "to_json", "verify"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'reason' has no attribute {name!r}")
+        globals()[name] = value = getattr(import_module(_HOMES[name]), name)
+        return value

@@ -1,0 +1,25 @@
+"""The `reason` command."""
+
+import atexit
+import gc
+import os
+import sys
+from contextlib import suppress
+
+
+def main() -> None:
+    # A run builds much that lives to its end. Searching that for cycles, and freeing it piece by
+    # piece on the way out, would each take longer than the checks do.
+    gc.set_threshold(2_000_000, 5, 5)
+    from reason.cli.app import run
+
+    code = run(sys.argv[1:])
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, AttributeError):
+            stream.flush()
+    os._exit(code)
+
+
+if __name__ == "__main__":
+    main()

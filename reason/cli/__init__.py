@@ -1,0 +1,1 @@
+"""The command line: a thin surface over `reason.operations`, which each command imports only when it runs."""

@@ -1,0 +1,74 @@
+"""The `reason` group, and how a command's outcome becomes an exit code."""
+
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from reason_contracts import __version__
+from reason_contracts.failures import CancelledError, Exit, NameClashError, ReasonError, suggest
+
+# Each command, in the order of `--help`, with the module that holds it.
+COMMANDS = {
+    "check": "judging",
+    "run": "judging",
+    "verify": "verifying",
+    "facts": "learning",
+    "eval": "scoring",
+    "schema": "learning",
+    "help": "learning",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing:
+                return None
+            raise click.UsageError(f'there is no command "{cmd_name}"; {suggest(cmd_name, COMMANDS)}', ctx)
+        command: click.Command = getattr(import_module(f"reason.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command")
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="reason %(version)s")
+@click.option("--no-config", is_flag=True, hidden=True, expose_value=False)
+def app() -> None:
+    """Check what a model or an agent claims against the files it is talking about.
+
+    \b
+      reason check 'tests.failed == 0' -e tests=junit.xml
+      reason facts -e orders.csv
+
+    Exit codes: 0 completed, 1 failure, 2 usage, 3 reject, 4 unknown.
+    """
+
+
+def run(arguments: Sequence[str]) -> int:
+    from reason.cli.output import Output
+
+    output = Output()
+    try:
+        return int(app.main(arguments, "reason", standalone_mode=False, obj=output) or Exit.COMPLETED)
+    except NameClashError as error:
+        click.UsageError(str(error)).show()
+        return Exit.USAGE
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except ReasonError as error:
+        output.failure(error)
+    except (click.Abort, KeyboardInterrupt):
+        output.failure(CancelledError("interrupted"))
+    except MemoryError:
+        output.failure(ReasonError("out of memory; use smaller evidence, or a larger machine"))
+    except Exception as error:
+        # The exception's own text could quote private evidence, so only its kind and place are given.
+        import traceback
+
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        output.failure(ReasonError(f"internal error: {type(error).__name__} in {frame.name}, line {frame.lineno}"))
+    return Exit.FAILED

@@ -1,0 +1,63 @@
+"""Where a command's result goes: one envelope or a report on stdout, and everything else on stderr."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from reason_contracts.failures import ReasonError
+
+if TYPE_CHECKING:
+    from reason.reports.terminal import Terminal
+
+
+class Output:
+    def __init__(self) -> None:
+        self.command, self.format, self.plain = "reason", "human", False
+
+    @property
+    def decorates(self) -> bool:
+        return not (self.plain or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb")
+
+    def result(self, result: Any, report: Callable[["Terminal"], Iterable[str]]) -> None:
+        if self.format == "json":
+            self.envelope(result)
+        else:
+            self.lines(report)
+
+    def lines(self, report: Callable[["Terminal"], Iterable[str]]) -> None:
+        from reason.reports.terminal import Terminal
+
+        terminal = Terminal(colour=self.decorates and sys.stdout.isatty())
+        self.write("".join(f"{line}\n" for line in report(terminal)).encode())
+
+    def envelope(self, result: Any) -> None:
+        from reason_contracts.codec import to_json, unstructure
+        from reason_contracts.envelope import Envelope
+
+        self.write(to_json(Envelope(command=self.command, result=unstructure(result))))
+
+    def write(self, data: bytes) -> None:
+        try:
+            # A reader that stops early, as `head` does, must not change a gate's exit code.
+            with suppress(BrokenPipeError):
+                view = memoryview(data)
+                while view:
+                    view = view[os.write(sys.stdout.fileno(), view) :]
+        except OSError as error:
+            self.format = "human"
+            raise ReasonError(f"the output cannot be written: {error.strerror}") from None
+
+    def note(self, text: str) -> None:
+        from reason.reports.wording import inert
+
+        print(inert(text), file=sys.stderr)
+
+    def failure(self, error: ReasonError) -> None:
+        from reason_contracts.results import FailedResult
+
+        if self.format == "json":
+            with suppress(ReasonError):
+                return self.envelope(FailedResult.of(error))
+        return self.note(f"error: {error}")

@@ -1,0 +1,49 @@
+"""`reason verify`."""
+
+from typing import Any
+
+import click
+
+from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options
+from reason.cli.output import Output
+from reason_contracts.failures import Exit
+
+
+@click.command("verify")
+@click.argument("artifact")
+@owner_options
+@fail_on_option()
+@click.option("--trust-artifact", is_flag=True, help="Gate on the artifact's own evidence and checks.")
+@output_options("human", "json")
+def verify_command(output: Output, /, artifact: str, fail_on: str | None, trust_artifact: bool, **owner: Any) -> Exit:
+    """Derive an artifact again, and exit 1 if it differs.
+
+    Whoever made the artifact also chose its evidence and checks. To gate on it, give your own, as for
+    `run`. They are the anchor: only the proposer's claims are then taken from the artifact.
+
+    \b
+      reason verify artifact.json
+      reason verify artifact.json --input gate.toml --fail-on unknown
+    """
+    from reason.operations.verifying import verify
+
+    side = OwnersSide(**owner)
+    anchor = side.load(artifact) if any(value for name, value in owner.items() if name != "root") else None
+    brief = anchor.brief if anchor else None
+    if (
+        fail_on
+        and not trust_artifact
+        and not (brief and brief.evidence and (side.checks or brief.checks or brief.hypotheses))
+    ):
+        raise click.UsageError(
+            "--fail-on needs an anchor: your own evidence and at least one check, as in -e FILE --check CHECK. "
+            "To believe the artifact's own, pass --trust-artifact"
+        )
+    result = verify(artifact, *side.checks, anchor=anchor, receipts=side.receipts or (), root=side.root)
+    if output.format != "json":
+        for diagnostic in result.diagnostics:
+            output.note(f"{diagnostic.code}: {diagnostic.message}")
+    output.result(result, lambda terminal: terminal.verification(result))
+    if not result.valid:
+        return Exit.FAILED
+    return gate(fail_on, result.verdict, result.required_open)

@@ -1,0 +1,36 @@
+"""Judging checks and a candidate against loaded evidence."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from reason.kernel.judge import Judgement
+from reason.operations.disk import StrPath, read_document, shown
+from reason.operations.loading import Evidence
+from reason_contracts.candidate import Candidate, Diagnostic, read_candidate
+from reason_contracts.codec import structure
+from reason_contracts.inputs import Receipt
+
+Proposal = StrPath | Sequence[Any] | Mapping[str, Any]
+Receipts = StrPath | Sequence[Mapping[str, Any]]
+
+
+def check(*checks: str, evidence: Evidence, candidate: Proposal = (), receipts: Receipts = ()) -> Judgement:
+    """Judge the owner's `checks`, and the claims of a proposer's `candidate`.
+
+    The candidate is a list of checks or claims, a candidate document, or the path of either.
+    """
+    proposed, notes = as_candidate(candidate)
+    return Judgement(evidence, proposed, checks, as_receipts(receipts), notes)
+
+
+def as_candidate(candidate: Proposal) -> tuple[Candidate, list[Diagnostic]]:
+    if isinstance(candidate, str | os.PathLike):
+        return read_candidate(read_document(candidate), shown(candidate))
+    return read_candidate(candidate)
+
+
+def as_receipts(receipts: Receipts) -> tuple[Receipt, ...]:
+    if isinstance(receipts, str | os.PathLike):
+        return structure(read_document(receipts), tuple[Receipt, ...], shown(receipts))
+    return structure(receipts, tuple[Receipt, ...], "receipts") if receipts else ()

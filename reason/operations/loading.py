@@ -1,0 +1,146 @@
+"""Loading the owner's side once, for any number of checks."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from reason.evidence.plain import fit
+from reason.kernel.ground import Ground
+from reason.kernel.language.documents import Document
+from reason.kernel.language.values import loose_name
+from reason.kernel.namespace import Source
+from reason.kernel.validation import brief_flaws, refuse
+from reason.operations.disk import STDIN, StrPath, read_document, shown
+from reason.operations.files import Loaded, default_name, load_files
+from reason_contracts import inputs
+from reason_contracts.codec import structure, to_json
+from reason_contracts.failures import InputError, NameClashError
+from reason_contracts.inputs import Brief, FileSpec, Input, Proposition
+
+INLINE = "inline"
+
+Spec = StrPath | Mapping[str, Any]
+Pairs = Mapping[str, Any] | Iterable[tuple[str, Any]]
+FileLoader = Callable[[str, FileSpec, Path, Path], Loaded]
+
+
+class Evidence(Ground):
+    """The owner's side, read and indexed. Checking against it changes nothing in it, so it can be reused."""
+
+    def __init__(self, brief: Brief, loaded: Mapping[str, Loaded], origin: str = "input") -> None:
+        self.loaded = loaded
+        sources = {}
+        records = []
+        for name, value in brief.data.items():
+            sources[name] = Source(value, (name,), INLINE)
+            records.append(inputs.Evidence(name, INLINE, "data"))
+        for name, text in brief.documents.items():
+            sources[name] = Source(Document(name, text), (name,), name)
+            records.append(inputs.Evidence(name, INLINE, "document"))
+        for name in sorted(loaded):
+            sources[name] = loaded[name].source
+            records += loaded[name].records
+        refuse_names([*brief.data, *brief.documents, *loaded])
+        brief.evidence = (*brief.evidence, *records)
+        refuse(brief_flaws(brief), origin)
+        super().__init__(brief, sources, self._measure)
+
+    def _measure(self) -> int:
+        brief = self.brief
+        inline = to_json([brief.data, brief.documents, [record.facts for record in brief.evidence]], indent=0)
+        return len(inline) + sum(record.file.size for record in brief.evidence if record.file)
+
+
+def refuse_names(names: list[str]) -> None:
+    for name in names:
+        if not name or "." in name:
+            raise InputError(f'"{name}" cannot name evidence; use letters, digits and _')
+    if len(names) > 1 and len(set(loose := list(map(loose_name, names)))) < len(names):
+        name = next(name for name, key in zip(names, loose, strict=True) if loose.count(key) > 1)
+        raise NameClashError(f'two pieces of evidence are named "{name}"; name each, as in -e NAME=PATH')
+
+
+def load(
+    input: StrPath | Mapping[str, Any] | None = None,
+    *,
+    files: Mapping[str, Spec] | Iterable[StrPath] = (),
+    data: Mapping[str, Any] | None = None,
+    documents: Mapping[str, str] | None = None,
+    facts: Pairs = (),
+    hypotheses: Pairs = (),
+    definitions: Mapping[str, str] | None = None,
+    root: StrPath | None = None,
+) -> Evidence:
+    """Read the owner's side: an input document or its path, and whatever the keywords add to it.
+
+    `files` maps names to a path, a glob, or `{"path": ..., reader options}`; in a list, each goes by its stem.
+    Paths are relative to `root`. Without one, they are relative to the input file that names them, or else
+    to the current folder.
+    """
+    origin, base = "input", Path(root or "")
+    if isinstance(input, str | os.PathLike):
+        origin, base = shown(input), Path(root or Path(input).parent)
+        brief = read_input(read_document(input), origin)
+    else:
+        brief = Input() if input is None else read_input(fit(input, origin), origin)
+    if data or documents:
+        refuse_names([*brief.data, *brief.documents, *(data or ()), *(documents or ())])
+        brief.data |= fit(data or {}, "data")
+    if documents:
+        brief.documents |= structure(documents, dict[str, str], "documents")
+    if definitions:
+        brief.definitions |= structure(definitions, dict[str, str], "definitions")
+    if facts:
+        brief.evidence += tuple(fact_record(n, key, value) for n, (key, value) in enumerate(_pairs(facts)))
+    if hypotheses:
+        given = (Proposition(key, _spelt(value)) for key, value in _pairs(hypotheses))
+        brief.hypotheses += tuple(each for each in dict.fromkeys(given) if each not in brief.hypotheses)
+    if not files and not brief.files:
+        return Evidence(brief, {}, origin)
+
+    named = files.items() if isinstance(files, Mapping) else [(default_name(os.fspath(p)), p) for p in files]
+    wanted = [(name, as_spec(spec, name), base) for name, spec in brief.files.items()]
+    wanted += [(name, as_spec(spec, name), Path(root or "")) for name, spec in named]
+    return Evidence(brief, load_all(wanted, Path(root or "")), origin)
+
+
+def load_all(
+    wanted: list[tuple[str, FileSpec, Path]], root: Path, loader: FileLoader = load_files
+) -> dict[str, Loaded]:
+    refuse_names([name for name, _, _ in wanted])
+    return {name: loader(name, spec, base, root.absolute()) for name, spec, base in wanted}
+
+
+def read_input(document: Any, origin: str) -> Input:
+    brief = structure(document, Input, origin)
+    for position, record in enumerate(brief.evidence):
+        if record.file:
+            raise InputError(f'{origin}: evidence[{position}].file: only an artifact has this; name files in "files"')
+    for name, spec in brief.files.items():
+        if as_spec(spec, name).path == STDIN:
+            raise InputError(f"{origin}: files.{name}: only the command line can name standard input")
+    return brief
+
+
+def as_spec(spec: Spec | FileSpec, name: str) -> FileSpec:
+    if isinstance(spec, str | os.PathLike):
+        return FileSpec(path=os.fspath(spec))
+    if isinstance(spec, FileSpec):
+        return spec
+    plain = {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in spec.items()}
+    return structure(plain, FileSpec, f"the options of {name}")
+
+
+def fact_record(position: int, key: str, value: Any) -> inputs.Evidence:
+    if isinstance(fact := fit(value, f"the fact {key}"), list | dict | None):
+        raise InputError(f"the fact {key}: a fact is text, a number or a boolean; give other data as `data`")
+    return inputs.Evidence(f"fact_{position}", "fact", f"{key} = {_spelt(fact)}", {key: fact})
+
+
+def _pairs(pairs: Pairs) -> Iterable[tuple[str, Any]]:
+    return pairs.items() if isinstance(pairs, Mapping) else pairs
+
+
+def _spelt(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

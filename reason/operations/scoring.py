@@ -1,0 +1,64 @@
+"""Scoring a folder of cases against the verdicts that they expect."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any, get_args
+
+from reason.operations.checking import check
+from reason.operations.disk import StrPath, read_document
+from reason.operations.loading import load
+from reason_contracts.artifact import Verdict
+from reason_contracts.failures import InputError
+from reason_contracts.results import Grade, ScoredCase, Scores
+
+_WRONG: dict[Verdict, Grade] = {
+    "accept": "false_accept",
+    "reject": "false_reject",
+    "unknown": "needless_unknown",
+}
+
+
+def score(folder: StrPath) -> Scores:
+    """Each JSON file with an `expected_verdict` is a case. Its paths are relative to its own folder."""
+    cases, skipped = [], []
+    for path in sorted(Path(folder).rglob("*.json")):
+        name = path.relative_to(folder).as_posix()
+        try:
+            document = read_document(path)
+            if isinstance(document, dict) and "expected_verdict" in document:
+                cases.append(_score_case(document, path, name))
+            else:
+                skipped.append(name)
+        except InputError as error:
+            cases.append(ScoredCase(path.stem, name, "failed", message=str(error)))
+    if not cases:
+        raise InputError(f'{folder}: no JSON file in it has "input", "candidate" and "expected_verdict"')
+    grades = Counter(case.grade for case in cases)
+    return Scores(
+        total=len(cases),
+        correct=grades["correct"],
+        false_accepts=grades["false_accept"],
+        false_rejects=grades["false_reject"],
+        needless_unknowns=grades["needless_unknown"],
+        failed=grades["failed"],
+        cases=tuple(cases),
+        skipped=tuple(skipped),
+    )
+
+
+def _score_case(case: dict[str, Any], path: Path, name: str) -> ScoredCase:
+    expected, given = case["expected_verdict"], case.get("input")
+    candidate = case.get("candidate", case.get("recorded_candidate", []))
+    if expected not in get_args(Verdict):
+        raise InputError(f"{name}: expected_verdict: write accept, reject or unknown")
+    if (
+        not isinstance(given, dict)
+        or not isinstance(candidate, dict | list)
+        or not isinstance(case.get("receipts", []), list)
+    ):
+        raise InputError(f'{name}: "input" must be an object, "candidate" an object or a list, and "receipts" a list')
+    verdict = check(
+        evidence=load(given, root=path.parent), candidate=candidate, receipts=case.get("receipts", ())
+    ).verdict
+    grade: Grade = "correct" if verdict == expected else _WRONG[verdict]
+    return ScoredCase(str(case.get("id", path.stem)), name, grade, expected, verdict)

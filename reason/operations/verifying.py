@@ -1,0 +1,166 @@
+"""Deriving an artifact again, from the files that it names and, with an anchor, from the owner's own side."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from reason.evidence.plain import fit
+from reason.evidence.reading import File
+from reason.kernel import audit
+from reason.kernel.judge import Judgement
+from reason.operations.checking import Receipts, as_receipts
+from reason.operations.disk import StrPath, read_bytes, read_document, shown
+from reason.operations.files import Loaded, read_files
+from reason.operations.loading import INLINE, Evidence
+from reason_contracts.artifact import Artifact
+from reason_contracts.candidate import Diagnostic
+from reason_contracts.codec import structure
+from reason_contracts.failures import InputError
+from reason_contracts.inputs import Brief, FileRecord, ReaderOptions
+from reason_contracts.results import Verification
+
+Saved = StrPath | Mapping[str, Any] | Artifact
+
+
+def verify(
+    artifact: Saved,
+    *checks: str,
+    anchor: Evidence | None = None,
+    receipts: Receipts = (),
+    root: StrPath | None = None,
+) -> Verification:
+    """Say whether an artifact, or the JSON output of `run`, follows from its evidence.
+
+    With an `anchor`, the verdict comes from the anchor's evidence, `checks` and `receipts`, and only the
+    proposer's claims come from the artifact.
+    """
+    if anchor is None and (checks or receipts):
+        raise InputError("checks and receipts need an anchor to run against; give its evidence too")
+    recorded, stated_verdict = _read(artifact)
+    derived, diagnostics = rederive(recorded, Path(root or "").absolute(), anchor)
+    if derived is not None and not diagnostics and stated_verdict not in (None, derived.verdict):
+        diagnostics.append(Diagnostic("verdict_not_derived", "the recorded verdict does not follow from the claims"))
+    if anchor is None:
+        if derived is None or diagnostics:
+            return Verification(False, tuple(diagnostics), "unknown", False)
+        return Verification(True, (), derived.verdict, False, derived.required_open)
+    supplied = as_receipts(receipts)
+    same_side = _brief_of(recorded) == attrs.evolve(_brief_of(anchor.brief), checks=(*anchor.brief.checks, *checks))
+    if derived is None or diagnostics or not same_side or list(supplied) != audit.outside_receipts(recorded):
+        derived = Judgement(anchor, audit.proposal(recorded), checks, supplied)
+    return Verification(
+        not diagnostics,
+        tuple(diagnostics),
+        derived.verdict,
+        True,
+        derived.required_open,
+        tuple(derived.claims),
+    )
+
+
+def _read(saved: Saved) -> tuple[Artifact, Any]:
+    if isinstance(saved, Artifact):
+        return saved, None
+    origin, verdict = "artifact", None
+    if isinstance(saved, str | os.PathLike):
+        origin, document = shown(saved), read_document(saved)
+    else:
+        document = fit(saved, origin)
+    match document:
+        case {"result": {"outcome": {"artifact": inner} as outcome}} | {"outcome": {"artifact": inner} as outcome}:
+            document, verdict = inner, outcome.get("verdict", "")
+        case {"result": _}:
+            raise InputError(f"{origin}: this output holds no artifact; save one with `reason run -o FILE`")
+    return structure(document, Artifact, origin), verdict
+
+
+def _brief_of(document: Brief) -> Brief:
+    return Brief(**document.owners_fields())
+
+
+def rederive(recorded: Artifact, root: Path, anchor: Evidence | None) -> tuple[Judgement | None, list[Diagnostic]]:
+    """What follows from the artifact's own evidence as it is now, and how the artifact differs from that."""
+    by_name: dict[str, list[FileRecord]] = {}
+    for record in recorded.evidence:
+        if record.file:
+            by_name.setdefault(record.file.name, []).append(record.file)
+    changes: dict[str, list[Diagnostic]] = {name: [] for name in by_name}
+    loaded = {name: _reload(name, records, root, anchor, changes[name]) for name, records in by_name.items()}
+
+    brief = _brief_of(recorded)
+    inline = {*brief.data, *brief.documents}
+    brief.evidence = tuple(r for r in brief.evidence if not r.file and not (r.source == INLINE and r.id in inline))
+    try:
+        evidence = Evidence(brief, {name: files for name, files in loaded.items() if files}, "the artifact")
+        derived = Judgement(evidence, audit.proposal(recorded), (), audit.outside_receipts(recorded))
+    except InputError as error:
+        flaws = [change for found in changes.values() for change in found]
+        return None, flaws or [Diagnostic(error.code or "invalid_artifact", str(error))]
+    if any(changes.values()):
+        return derived, list(_effects(recorded, derived, changes, loaded))
+    diagnostics = list(audit.differences(recorded, derived.artifact))
+    if evidence.brief.evidence != recorded.evidence:
+        diagnostics.append(Diagnostic("evidence_not_derived", "a record of a file or of inline data was edited"))
+    return derived, diagnostics
+
+
+def _reload(
+    name: str, records: Sequence[FileRecord], root: Path, anchor: Evidence | None, changes: list[Diagnostic]
+) -> Loaded | None:
+    offered = anchor.loaded if anchor else {}
+    if name in offered and [record.file for record in offered[name].records] == records:
+        return offered[name]
+    known = {digest: data for files in offered.values() for digest, data in files.contents.items()}
+    files = []
+    for record in records:
+        try:
+            data = known[record.sha256] if record.sha256 in known else _read_within(root, record.path)
+        except InputError as error:
+            changes.append(Diagnostic("evidence_file_missing", str(error)))
+            continue
+        if hashlib.sha256(data).hexdigest() != record.sha256:
+            changes.append(Diagnostic("evidence_file_changed", f"{record.path} has changed"))
+        files.append(File(data, record.path, record.options or ReaderOptions(), str(root)))
+    if len(files) < len(records):
+        return None
+    first = records[0]
+    try:
+        return read_files(
+            name, files, [r.reader for r in records], private=bool(first.private), merged=bool(first.merged)
+        )
+    except InputError:
+        # The reader's own message may quote the file, which an artifact must not be able to ask for.
+        changes.append(Diagnostic("evidence_file_unreadable", f"{first.path} cannot be read as the artifact says"))
+        return None
+
+
+def _read_within(root: Path, path: str) -> bytes:
+    real = Path(os.path.realpath(root / path.replace("\0", "")))
+    if not real.is_relative_to(root.resolve()):
+        raise InputError(f"{path} leads outside the root; pass --root, or give the file with -e")
+    if not os.path.lexists(real):
+        raise InputError(f"{path} is not under the root; pass --root, or give the file with -e")
+    return read_bytes(real, path)
+
+
+def _effects(
+    recorded: Artifact,
+    derived: Judgement,
+    changes: Mapping[str, list[Diagnostic]],
+    loaded: Mapping[str, Loaded | None],
+) -> Iterator[Diagnostic]:
+    """The files that changed, then each claim that they touch and how it would come out now."""
+    yield from (change for found in changes.values() for change in found)
+    touched = {r.id for r in recorded.evidence if r.file and changes[r.file.name]}
+    private = any(files.source.private for name, files in loaded.items() if files and changes[name])
+    now = {claim.id: claim.state for claim in derived.claims}
+    for claim in recorded.claims:
+        if not touched.isdisjoint(claim.evidence_ids) or (now.get(claim.id) != claim.state and not private):
+            state = "undecided" if now.get(claim.id) in ("assumed", "unknown", None) else now[claim.id]
+            outcome = "must be checked again" if private else f"would be {state} now"
+            was = "undecided" if claim.state in ("assumed", "unknown") else claim.state
+            yield Diagnostic("claim_affected", f'claim "{claim.id}" ({claim.statement[:200]}) was {was}, and {outcome}')

@@ -1,0 +1,117 @@
+"""Reports for a person at a terminal: failures first, each with what was found, where, and what to do."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from reason.reports.wording import MARKS, failures_first, inert, place, standing, summary
+from reason_contracts.artifact import Claim, Problem, Verdict, Witness
+
+if TYPE_CHECKING:
+    from reason_contracts.results import Computed, Outline, Scores, Verification
+
+MAX_SHOWN = {"contradicted": 100, "undecided": 100, "supported": 40}
+_MAX_CHECK_COLUMN = 60
+_MAX_TEXT = 400
+_RED, _GREEN, _YELLOW, _BOLD, _DIM = "31", "32", "33", "1", "2"
+_COLOURS = {
+    **dict.fromkeys(("contradicted", "reject"), _RED),
+    **dict.fromkeys(("undecided", "unknown"), _YELLOW),
+    **dict.fromkeys(("supported", "accept"), _GREEN),
+}
+
+
+class Terminal:
+    """Each method yields lines. All text passes through `_paint`, which makes it inert."""
+
+    def __init__(self, *, colour: bool) -> None:
+        self._colour = colour
+
+    def _paint(self, text: str, *codes: str) -> str:
+        text = inert(text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "…")
+        return f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if self._colour and codes else text
+
+    def claims(self, verdict: Verdict, claims: Sequence[Claim]) -> Iterator[str]:
+        groups = {name: [c for c in failures_first(claims) if standing(c) == name] for name in MARKS}
+        lengths = (len(claim.statement) for name, group in groups.items() for claim in group[: MAX_SHOWN[name]])
+        width = max((length for length in lengths if length <= _MAX_CHECK_COLUMN), default=0)
+        for name, group in groups.items():
+            for claim in group[: MAX_SHOWN[name]]:
+                yield from self._claim(claim, width)
+            if (hidden := len(group) - MAX_SHOWN[name]) > 0:
+                yield self._paint(f"… and {hidden:,} more {name}; --format json has them all", _DIM)
+        yield self._paint(summary(verdict, claims), _BOLD, _COLOURS[verdict])
+
+    def _claim(self, claim: Claim, width: int) -> Iterator[str]:
+        state = standing(claim)
+        found = self._paint(claim.observed or "", _COLOURS[state]) if state != "undecided" else ""
+        if state == "supported" and claim.witnesses:
+            found += self._paint(f"  {self._source(claim.witnesses[0])}", _DIM)
+        head = self._paint(claim.statement.ljust(width) if found else claim.statement)
+        yield f"{self._paint(MARKS[state], _BOLD, _COLOURS[state])} {head}  {found}".rstrip()
+        if state == "supported":
+            return
+        if claim.proposed_statement:
+            yield self._paint(f"    {'for' if claim.required else 'claimed'}: “{claim.proposed_statement}”", _DIM)
+        if state == "contradicted":
+            yield from self._witnesses(claim.witnesses)
+        yield from self._problems(claim.problems)
+
+    def _source(self, witness: Witness) -> str:
+        return f"{witness.value} of {witness.file}" if witness.value.endswith(" rows") else place(witness)
+
+    def _witnesses(self, witnesses: Sequence[Witness]) -> Iterator[str]:
+        for witness in witnesses:
+            yield f"    {self._paint(place(witness), _DIM)}  {self._paint(witness.sentence or witness.value)}"
+
+    def _problems(self, problems: Sequence[Problem]) -> Iterator[str]:
+        for problem in problems:
+            if problem.code != "contradicted":
+                yield f"    {self._paint(problem.message)} {self._paint(f'[{problem.code}]', _DIM)}"
+            yield f"    → {self._paint(problem.hint)}"
+
+    def verification(self, result: "Verification") -> Iterator[str]:
+        if result.anchored:
+            yield from self.claims(result.verdict, result.claims)
+        if not result.valid:
+            yield self._paint("invalid: the artifact does not follow from its evidence", _BOLD, _RED)
+        elif result.anchored:
+            yield self._paint("valid", _BOLD, _GREEN)
+        else:
+            yield self._paint(f"valid: {result.verdict} follows from the artifact's own evidence and checks", _BOLD)
+
+    def computed(self, result: "Computed") -> Iterator[str]:
+        yield inert(result.text) if result.text is not None else self._paint("? undecided", _BOLD, _YELLOW)
+        yield from self._witnesses(result.witnesses)
+        yield from self._problems(result.problems)
+
+    def outline(self, result: "Outline") -> Iterator[str]:
+        if not result.offers:
+            yield "no evidence was given; add some with -e FILE"
+        for position, offer in enumerate(result.offers):
+            yield from [""] * bool(position)
+            yield f"{self._paint(offer.name, _BOLD)}  {self._paint(offer.kind)}  {self._paint(offer.source, _DIM)}"
+            names = min(max((len(field.name) for field in offer.fields), default=0), _MAX_CHECK_COLUMN)
+            kinds = max((len(field.kind) for field in offer.fields), default=0)
+            for field in offer.fields:
+                kind, samples = (
+                    self._paint(field.kind.ljust(kinds), _DIM),
+                    self._paint(", ".join(field.samples)),
+                )
+                yield f"  {self._paint(field.name.ljust(names))}  {kind}  {samples}".rstrip()
+            yield from (self._paint(f"  note: {note}", _YELLOW) for note in offer.notes)
+            if offer.example:
+                yield f"  try: {self._paint(offer.example, _GREEN)}"
+
+    def scores(self, result: "Scores") -> Iterator[str]:
+        for case in result.cases:
+            if case.grade != "correct":
+                detail = case.message or f"expected {case.expected}, got {case.verdict}"
+                yield f"{self._paint(case.grade.replace('_', ' '), _RED)}  {self._paint(f'{case.file}: {detail}')}"
+        yield self._paint(f"{result.correct} of {result.total} correct", _BOLD)
+        yield f"  false accepts      {result.false_accepts}"
+        yield f"  false rejects      {result.false_rejects}"
+        yield f"  needless unknowns  {result.needless_unknowns}"
+        if result.failed:
+            yield f"  failed to run      {result.failed}"
+        if result.skipped:
+            yield self._paint(f"{len(result.skipped)} JSON file(s) without an expected_verdict were skipped", _DIM)
