@@ -76,7 +76,7 @@ def read_merged(files: Sequence[File]) -> Reading:
     report = _Report()
     for file in files:
         root = xml_tree.parse(file)
-        if root.tag not in ("testsuites", "testsuite") and not any(root.below("testsuite")):
+        if root.tag not in ("testsuites", "testsuite", "testcase") and not any(root.below("testsuite")):
             raise file.refusal(f"this is no JUnit report: its root is <{root.tag}>, not <testsuites>")
         report.add(file, root, "")
 

@@ -20,7 +20,8 @@ Cells = Sequence[Value]
 TOTAL_WORDS = ("total", "sum", "gesamt")
 _TOTAL = r"(?i)\W*(?:(?:grand|sub)[- ]?)?(?:total[se]?|sum|summe|gesamt(?:summe)?|zwischensumme)\W*"
 _NAMED_TOTAL = r"(?i)\W*(?:(?:grand|sub)[- ]?)?totals?\b.+|.+\b(?:sub-?)?totals?\W*"
-_REMARK = r"(?i)[#*†]|(?:sources?|notes?|generated|exported|printed)\b|\(\d+ rows?"
+_REMARK = r"(?i)[#*†]|```|(?:sources?|notes?|generated|exported|printed)\b|\(\d+ rows?"
+_UNIT = r"\(\D+\)|\[\D+\]|[%$€£]"
 _SAMPLE = 200
 _NOTES_KEPT = 20
 
@@ -70,6 +71,7 @@ class _Layout:
             if title:
                 self._set_aside(position, "a title")
         self._sort_odd_rows()
+        self._sort_units_row()
         self._sort_closing_remarks()
         if has_totals:
             self._sort_totals()
@@ -143,6 +145,13 @@ class _Layout:
                 self._set_aside(position, "the header again")
             else:
                 self._rows[position] = [*row[:width], *[""] * (width - len(row))]
+
+    def _sort_units_row(self) -> None:
+        """A row such as `,,(kg),[EUR]` right below the header belongs to the header."""
+        if len(self._rows) > self._top + 2:
+            texts = [text for text in map(text_of, self._rows[self._top + 1]) if text not in BLANKS]
+            if texts and all(re.fullmatch(_UNIT, text) for text in texts):
+                self._set_aside(self._top + 1, "a row of units")
 
     def _sort_closing_remarks(self) -> None:
         """Rows of one cell at the end of a wider table: a footnote, or else a row that was cut short."""

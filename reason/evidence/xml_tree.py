@@ -55,7 +55,7 @@ def parse(file: File) -> Element:
         parser.Parse(file.data.lstrip(b" \t\r\n"), True)
     except expat.ExpatError as error:
         cause = "it is empty, or cut short" if error.code in _CUT_SHORT else expat.ErrorString(error.code)
-        raise file.refusal(f"not well-formed XML: {cause}", error.lineno) from None
+        raise file.refusal(f"not well-formed XML: {cause.removeprefix('not well-formed ')}", error.lineno) from None
     except (LookupError, ValueError):
         raise file.refusal("its encoding is not one that XML readers know; save it as UTF-8") from None
     return path[0].children[0]

@@ -1,0 +1,61 @@
+"""Runs the examples of the README and the manual, each page in a folder of its own.
+
+A fenced block with `title="NAME"` is saved as that file. A `console` block is a transcript, in which `...`
+stands for anything. A `pycon` block is a doctest. Every page starts with the demo's files and its test report.
+"""
+
+import doctest
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import FIXTURES, PROJECT
+
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    shutil.copytree(FIXTURES / "demo", folder, dirs_exist_ok=True)
+    subprocess.run([sys.executable, "-m", "pytest", "--junitxml=junit.xml"], cwd=folder, capture_output=True)
+    return folder
+
+
+def run_transcript(shell, transcript):
+    status = 0
+    for command, expected in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", transcript, re.MULTILINE):
+        script = f"(exit {status}); {command}"
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        done = subprocess.run(script, shell=True, cwd=shell.folder, env=shell.env, text=True, **pipes)
+        status = done.returncode
+        if not doctest.OutputChecker().check_output(expected, done.stdout, doctest.ELLIPSIS):
+            assert done.stdout == expected, command
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if re.search("```(console|pycon)", p.read_text())], ids=lambda p: p.name
+)
+def test_examples(page, shell, demo, monkeypatch):
+    shutil.copytree(demo, shell.folder, dirs_exist_ok=True)
+    monkeypatch.chdir(shell.folder)
+    names = {}
+    for language, title, body in BLOCK.findall(page.read_text()):
+        if title:
+            shell.write(title, body)
+        elif language == "console":
+            run_transcript(shell, body)
+        elif language == "pycon":
+            example = doctest.DocTestParser().get_doctest(body, names, page.name, None, 0)
+            assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, clear_globs=False).failed
+            names = example.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", page.read_text()))
+    assert [link for link in links if not (page.parent / link).exists()] == []
