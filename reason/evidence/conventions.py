@@ -26,7 +26,8 @@ def settle(options: ReaderOptions, usual_mark: str | None, saved: Sequence[Value
     elif text.count("\n") >= len(saved) or any(space in text for space in " \t\r"):
         cells = list(map(str.strip, saved))
     style = _style(options, usual_mark, cells, text)
-    if style == PLAIN and BLANKS.isdisjoint(cells):
+    may_be_blank = cells is not saved or "-" in text or not all(cells)
+    if style == PLAIN and not (may_be_blank and not BLANKS.isdisjoint(cells)):
         return Column(cells, {str} if cells else set())
     cell_type = styled(style)
     return Column([None if cell in BLANKS else cell_type(cell) for cell in cells])

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from reason.evidence.layout import TOTAL_WORDS, to_table
+from reason.evidence.grid import Grid
+from reason.evidence.layout import to_table
 from reason.evidence.reading import File, Reading
 from reason.kernel.language.values import Value
 
@@ -31,14 +32,12 @@ def read(file: File) -> Reading:
         raise file.refusal('the reader option separator takes one character, or "tab"')
 
     rows, lines = _split(file, text, separator, skipped)
-    lowered = text.lower()
-    first_row = separator.join(rows[0] if rows else ()).lower()
-    has_totals = any(lowered.count(word) > first_row.count(word) for word in TOTAL_WORDS)
-    return to_table(file, rows, lines, usual_mark=None if separator == ";" else ".", has_totals=has_totals)
+    return to_table(file, rows, lines, usual_mark=None if separator == ";" else ".")
 
 
 def _reader(text: str, separator: str, *, strict: bool) -> Value:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _likeliest_separator(text: str) -> str:
@@ -54,11 +53,11 @@ def _likeliest_separator(text: str) -> str:
     return best if any(fit(best)) else ","
 
 
-def _split(file: File, text: str, separator: str, skipped: int) -> tuple[list[list[str]], Sequence[int]]:
+def _split(file: File, text: str, separator: str, skipped: int) -> tuple[Grid, Sequence[int]]:
     """The rows, and the line that each starts on."""
     reader = _reader(text, separator, strict=True)
     try:
-        rows = list(reader)
+        rows = Grid(reader, pack=True)
     except csv.Error as error:
         cause = "a quote is never closed; the file may be cut short" if "end of data" in str(error) else None
         cause = cause or 'text follows a closing quote; write a quote inside a cell as ""'

@@ -42,6 +42,11 @@ class _Report:
 
     def add(self, file: File, element: Element, suite: str) -> int:
         """Take in the cases at or below `element`, and return how many failures they show."""
+        if element.tag == "testcase" and set(element.attributes) == {"time"} and not element.children:
+            # pytest leaves this stub for the test that it was stopped in, and omits all that never started.
+            message = f"{file.path}:{element.line} shows a run that was interrupted"
+            self.doubt = Undecided("missing_evidence", message, "run the tests to their end", "work")
+            return 0
         if element.tag == "testcase":
             self.cases.append(case := _case(file, element, suite))
             nested = sum(self.add(file, child, suite) for child in element.named("testcase", "testsuite"))

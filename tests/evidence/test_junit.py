@@ -28,6 +28,7 @@ def test_totals_are_counted_from_the_cases(shell):
     "report",
     [
         '<testsuite tests="0"/>',
+        '<testsuite tests="1"><testcase name="a"/><testcase time="0.000"/></testsuite>',
         '<testsuite><testcase name="a"><skipped/></testcase></testsuite>',
         '<testsuite errors="1"><testcase name="a"/></testsuite>',
         '<testsuite><error message="import failed"/><testcase name="a"/></testsuite>',

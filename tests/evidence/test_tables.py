@@ -52,6 +52,8 @@ def test_every_way_of_saving_gives_the_same_answers(shell):
     [
         ("a;b\nx;1.234\n", "t[0].b == 1234", "could be 1.234 or 1234", "decimal=,"),
         ("a,b\nx,03/04/2026\n", 'date(t[0].b) == "2026-04-03"', "could be 2026-04-03 or 2026-03-04", "date_order=dmy"),
+        ("10,a\n20,b\n", "len(t) == 2", "t.csv:1 is taken as the header", "header_line=0"),
+        ("a,b\nx,1\ny,2\n,3\n", "sum(r.b for r in t) == 3", "t.csv:4 is without a label", "subtotals=skip"),
         ("a,b\nx,1\nSubtotal,1\ny,2\n", "sum(r.b for r in t) == 3", "t.csv:3 is labelled as a total", "subtotals=skip"),
         (
             "a,b\nx,1\ny,5\nTotal Oil,2\n",
@@ -117,3 +119,13 @@ def test_csv_spectrum(path):
     rows = [{name: table.column(name).at(row) or "" for name in table.header} for row in range(len(table))]
     expected = json.loads((path.parents[1] / "json" / f"{path.stem}.json").read_text())
     assert rows == [{name: cell.strip() for name, cell in row.items()} for row in expected]
+
+
+def test_odd_rows_are_found_anywhere_in_a_long_table(shell):
+    rows = [f"n{i},{i}" for i in range(3_000)]
+    rows[700:700], rows[1_900:1_900] = [",", "Subtotal,9"], ["name,amount"]
+    shell.write("t.csv", "\n".join(["name,amount", *rows, "Total,1"]))
+    checks = ["sum(r.amount for r in t) == 4498500 and len(t) == 3000", "all(r.amount != 2500 for r in t)"]
+    total, every = shell.claims(checks, "-e", "t.csv", "--option", "t.subtotals=skip")
+    assert total["state"] == "supported"
+    assert every["witnesses"][1] == {"file": "t.csv", "line": 2505, "value": "name=n2500, amount=2500"}
