@@ -46,6 +46,10 @@ class Verification:
     required_open: int = 0
     claims: tuple[Claim, ...] = ()
 
+    def __bool__(self) -> bool:
+        """True only when valid, so that `assert reason.verify(...)` cannot pass by accident."""
+        return self.valid
+
 
 @define
 class Field:

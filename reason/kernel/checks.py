@@ -9,12 +9,13 @@ from reason.kernel.language.comparison import as_truth
 from reason.kernel.language.evaluator import Evaluation, Keys
 from reason.kernel.language.parser import parse_check
 from reason.kernel.language.syntax import Node
-from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Truth, Value
 from reason.kernel.language.work import Work
 from reason_contracts.artifact import Witness
 
 _UNREAD = Undecided("reads_no_evidence", "constants alone decide this check", "make it depend on the evidence")
+_WITHHELD = ("the reason is withheld, as the evidence is private", "look at the file itself")
 
 
 class Decision(NamedTuple):
@@ -28,7 +29,13 @@ def evaluate(tree: Node, ground: Ground, steps: Callable[[], int], *, owners: bo
     namespace = ground.namespace
     read = namespace.read_public if ground.has_private and not owners else namespace.read
     evaluation = Evaluation(read, ground.definitions, Work(steps))
-    return evaluation.value(tree), Explanation(tree, evaluation.values, ground)
+    try:
+        return evaluation.value(tree), Explanation(tree, evaluation.values, ground)
+    except Refused as refused:
+        # A refusal can quote a value, such as a pattern that does not compile.
+        if owners and ground.has_private and Explanation(tree, evaluation.values, ground).reads_private():
+            raise Refused(*_WITHHELD, refused.reason.code) from None
+        raise
 
 
 def decide_check(check: str, words: str | None, ground: Ground, steps: Callable[[], int], *, owners: bool) -> Decision:
@@ -36,7 +43,7 @@ def decide_check(check: str, words: str | None, ground: Ground, steps: Callable[
     tree = parse_check(check)
     value, explanation = evaluate(tree, ground, steps, owners=owners)
     truth = value if type(value) is bool else as_truth(value)
-    if type(truth) is bool and _constants_decide(tree, ground, steps):
+    if type(truth) is bool and constants_decide(tree, ground, steps):
         return Decision(_UNREAD)
     if owners and ground.has_private and explanation.reads_private():
         return Decision(without_values(truth), explanation.evidence_ids())
@@ -51,14 +58,14 @@ def without_values(value: Value) -> Value:
     """A result that rests on private evidence, with all but its code taken out."""
     if not isinstance(value, Undecided):
         return value
-    return Undecided(value.code, "the reason is withheld, as the evidence is private", "look at the file itself")
+    return Undecided(value.code, *_WITHHELD)
 
 
 def _unread(_: Keys) -> Undecided:
     return _UNREAD
 
 
-def _constants_decide(tree: Node, ground: Ground, steps: Callable[[], int]) -> bool:
+def constants_decide(tree: Node, ground: Ground, steps: Callable[[], int]) -> bool:
     if tree.op in ("==", "!=", "<", "<=", ">", ">=") and tree.args[0].op == "path" and not ground.definitions:
         return False
     return type(Evaluation(_unread, ground.definitions, Work(steps)).value(tree)) is not Undecided

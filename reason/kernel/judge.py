@@ -122,8 +122,10 @@ class Judgement:
     @cached_property
     def artifact(self) -> Artifact:
         brief, notes = self._ground.brief, list(self._notes)
+        owners = brief.owners_fields()
+        owners["checks"] = self._checks
         artifact = Artifact(
-            **brief.owners_fields() | {"checks": self._checks},
+            **owners,
             verification_receipts=(
                 *[self._receipt(*decided) for decided in self._decisions],
                 *self._supplied,

@@ -53,8 +53,11 @@ def _claim(proposed: CandidateClaim, claim_id: str, ground: Ground, notes: list[
     check, proposition, fault = proposed.check, proposed.proposition, proposed.fault
     claim = Claim(claim_id, check or words or "", "unknown" if proposed.proposed_state == "unknown" else "assumed")
     if proposition and not (proposition.key.strip() and proposition.value.strip()):
-        fault = "the proposition has a blank key or value"
-    elif not claim.statement.strip():
+        fault, proposition = "the proposition has a blank key or value", None
+    # A lone surrogate is saved as an escape, which would read back as a different check.
+    if check and not check.isascii() and re.search("[\ud800-\udfff]", check):
+        fault = "the check is not valid Unicode"
+    if not claim.statement.strip():
         claim.statement = str(proposition or "(no statement)")
         fault = fault or (None if proposition and check is None else "the claim is blank")
     if fault is not None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
-from reason.kernel.checks import Decision, evaluate, without_values
+from reason.kernel.checks import Decision, constants_decide, evaluate, without_values
 from reason.kernel.explanation import MAX_WITNESSES
 from reason.kernel.ground import Ground
 from reason.kernel.language.comparison import is_numeric
@@ -76,7 +76,7 @@ def decide_proposition(proposition: Proposition, ground: Ground, steps: Callable
         return Decision(Undecided("unqualified_evidence", f"{key} is private", "only the owner can test it"))
     found = holdings(key, ground, guarded=True)
     if keys[0] in ground.definitions and _is_single(value):
-        if not explanation.evidence_ids():
+        if constants_decide(explanation.tree, ground, steps):
             return Decision(Undecided("reads_no_evidence", f"{key} is a constant", "name a key of the evidence"))
         found = [Holding(explanation.evidence_ids(), "definition", value, Metadata())]
 

@@ -30,6 +30,9 @@ class Evidence(Ground):
 
     def __init__(self, brief: Brief, loaded: Mapping[str, Loaded], origin: str = "input") -> None:
         self.loaded = loaded
+        # In the order in which a saved artifact is read back, however they were given.
+        brief.data, brief.documents = dict(sorted(brief.data.items())), dict(sorted(brief.documents.items()))
+        brief.definitions = dict(sorted(brief.definitions.items()))
         sources = {}
         records = []
         for name, value in brief.data.items():

@@ -18,7 +18,7 @@ from reason.operations.files import Loaded, read_files
 from reason.operations.loading import INLINE, Evidence
 from reason_contracts.artifact import Artifact
 from reason_contracts.candidate import Diagnostic
-from reason_contracts.codec import structure
+from reason_contracts.codec import structure, to_json
 from reason_contracts.failures import InputError
 from reason_contracts.inputs import Brief, FileRecord, ReaderOptions
 from reason_contracts.results import Verification
@@ -49,7 +49,9 @@ def verify(
             return Verification(False, tuple(diagnostics), "unknown", False)
         return Verification(True, (), derived.verdict, False, derived.required_open)
     supplied = as_receipts(receipts)
-    same_side = _brief_of(recorded) == attrs.evolve(_brief_of(anchor.brief), checks=(*anchor.brief.checks, *checks))
+    owners = attrs.evolve(_brief_of(anchor.brief), checks=(*anchor.brief.checks, *checks))
+    # Compared as written, since to Python `true` equals 1, and 1.10 equals 1.1.
+    same_side = to_json(_brief_of(recorded), indent=0) == to_json(owners, indent=0)
     if derived is None or diagnostics or not same_side or list(supplied) != audit.outside_receipts(recorded):
         derived = Judgement(anchor, audit.proposal(recorded), checks, supplied)
     return Verification(
