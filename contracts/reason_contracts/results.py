@@ -47,8 +47,8 @@ class Verification:
     claims: tuple[Claim, ...] = ()
 
     def __bool__(self) -> bool:
-        """True only when valid, so that `assert reason.verify(...)` cannot pass by accident."""
-        return self.valid
+        """True only for a valid `accept`, so that `assert reason.verify(...)` cannot pass by accident."""
+        return self.valid and self.verdict == "accept"
 
 
 @define

@@ -1,5 +1,6 @@
 """`reason check` and `reason run`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,9 @@ def check_command(output: Output, /, given: tuple[str, ...], checks: tuple[str, 
 
     `reason help checks` teaches the language. A path of - is standard input.
     """
+    for argument in given:
+        if Path(argument).suffix and os.path.isfile(argument):  # noqa: PTH113 - it never raises
+            raise click.UsageError(f"{argument} is a file, not a check; give it as -e {argument}")
     return _judge(output, checks=(*given, *checks), **options)
 
 

@@ -9,6 +9,7 @@ from reason.operations.disk import StrPath, read_document, shown
 from reason.operations.loading import Evidence
 from reason_contracts.candidate import Candidate, Diagnostic, read_candidate
 from reason_contracts.codec import structure
+from reason_contracts.failures import InputError
 from reason_contracts.inputs import Receipt
 
 Proposal = StrPath | Sequence[Any] | Mapping[str, Any]
@@ -20,8 +21,17 @@ def check(*checks: str, evidence: Evidence, candidate: Proposal = (), receipts: 
 
     The candidate is a list of checks or claims, a candidate document, or the path of either.
     """
+    refuse_misuse(checks, evidence)
     proposed, notes = as_candidate(candidate)
     return Judgement(evidence, proposed, checks, as_receipts(receipts), notes)
+
+
+def refuse_misuse(checks: Sequence[object], evidence: object) -> None:
+    if not isinstance(evidence, Evidence):
+        raise InputError("evidence must be loaded first, as in reason.load(files=[...])")
+    for given in checks:
+        if not isinstance(given, str):
+            raise InputError("each check is an argument of its own, as text; unpack a list with *")
 
 
 def as_candidate(candidate: Proposal) -> tuple[Candidate, list[Diagnostic]]:

@@ -67,7 +67,7 @@ def refuse_names(names: list[str]) -> None:
 def load(
     input: StrPath | Mapping[str, Any] | None = None,
     *,
-    files: Mapping[str, Spec] | Iterable[StrPath] = (),
+    files: Mapping[str, Spec] | Iterable[StrPath] | StrPath = (),
     data: Mapping[str, Any] | None = None,
     documents: Mapping[str, str] | None = None,
     facts: Pairs = (),
@@ -102,6 +102,7 @@ def load(
     if not files and not brief.files:
         return Evidence(brief, {}, origin)
 
+    files = [files] if isinstance(files, str | os.PathLike) else files
     named = files.items() if isinstance(files, Mapping) else [(default_name(os.fspath(p)), p) for p in files]
     wanted = [(name, as_spec(spec, name), base) for name, spec in brief.files.items()]
     wanted += [(name, as_spec(spec, name), Path(root or "")) for name, spec in named]

@@ -12,7 +12,7 @@ from reason.evidence.plain import fit
 from reason.evidence.reading import File
 from reason.kernel import audit
 from reason.kernel.judge import Judgement
-from reason.operations.checking import Receipts, as_receipts
+from reason.operations.checking import Receipts, as_receipts, refuse_misuse
 from reason.operations.disk import StrPath, read_bytes, read_document, shown
 from reason.operations.files import Loaded, read_files
 from reason.operations.loading import INLINE, Evidence
@@ -40,6 +40,8 @@ def verify(
     """
     if anchor is None and (checks or receipts):
         raise InputError("checks and receipts need an anchor to run against; give its evidence too")
+    if anchor is not None:
+        refuse_misuse(checks, anchor)
     recorded, stated_verdict = _read(artifact)
     derived, diagnostics = rederive(recorded, Path(root or "").absolute(), anchor)
     if derived is not None and not diagnostics and stated_verdict not in (None, derived.verdict):

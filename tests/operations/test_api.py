@@ -23,7 +23,7 @@ def test_evidence_is_loaded_once_and_only_accept_is_truthy(shell):
 
 
 def test_a_verification_is_truthy_only_when_valid():
-    artifact = reason.check("n == 4", evidence=reason.load(data={"n": 3})).artifact
+    artifact = reason.check("n == 3", evidence=reason.load(data={"n": 3})).artifact
     assert reason.verify(artifact)
     artifact.claims[0].state = "supported"
     assert not reason.verify(artifact)
