@@ -14,6 +14,7 @@ from reason.kernel.language.comparison import (
     BOOLEANS,
     as_truth,
     attempt,
+    equal,
     first_decisive,
     is_numeric,
     refuse_version_order,
@@ -23,7 +24,8 @@ from reason.kernel.language.dates import is_version, read_date
 from reason.kernel.language.sets import identity
 from reason.kernel.language.tables import Selection, pick
 from reason.kernel.language.undecided import Refused, Undecided, too_many_digits
-from reason.kernel.language.values import Value, show, unfit
+from reason.kernel.language.values import Value, composed, show, unfit
+from reason.kernel.language.work import Work
 
 
 def counts_booleans() -> Refused:
@@ -57,8 +59,19 @@ def _some(value: Value, function: str) -> Selection:
     return selection
 
 
-def length(value: Value) -> int:
-    return len(value) if type(value) in (list, dict) or isinstance(value, str) else count(value)
+def length(work: Work, value: Value) -> int:
+    if isinstance(value, str):
+        if not value.isascii():
+            work.handle(value)
+        return len(composed(value))
+    if type(value) is list:
+        # A list written in a check is short, and a misspelt name in it must not count as an item.
+        for item in value[:100]:
+            if type(item) is Undecided and item.code == "missing_evidence":
+                raise item
+    if isinstance(value, Selection):
+        work.spend(len(value.items))
+    return len(value) if type(value) in (list, dict) else count(value)
 
 
 def count(value: Value) -> int:
@@ -161,7 +174,7 @@ def extreme(choose: Callable[..., Value], *values: Value) -> Value:
 
 def _tie(keyed: Selection, position: int, other: int) -> Undecided | None:
     first, second = keyed.origin.at(position), keyed.origin.at(other)
-    if identity(first) == identity(second):
+    if identity(first) == identity(second) and attempt(equal, first, second) is True:
         return None
     rivals = " and ".join(keyed.origin.place(p) or show(keyed.origin.at(p)) for p in (position, other))
     hint = "test the value itself, as in any(r.x == max(s.x for s in rows) for r in rows if ...)"

@@ -134,7 +134,10 @@ def numbers_in(text: str) -> set[Value]:
         return {int(text)}
     if not re.match(r"[^a-z0-9]*[0-9]", text):
         return set()
-    return {split(reading)[0] for reading in readings(text).values()}
+    try:
+        return {split(reading)[0] for reading in readings(text).values()}
+    except Undecided:  # A hash such as 123e4567 is too large to be meant as a number.
+        return set()
 
 
 def _two_spellings(left: str, right: str, relation: str, hint: str) -> Undecided:

@@ -3,7 +3,7 @@
 Nothing is short-circuited: every operand is evaluated, so no mistake in a check can hide behind another part.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, compress, repeat
 
 from reason.kernel.language.access import get, items_of
@@ -112,12 +112,11 @@ class Evaluation:
     def _enter(self, loop: Loop, frame: Frame, selection: Selection) -> Frame:
         """One row for each item of the loop's source, for each row so far."""
         source = self.value(loop.source, frame)
-        if frame.rows == 1 and not isinstance(source, Column):
+        _doubt_slip(source, frame, selection)
+        if frame.rows and not isinstance(source, Column):
             items = items_of(source)
             selection.doubt = selection.doubt or items.doubt
-            column = self._joinable(loop, items.items, frame)
-            counts = [len(column)]
-            self.work.spend(len(column))
+            column, counts = self._pair(loop, items.items, frame)
         else:
             sources = [attempt(items_of, each) for each in frame.spread(source).values]
             doubts = (each if type(each) is Undecided else each.doubt for each in sources)
@@ -130,10 +129,24 @@ class Evaluation:
             frame = frame.take(list(chain.from_iterable(map(repeat, range(frame.rows), counts))))
         return Frame(frame.variables | {loop.variable: column}, len(column))
 
-    def _joinable(self, loop: Loop, column: Column, frame: Frame) -> Column:
-        """Where a loop runs again for each outer row and tests `inner == outer`, only the rows that may pass."""
+    def _pair(self, loop: Loop, column: Column, frame: Frame) -> tuple[Column, list[int]]:
+        """The items of `column` that go with each row so far, end to end, and how many go with each."""
+        partners = self._partners(loop, column, frame)
+        if partners is None and frame.rows == 1:
+            self.work.spend(len(column))
+            return column, [len(column)]
+        positions: list[int] = []
+        counts = []
+        for each in repeat(range(len(column)), frame.rows) if partners is None else partners:
+            self.work.spend(1 + 4 * len(each))
+            positions += each
+            counts.append(len(each))
+        return column.take(positions), counts
+
+    def _partners(self, loop: Loop, column: Column, frame: Frame) -> Iterator[Sequence[int]] | None:
+        """Where a loop tests `inner == outer`, the positions that may pass for each outer row."""
         if loop.source.free or not frame.variables or not loop.filters:
-            return column
+            return None
         for test in loop.filters[0].conjuncts():
             for inner, outer in (test.args, test.args[::-1]) if test.op == "==" else ():
                 if inner.free != {loop.variable} or not outer.free or loop.variable in outer.free:
@@ -143,10 +156,11 @@ class Evaluation:
                     keys = everything.spread(self.value(inner, everything))
                     self._joins[test] = keys, Index(keys.values)
                 keys, index = self._joins[test]
-                wanted = frame.spread(self.value(outer, frame)).at(0)
-                refuse_other_choice(keys.choices, wanted)
-                return column.take(sorted(index.suspects(wanted)))
-        return column
+                wanted = frame.spread(self.value(outer, frame)).values
+                for key in wanted:
+                    refuse_other_choice(keys.choices, key)
+                return map(sorted, map(index.suspects, wanted))
+        return None
 
     def _narrow(self, condition: Node, loop: Loop, frame: Frame, selection: Selection) -> Frame:
         outcome = self.value(condition, frame)

@@ -183,6 +183,14 @@ def divide(operation: Callable[[Value, Value], Number], left: Value, right: Valu
     return with_unit(_compute(operation, first, second), None if first_unit == second_unit else first_unit)
 
 
+def as_decimal(value: Number | Quantity) -> Number | Quantity:
+    number, unit = split(value)
+    try:
+        return with_unit(EXACT.divide(*number.as_integer_ratio()), unit)
+    except decimal.DecimalException:
+        raise Undecided("type_mismatch", "the digits of a quotient never end", "round it first") from None
+
+
 def whole(value: Value) -> int:
     number = split(as_number(value))[0]
     if number != int(number):
@@ -194,6 +202,9 @@ def power(base: Value, exponent: Value) -> Number | Quantity:
     if abs(whole(exponent)) > MAX_EXPONENT:
         raise Undecided("too_costly", f"an exponent is above {MAX_EXPONENT}", "use a smaller exponent")
     number, unit = split(as_number(base))
+    # Refuse before computing: a power far past the limit is slow to make.
+    if (max(map(int.bit_length, number.as_integer_ratio())) - 1) * abs(whole(exponent)) > _LIMIT.bit_length():
+        raise too_many_digits()
     return with_unit(_compute(operator.pow, number, whole(exponent)), unit)
 
 

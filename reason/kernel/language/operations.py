@@ -106,7 +106,7 @@ OPERATORS = {
 }
 
 FUNCTIONS = {
-    "len": Operation(aggregates.length, walks=False),
+    "len": Operation(aggregates.length, walks=False, metered=True),
     "count": Operation(aggregates.count),
     "sum": Operation(aggregates.total),
     "min": Operation(partial(aggregates.extreme, min), (1, 1_000)),
@@ -136,7 +136,7 @@ METHODS = {
     "strip": Operation(partial(texts.changed, str.strip), (1, 2)),
     "startswith": Operation(partial(texts.has_end, str.startswith), (2, 2)),
     "endswith": Operation(partial(texts.has_end, str.endswith), (2, 2)),
-    "split": Operation(texts.split, (1, 2)),
+    "split": Operation(texts.split, (1, 2), metered=True),
     "keys": Operation(access.keys),
     "values": Operation(access.values),
     "items": Operation(access.pairs),

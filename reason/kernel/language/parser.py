@@ -44,7 +44,7 @@ _SYMBOLS = {
 _MAY_BE_TRUTH = CONDITIONS | {"path", "var", "get", "only", "if", "min by", "max by"}
 _KEYWORDS = {"min": {"key"}, "max": {"key"}, "sorted": {"key", "reverse"}, "cell": {"section"}}
 _RESERVED = frozenset({*kwlist, *CONSTANTS})
-_STRING = r"""'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_STRING = r"""'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\])*+'?|"(?:\\.|[^"\\])*+"?"""
 _THOUSANDS = r"(?<![\w.])\d{1,3},\d{3}(?!\d)"
 _NO_MARKS = "write numbers without thousands marks or units, and put a space after a comma that separates two"
 
@@ -64,13 +64,8 @@ def parse_check(text: str) -> Node:
         name, symbol, integer, boolean, double_quoted, single_quoted = simple.groups()
         keys = tuple(name.split("."))
         if _RESERVED.isdisjoint(keys) and all(map(str.isidentifier, keys)):
-            value = (
-                int(integer)
-                if integer
-                else boolean == "True"
-                if boolean
-                else Written(double_quoted or single_quoted or "")
-            )
+            quoted = double_quoted or single_quoted or ""
+            value = int(integer) if integer else CONSTANTS[boolean] if boolean else Written(quoted)
             return Node(symbol, (Node("path", (), keys), Node("const", (), value)))
     return _condition(parse_expression(text))
 
@@ -78,13 +73,13 @@ def parse_check(text: str) -> Node:
 def parse_expression(text: str) -> Node:
     if len(text) > MAX_LENGTH:
         raise Refused(f"the check is longer than {MAX_LENGTH:,} characters", "split it into several", "too_costly")
-    source = re.sub(r"[\r\n\f]", " ", text).strip()
+    source = re.sub(rf"(?s)(?:\b[rR])?(?:{_STRING})|[\r\n\f]", _unbroken, text).strip()
     code = re.sub(_STRING, '""', source)
     if "#" in code:
         raise Refused("a check cannot hold a comment", "say it in the claim's statement")
     if marked := re.search(_THOUSANDS, code):
         raise Refused(f"{marked[0]} could be one number or two", _NO_MARKS)
-    if re.search(r'""\s+""', code):
+    if re.search(r'""\s*[rRuU]?""', code):
         raise Refused("two texts stand side by side", "put a comma or an operator between them")
     try:
         return _Translator(source).translate(ast.parse(source, "<check>", "eval").body, {})
@@ -96,6 +91,16 @@ def parse_expression(text: str) -> Node:
         raise _too_deep() from None
     except Undecided as undecided:
         raise Refused(undecided.message, str(undecided.hint), undecided.code) from None
+
+
+def _unbroken(match: re.Match[str]) -> str:
+    """A line break is a space between tokens, but inside quotes it is part of the text."""
+    piece = match[0]
+    if piece.isspace():
+        return " "
+    if re.search(r"[\r\n]" if piece[0] in "rR" else r"\\[\r\n]", piece):
+        raise Refused("a line break in this text has two readings", r'write it as "\n"')
+    return piece.replace("\r", r"\r").replace("\n", r"\n")
 
 
 def _too_deep() -> Refused:
@@ -240,7 +245,8 @@ class _Translator:
     def _keyed(self, items: ast.expr, key: ast.expr, scope: Scope) -> Node:
         match key:
             case ast.Lambda(args=ast.arguments(args=[item], defaults=[], kwonlyargs=[], posonlyargs=[])):
-                return self._comprehension(key.body, [ast.comprehension(ast.Name(item.arg), items, [], 0)], scope)
+                variable = ast.copy_location(ast.Name(item.arg), item)
+                return self._comprehension(key.body, [ast.comprehension(variable, items, [], 0)], scope)
         raise Refused("key= takes a lambda of one argument", "write key=lambda r: r.amount")
 
 

@@ -1,7 +1,7 @@
 """Membership and sets. An index finds the few items that could equal a value; `equal` still decides."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 from itertools import chain
 
@@ -15,7 +15,7 @@ from reason.kernel.language.comparison import (
     refuse_other_choice,
     settled,
 )
-from reason.kernel.language.dates import as_date, date_readings, read_date
+from reason.kernel.language.dates import date_readings, read_date
 from reason.kernel.language.numbers import read_number, split
 from reason.kernel.language.tables import Column, Row, Selection
 from reason.kernel.language.undecided import Undecided
@@ -46,15 +46,25 @@ def _is_known(value: Value) -> bool:
     return not isinstance(value, None | Undecided | dict | Row | Selection | Set)
 
 
+def _steps(value: Value) -> int:
+    """What it costs to compare `value` with one item."""
+    if isinstance(value, list | dict):
+        return 4 + sum(map(_steps, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, Row):
+        return 8 * len(value.table.header)
+    if isinstance(value, Selection):
+        return _steps(list(value.items.values))
+    return 2 + len(value) // 16 if isinstance(value, str) else 2
+
+
 def _likenesses(value: Value) -> set[Hashable]:
     """Keys of which two scalars must share one to be equal, or to be taken for each other."""
     if isinstance(value, str):
-        days = map(as_date, date_readings(value).values())
-        return {folded(value), *days, *(numbers_in(value) if len(value) < 100 else ())}
+        return {folded(value), *date_readings(value).values(), *(numbers_in(value) if len(value) < 100 else ())}
     if type(value) is bool:
         return {str(value).lower()}
     if isinstance(value, date):
-        return {as_date(value)}
+        return {value}
     return {split(value)[0]} if is_numeric(value) else set()
 
 
@@ -62,7 +72,7 @@ def _family(value: Value) -> object:
     """Scalars of one family fare alike against a value that resembles none of them. None: ask each."""
     if isinstance(value, str):
         number, day = attempt(read_number, value), attempt(read_date, value)
-        if type(number) is Undecided or type(day) is Undecided or hasattr(day, "hour") or len(value) >= 100:
+        if type(number) is Undecided or type(day) is Undecided or type(day) is datetime or len(value) >= 100:
             return None
         return type(value), number is not None and split(number)[1], type(day), folded(value) in BOOLEANS
     if is_numeric(value):
@@ -113,12 +123,14 @@ class Index:
             yield from self._by_part[self._telling_part].suspects(value[self._telling_part])
             return
         keys = _likenesses(value)
-        if not keys or hasattr(value, "hour"):
+        among_texts = isinstance(value, str) and self._all_text
+        # Outside text, a time may be taken for its day, which the keys do not show.
+        if not keys or (not among_texts and any(isinstance(key, datetime) for key in keys)):
             yield from range(len(self.items))
             return
         alike = sorted({position for key in keys for position in self._alike.get(key, ())})
         yield from alike
-        if isinstance(value, str) and self._all_text:
+        if among_texts:
             return
         seen = set(alike)
         for family, positions in self._families.items():
@@ -156,9 +168,9 @@ class Set:
                     refuse_other_choice(choices, text)
         if identity(value) in self._by_identity and (type(value) is str or _is_known(value)):
             return True
-        outcome = self.doubt or False
+        outcome, steps = self.doubt or False, _steps(value)
         for position in self._index.suspects(value):
-            self._spend(1)
+            self._spend(steps)
             verdict = attempt(equal, value, self.items[position])
             if verdict is True:
                 return True
@@ -173,9 +185,9 @@ class Set:
         for position, item in enumerate(self.items):
             if (verdict := attempt(equal, item, item)) is not True:
                 return verdict  # type: ignore[no-any-return]
-            repeated = False
+            repeated, steps = False, _steps(item)
             for other in self._index.suspects(item):
-                self._spend(1)
+                self._spend(steps)
                 if other < position:
                     if type(verdict := attempt(equal, item, self.items[other])) is Undecided:
                         return verdict

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from datetime import date
+from fractions import Fraction
 from functools import lru_cache
 
 from reason.kernel.language.comparison import attempt, first_decisive, is_numeric, settled
 from reason.kernel.language.dates import is_version
 from reason.kernel.language.documents import Document
+from reason.kernel.language.numbers import as_decimal
 from reason.kernel.language.undecided import Refused, Undecided
-from reason.kernel.language.values import PLAIN, Value, Written, composed, show, style_of, styled, unfit
+from reason.kernel.language.values import PLAIN, Quantity, Value, Written, composed, show, style_of, styled, unfit
+from reason.kernel.language.work import Work
 
 
 def as_text(value: Value) -> str:
@@ -29,6 +32,8 @@ def like(original: str, text: str) -> str:
 def text(value: Value) -> str:
     if type(value) is bool:
         return str(value).lower()
+    if type(value) is Fraction or (type(value) is Quantity and type(value.number) is Fraction):
+        value = as_decimal(value)
     if is_numeric(value) or is_version(value) or isinstance(value, date):
         return show(value, 4_000)
     return as_text(value)
@@ -39,11 +44,13 @@ def changed(method: Callable[..., str], value: Value, *arguments: Value) -> str:
     return like(as_text(value), method(composed(as_text(value)), *map(as_text, arguments)))
 
 
-def split(value: Value, separator: Value = ...) -> list[str]:
+def split(work: Work, value: Value, separator: Value = ...) -> list[str]:
     if separator == "":
         raise Refused("text cannot be split at nothing", "give a separator")
-    parts = as_text(value).split(None if separator is ... else as_text(separator))
-    return [like(as_text(value), part) for part in parts]
+    parts = composed(as_text(value)).split(None if separator is ... else composed(as_text(separator)))
+    work.spend(len(parts))
+    kind = type(like(as_text(value), ""))
+    return list(map(kind, parts))
 
 
 def holds_text(test: Callable[[str, str], bool], value: Value, piece: Value) -> bool:
