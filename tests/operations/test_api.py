@@ -25,7 +25,7 @@ def test_evidence_is_loaded_once_and_only_accept_is_truthy(shell):
 def test_a_verification_is_truthy_only_when_valid():
     artifact = reason.check("n == 3", evidence=reason.load(data={"n": 3})).artifact
     assert reason.verify(artifact)
-    artifact.claims[0].state = "supported"
+    artifact.claims[0].state = "contradicted"
     assert not reason.verify(artifact)
 
 
