@@ -13,6 +13,7 @@ from reason_contracts.failures import ReasonError
 class Failure:
     failure_class: str
     message: str
+    code: str | None = None
 
 
 @define
@@ -32,7 +33,7 @@ class FailedResult:
     @classmethod
     def of(cls, error: ReasonError) -> Self:
         remediation = Remediation(str(error), error.task_execution, error.result_trust, error.next_command)
-        return cls("failed", Failure(error.failure_class, str(error)), remediation)
+        return cls("failed", Failure(error.failure_class, str(error), error.code), remediation)
 
 
 @define

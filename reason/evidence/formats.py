@@ -1,4 +1,8 @@
-"""Which reader a file needs. A reader is a module with `read(file)`, and is imported only when used."""
+"""Which reader a file needs.
+
+A reader is a module with `read(file)`, and is imported only when used. One that knows best how several files
+add up also has `read_merged(files)`.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,36 +12,93 @@ from pathlib import PurePath
 from reason.evidence.reading import File, Reading
 from reason_contracts.failures import suggest
 
+# Each reader's module, and the endings of the names that it reads.
 READERS = {
-    "json": "json_data",
-    "toml": "toml_data",
-    "csv": "delimited",
-    "junit": "junit",
+    "json": ("json_data", ".json"),
+    "jsonl": ("json_lines", ".jsonl .ndjson"),
+    "yaml": ("yaml_data", ".yaml .yml"),
+    "toml": ("toml_data", ".toml"),
+    "ini": ("ini_data", ".ini .cfg"),
+    "env": ("env_data", ".env"),
+    "xml": ("xml_data", ".xml"),
+    "csv": ("delimited", ".csv .tsv .tab"),
+    "xlsx": ("workbook", ".xlsx .xlsm"),
+    "junit": ("junit", ""),
+    "cobertura": ("cobertura", ""),
+    "jacoco": ("jacoco", ""),
+    "lcov": ("lcov", ".lcov"),
+    "sarif": ("sarif", ".sarif"),
+    "text": ("text", ".txt .log"),
+    "markdown": ("markdown", ".md .markdown"),
+    "html": ("html", ".html .htm .xhtml"),
+    "pdf": ("pdf", ".pdf"),
+    "epub": ("epub", ".epub"),
 }
-_BY_SUFFIX = {".json": "json", ".toml": "toml", ".csv": "csv", ".xml": "junit"}
+DOCUMENTS = ("text", "markdown", "html", "pdf", "epub")
+_BY_SUFFIX = {suffix: reader for reader, (_, suffixes) in READERS.items() for suffix in suffixes.split()}
+_BY_ROOT = {
+    **dict.fromkeys(("testsuites", "testsuite", "testcase"), "junit"),
+    **{"coverage": "cobertura", "html": "html"},
+}
+# How binary files begin, and the readers that take them.
+_SIGNATURES = {
+    b"%PDF-": ("a PDF", ("pdf",)),
+    b"PK\x03\x04": ("a zip archive, such as a workbook or an EPUB", ("xlsx", "epub")),
+    b"\x1f\x8b": ("a gzip archive", ()),
+    b"\xd0\xcf\x11\xe0": ("an old or password-protected Office file", ()),
+    b"version https://git-lfs": ("a Git LFS pointer, not the file itself", ()),
+}
+_OPENING = 4_096
+
+
+def holds_secrets(path: str) -> bool:
+    """`.env`, `.env.production` and `prod.env` are private, whatever reads them."""
+    name = PurePath(path).name.lower()
+    return name.startswith(".env.") or name.endswith(".env")
 
 
 def reader_for(file: File, chosen: str | None = None) -> str:
-    if chosen is not None:
-        if chosen not in READERS:
-            raise file.refusal(f'there is no reader "{chosen}"; {suggest(chosen, READERS)}')
-        return chosen
-    if reader := _BY_SUFFIX.get(PurePath(file.path).suffix.lower()):
-        return reader
-    if opening := re.match(rb"\s*([\[{<])", file.data):
-        return "junit" if opening[1] == b"<" else "json"
-    raise file.refusal(f"its name does not say how to read it; set the reader option reader ({', '.join(READERS)})")
+    if chosen is not None and chosen not in READERS:
+        raise file.refusal(f'there is no reader "{chosen}"; {suggest(chosen, READERS)}')
+    reader = chosen or _by_name_and_opening(file)
+    for signature, (kind, readers) in _SIGNATURES.items():
+        if file.data.startswith(signature) and reader not in readers:
+            raise file.refusal(f"this is {kind}; convert or rename it", code="wrong_format")
+    return reader
 
 
-def read(files: Sequence[File], reader: str, *, merged: bool = False) -> Reading:
-    module = import_module(f"reason.evidence.{READERS[reader]}")
+def _by_name_and_opening(file: File) -> str:
+    suffix = PurePath(file.path).suffix.lower()
+    reader = _BY_SUFFIX.get(suffix) or ("env" if holds_secrets(file.path) else None)
+    # Without its NULs and its mark, the opening of UTF-16 reads as well as that of UTF-8.
+    opening = file.data[:_OPENING].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
+    if reader is None and suffix in ("", ".info", ".dat", ".out"):
+        openings = {"%PDF-": "pdf", '{"': "json", "{\n": "json", "[": "json", "<": "xml", "TN:": "lcov", "SF:": "lcov"}
+        reader = next((reader for start, reader in openings.items() if opening.startswith(start)), None)
+        reader = None if reader == "json" and opening[0] == "[" and not re.match(r'\[\s*[\]\[{"]', opening) else reader
+    if (
+        reader == "json"
+        and '"runs"' in opening
+        and re.search(r'(?i)"\$schema"[^,]*sarif|"version"\s*:\s*"2\.1\.0"|"tool"|"results"', opening)
+    ):
+        return "sarif" if re.search(rb'"version"\s*:\s*"2\.[01]\.0', file.data.replace(b"\0", b"")) else "json"
+    if reader == "xml" and (root := re.search(r"<(?:\w+:)?([A-Za-z][\w-]*)", re.sub(r"(?s)<!--.*?-->", "", opening))):
+        if root[1] == "report" and re.search(r"JACOCO|<(sessioninfo|package|group|counter)\b", opening):
+            return "jacoco"
+        return _BY_ROOT.get(root[1], "xml")
+    return reader or "text"
+
+
+def read(files: Sequence[File], readers: Sequence[str], *, merged: bool = False) -> Reading:
+    """Files under one name. `merged` says that a glob or a folder named them, however many there are."""
+    modules = [import_module(f"reason.evidence.{READERS[reader][0]}") for reader in readers]
     reading: Reading
     if not merged:
-        reading = module.read(files[0])
-    elif hasattr(module, "read_merged"):
-        reading = module.read_merged(files)
+        reading = modules[0].read(files[0])
+    elif len(set(readers)) == 1 and hasattr(modules[0], "read_merged"):
+        reading = modules[0].read_merged(files)
     else:
         from reason.evidence.merging import merge
 
-        reading = merge(files, [module.read(file) for file in files])
+        reading = merge(files, [module.read(file) for module, file in zip(modules, files, strict=True)])
     return reading

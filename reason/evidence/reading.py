@@ -17,8 +17,9 @@ class File(NamedTuple):
     options: ReaderOptions = ReaderOptions()
     root: str = ""
 
-    def refusal(self, cause: str, line: int | None = None) -> InputError:
-        return InputError(f"{self.path}{f':{line}' if line else ''}: {cause}")
+    def refusal(self, cause: str, line: int | None = None, *, code: str = "malformed") -> InputError:
+        """`code` is malformed, wrong_format, too_large, too_slow, encrypted or no_text."""
+        return InputError(f"{self.path}{f':{line}' if line else ''}: {cause}", code)
 
     def text(self) -> str:
         from charset_normalizer import from_bytes

@@ -53,8 +53,8 @@ def read_bytes(path: StrPath, label: str | None = None) -> bytes:
 def read_document(path: StrPath) -> Any:
     """An input, a candidate or other such document: JSON, unless its name says otherwise."""
     data = read_bytes(path)
-    if reader := {".toml": "toml"}.get(Path(path).suffix.lower()):
-        return formats.read([File(data, shown(path))], reader).value
+    if reader := {".toml": "toml", ".yaml": "yaml", ".yml": "yaml"}.get(Path(path).suffix.lower()):
+        return formats.read([File(data, shown(path))], [reader]).value
     return json_data.parse(data, shown(path))
 
 

@@ -53,11 +53,11 @@ def load_files(name: str, spec: FileSpec, base: Path, root: Path) -> Loaded:
 def read_files(
     name: str, files: Sequence[File], chosen: Sequence[str | None], *, private: bool, merged: bool
 ) -> Loaded:
+    private = private or any(formats.holds_secrets(file.path) for file in files)
     try:
         readers = [formats.reader_for(file, reader) for file, reader in zip(files, chosen, strict=True)]
-        if len(set(readers)) > 1:
-            raise InputError(f"{name}: its files are of several kinds ({', '.join(sorted(set(readers)))}); narrow it")
-        reading = formats.read(files, readers[0], merged=merged)
+        private = private or "env" in readers
+        reading = formats.read(files, readers, merged=merged)
     except InputError:
         if private:
             raise InputError(f"{files[0].path}: it cannot be read, and is private, so the cause is withheld") from None

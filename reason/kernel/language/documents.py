@@ -8,9 +8,38 @@ from reason.kernel.language.values import Lines, Record
 
 
 class Document(Record):
-    """`text`, `lines` and `tables`. `page_starts` holds the offset in `text` at which each page begins."""
+    """`text`, `lines` and `tables`.
 
-    def __init__(self, file: str, text: str, *, tables: Sequence[Table] = (), page_starts: Sequence[int] = ()) -> None:
-        lines = re.split(r"\r\n|\r|\n", text)
+    `page_starts` holds the offset in `text` at which each page begins, and `unread_pages` the numbers of the pages
+    that show something but have no text. `source_lines` gives the line of the file for each line of `text`, where
+    markup makes the two differ.
+    """
+
+    def __init__(
+        self,
+        file: str,
+        text: str,
+        *,
+        tables: Sequence[Table] = (),
+        page_starts: Sequence[int] = (),
+        unread_pages: Sequence[int] = (),
+        source_lines: Sequence[int | None] | None = None,
+    ) -> None:
+        text = re.sub(r"\r\n?", "\n", text) if "\r" in text and not page_starts else text
+        lines = text.split("\n")
         super().__init__(text=text, lines=Lines(lines if lines[-1] else lines[:-1]), tables=list(tables))
-        self.file, self.page_starts = file, page_starts
+        self.file, self.page_starts, self.unread_pages = file, page_starts, unread_pages
+        self.source_lines = range(1, len(lines) + 1) if source_lines is None else source_lines
+
+
+class Folder(Table):
+    """Several documents: a row for each line, and all of them to quote from."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.documents = documents
+        rows = [
+            (document.file, number, line)
+            for document in documents
+            for number, line in zip(document.source_lines, document["lines"], strict=False)
+        ]
+        super().__init__(("path", "line", "text"), rows, [row[0] for row in rows], [row[1] for row in rows])

@@ -1,0 +1,1 @@
+"""The one child-process runner, and read-only adapters that fetch bytes. They decide nothing."""
