@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench schemas
+.PHONY: demo test lint bench accuracy schemas
 
 $(BIN)/reason: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -27,6 +27,9 @@ bench:
 	$(PYTHON) -m venv build/bench
 	build/bench/bin/pip install --quiet .
 	build/bench/bin/python -m tests.benchmarks.speed $(ARGS)
+
+accuracy: $(BIN)/reason
+	$(BIN)/python -m tests.benchmarks.accuracy $(ARGS)
 
 schemas: $(BIN)/reason
 	$(BIN)/python -m reason_contracts.schemas schemas

@@ -54,7 +54,7 @@ class Explanation:
         if op in ("and", "or", "not"):
             parts = [f"({self._observed(a)})" if a.op in ("and", "or") else self._observed(a) for a in node.args]
             return f"not {parts[0]}" if op == "not" else f" {op} ".join(parts)
-        if op not in CONDITIONS or op in ("all", "any"):
+        if op not in CONDITIONS or op in ("all", "any", "quote"):
             return show(self.value(node))
         first, *others = (show(self.value(arg)) for arg in node.args)
         return f"{first}.{op}({others[0]})" if op in METHODS else f"{op}({', '.join([first, *others])})"
@@ -98,6 +98,17 @@ class Explanation:
         value = self._values[node]
         if isinstance(value, Row):
             return [row_witness(value)]
+        if node.op == "cell" and not isinstance(value, Undecided):
+            from reason.kernel.language import cells
+
+            return [cells.witness(*map(self.value, node.args))]
+        if node.op in ("quote", "quoted") and not isinstance(value, Undecided):
+            from reason.kernel.language import quotes
+
+            passage = quotes.witness(self.value(node.args[0]), self.value(node.args[1]), self._label(node))
+            return [passage] if passage else []
+        if use and use.op in ("cell", "quote", "quoted"):
+            return ()
         if node.op == "each" and isinstance(value, Selection):
             return self._selected(node, value, use)
         if node.op == "<=" and value is False and isinstance(left := self.value(node.args[0]), Set):

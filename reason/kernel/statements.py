@@ -1,6 +1,7 @@
 """Whether a true check covers the figures in the sentence that it is offered for."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import date
@@ -49,6 +50,9 @@ def figures_in(sentence: str) -> Iterator[Figure]:
 
 def uncovered(statement: str, explanation: Explanation, task: str) -> Undecided | None:
     """Why the check says less than `statement` does, if it does."""
+    if beyond := _beyond_quotes(statement, explanation):
+        message = f'the check is only a quote, and the statement says more: "{beyond[:40]}"'
+        return Undecided("unchecked_statement", message, "state just the quoted words, or quote all that you state")
     figures = list(figures_in(statement))
     if not figures:
         return None
@@ -64,9 +68,27 @@ def uncovered(statement: str, explanation: Explanation, task: str) -> Undecided 
     return None
 
 
+def _beyond_quotes(statement: str, explanation: Explanation) -> str | None:
+    """Where a check only finds quotes, the first word of the statement that none of them has."""
+    conditions = list(explanation.deciding())
+    if not all(node.op == "quote" and explanation.value(node) is True for node in conditions):
+        return None
+    quoted = {word for node in conditions for word in _words(explanation.value(node.args[1]))}
+    return next((word for word in _words(statement) if word not in quoted), None)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold())
+
+
 def _rounds_to(numbers: list[Fraction], figure: Fraction, step: Fraction) -> bool:
     position = bisect_left(numbers, figure - step / 2)
     return position < len(numbers) and numbers[position] < figure + step / 2
+
+
+def _headers(table: Value) -> list[str]:
+    blocks = table.layout.blocks if isinstance(table, Table) and table.layout else ()
+    return [header for block in blocks for row in block.header_rows for header in row]
 
 
 def _used_values(explanation: Explanation) -> Iterator[Value]:
@@ -75,11 +97,13 @@ def _used_values(explanation: Explanation) -> Iterator[Value]:
         if not any(part.op == "path" for part in parts):
             continue
         searched = {part.args[1] for part in parts if part.op in ("in", "not in")}
-        searched |= {part.args[0] for part in parts if part.op in ("matches", "quote")}
+        searched |= {part.args[0] for part in parts if part.op in ("matches", "quote", "quoted")}
         for part in parts:
             value = explanation.value(part)
             if part.op == "path":
                 yield from part.value
+            if part.op == "cell":
+                yield from _headers(explanation.value(part.args[0]))
             if isinstance(value, Table):
                 yield from (*value.titles, *value.header)
             elif isinstance(value, date):

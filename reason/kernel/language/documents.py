@@ -1,10 +1,17 @@
 """Documents: text that can be read by line, and quoted."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from reason.kernel.language.tables import Table
 from reason.kernel.language.values import Lines, Record
+
+if TYPE_CHECKING:
+    from reason.kernel.language.prose import Prose
 
 
 class Document(Record):
@@ -30,6 +37,25 @@ class Document(Record):
         super().__init__(text=text, lines=Lines(lines if lines[-1] else lines[:-1]), tables=list(tables))
         self.file, self.page_starts, self.unread_pages = file, page_starts, unread_pages
         self.source_lines = range(1, len(lines) + 1) if source_lines is None else source_lines
+
+    @cached_property
+    def prose(self) -> "Prose":
+        from reason.kernel.language.prose import Prose
+
+        return Prose(self["text"])
+
+    @cached_property
+    def page_turns(self) -> list[int]:
+        """The offsets in `prose.bare` at which the second and later pages begin."""
+        return [self.prose.offset(start) for start in self.page_starts[1:]]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self["lines"]), initial=0))
+
+    def line_at(self, offset: int) -> int | None:
+        index = bisect_right(self._line_starts, offset) - 1
+        return self.source_lines[index] if index < len(self.source_lines) else None
 
 
 class Folder(Table):

@@ -14,6 +14,7 @@ from reason.kernel.language.values import (
     Number,
     Quantity,
     Value,
+    cell_text,
     show,
     style_of,
     styled,
@@ -30,15 +31,16 @@ EXACT = decimal.Context(
 _LIMIT = 10**MAX_DIGITS
 
 SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-_CURRENCY = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪₫฿₴₦]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN|BRL"
+CURRENCY = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪₫฿₴₦]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN|BRL"
 _SIMPLE = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 # These patterns are compiled on first use: most runs meet only simple numbers.
 _DRESSED = rf"""(?x)
-    (?P<before>(?:[-+−–(\s]|{_CURRENCY}){{0,8}}+)
+    (?P<before>(?:[-+−–(\s]|{CURRENCY}){{0,8}})
     (?P<digits>[.,]?[0-9](?:[0-9.,'’\s]*[0-9])?)
     (?:[eE](?P<exponent>[-+]?[0-9]+))?
-    (?P<after>(?:[%)\s]|{_CURRENCY}|(?i:{"|".join(SCALES)})){{0,8}}+)"""
-_MARKS = rf"{_CURRENCY}|[A-Za-z]+|\S"
+    (?P<after>(?:[%)\s]|{CURRENCY}|(?i:{"|".join(SCALES)})){{0,8}})"""
+_WIDE = str.maketrans("０１２３４５６７８９．，％－＋（）＄￥", "0123456789.,%-+()$¥")
+_MARKS = rf"{CURRENCY}|[A-Za-z]+|\S"
 _GROUPED = {
     ".": r"([0-9]*|[1-9][0-9]{0,2}([,'’\s])[0-9]{3}(?:\2[0-9]{3})*|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(\.[0-9]+)?",
     ",": r"([0-9]*|[1-9][0-9]{0,2}([.'’\s])[0-9]{3}(?:\2[0-9]{3})*)(,[0-9]+)?",
@@ -51,7 +53,7 @@ def readings(text: str) -> dict[str, Number | Quantity]:
         if text.isdigit():
             raise too_many_digits()
         return {}
-    match = re.fullmatch(_DRESSED, text.strip())
+    match = re.fullmatch(_DRESSED, text.strip() if text.isascii() else text.strip().translate(_WIDE))
     dress = match and _dress(match["before"], match["after"])
     if not match or not dress:
         return {}
@@ -74,6 +76,15 @@ def _dress(before: str, after: str) -> tuple[str, str | None, int] | None:
     if max(len(signs), len(scales), len(units)) > 1 or marks.count("(") != marks.count(")"):
         return None
     return ("-" if signs and signs != ["+"] else ""), next(iter(units), None), sum(scales)
+
+
+def is_figure(cell: Value) -> bool:
+    """Whether a cell holds a number that is no year."""
+    text = cell_text(cell)
+    try:
+        return bool(_SIMPLE.fullmatch(text) or readings(text)) and not re.fullmatch(r"(19|20)\d\d", text)
+    except Undecided:
+        return False
 
 
 def exact(literal: str) -> Decimal:

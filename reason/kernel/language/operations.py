@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import NamedTuple
 
 from reason.kernel.language import access, aggregates, dates, numbers, texts
@@ -74,7 +75,13 @@ def _subtract(left: Value, right: Value) -> Value:
     return numbers.additive(operator.sub, left, right)
 
 
+def _on_demand(module: str, name: str) -> Callable[..., Value]:
+    """A function of a module that most runs never need, and so do not load."""
+    return lambda *arguments: getattr(import_module(f"{__package__}.{module}"), name)(*arguments)
+
+
 OPERATORS = {
+    "quoted": Operation(_on_demand("quotes", "quoted"), walks=False, metered=True),
     "and": Operation(partial(_connective, False), strict=False, walks=False),
     "or": Operation(partial(_connective, True), strict=False, walks=False),
     "not": Operation(_not, walks=False),
@@ -120,6 +127,8 @@ FUNCTIONS = {
     "any": Operation(partial(aggregates.quantify, True)),
     "sorted": Operation(aggregates.in_order),
     "set": Operation(access.as_set, (0, 1), walks=False, metered=True),
+    "cell": Operation(_on_demand("cells", "cell"), (3, 4)),
+    "quote": Operation(_on_demand("quotes", "quote"), (2, 2), walks=False, metered=True),
     "only": Operation(aggregates.only),
     "number": Operation(numbers.number, (1, 2)),
     "text": Operation(texts.text),
@@ -153,6 +162,7 @@ CONDITIONS = COMPARISONS | {
     "about",
     "exact",
     "matches",
+    "quote",
     "startswith",
     "endswith",
 }

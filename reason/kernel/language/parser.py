@@ -43,6 +43,13 @@ _SYMBOLS = {
 }
 _MAY_BE_TRUTH = CONDITIONS | {"path", "var", "get", "only", "if", "min by", "max by"}
 _KEYWORDS = {"min": {"key"}, "max": {"key"}, "sorted": {"key", "reverse"}, "cell": {"section"}}
+_INSTEAD = {
+    **dict.fromkeys(("float", "int", "Decimal"), "leave it out, or write number(x): text is read as a number"),
+    **dict.fromkeys(("avg", "average"), "write mean(...)"),
+    "str": "write text(x)",
+    "list": "write [x for x in ...]",
+    "get": 'write a["k"], and test with "k" in a',
+}
 _RESERVED = frozenset({*kwlist, *CONSTANTS})
 _STRING = r"""'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\])*+'?|"(?:\\.|[^"\\])*+"?"""
 _THOUSANDS = r"(?<![\w.])\d{1,3},\d{3}(?!\d)"
@@ -190,7 +197,7 @@ class _Translator:
                 return self._function(name, tree, scope)
             case ast.Call(func=ast.Attribute(value=receiver, attr=name), keywords=[]):
                 if name not in METHODS:
-                    raise Refused(f"there is no method {name}", suggest(name, METHODS))
+                    raise Refused(f"there is no method {name}", _INSTEAD.get(name) or suggest(name, METHODS))
                 _check_arity(name, len(tree.args), *(bound - 1 for bound in METHODS[name].arity))
                 return combine(name, *(self.translate(arg, scope) for arg in (receiver, *tree.args)))
         raise Refused(f"a check cannot hold `{self._spelling(tree)[:60]}`", "see `reason help checks`")
@@ -226,7 +233,7 @@ class _Translator:
             case "fact", _, _:
                 raise Refused("fact takes one key, in quotes", 'write fact("any key")')
         if name not in FUNCTIONS:
-            raise Refused(f"there is no function {name}", suggest(name, [*FUNCTIONS, "fact"]))
+            raise Refused(f"there is no function {name}", _INSTEAD.get(name) or suggest(name, [*FUNCTIONS, "fact"]))
         keywords = {str(keyword.arg): keyword.value for keyword in call.keywords}
         if set(keywords) - _KEYWORDS.get(name, set()) or len(keywords) < len(call.keywords):
             raise Refused(f"{name} takes no such named argument", "see `reason help checks`")
@@ -240,6 +247,12 @@ class _Translator:
         if name == "matches" and isinstance(trees[1], ast.Constant) and isinstance(trees[1].value, str):
             args[1] = _constant(_pattern(self._spelling(trees[1])))
         _refuse_slips(name, args)
+        if name in ("number", "date") and args[0].op == "quote":
+            args[0] = combine("quoted", *args[0].args)
+        elif name == "cell" and len(args) == 4 and args[3].op == "const" and args[3].value is None:
+            args.pop()
+        elif name == "sum" and args[0].op == "each" and _is_one(args[0].args[0]):
+            name = "count"  # As in Python, counting nothing this way gives 0.
         return combine(name, *(args or [combine("list")]), *direction)
 
     def _keyed(self, items: ast.expr, key: ast.expr, scope: Scope) -> Node:
@@ -274,6 +287,10 @@ def _compare(symbol: str, left: Node, right: Node) -> Node:
     return combine(symbol, left, right)
 
 
+def _is_one(node: Node) -> bool:
+    return node.op == "const" and type(node.value) is int and node.value == 1
+
+
 def _check_arity(name: str, given: int, least: int, most: int) -> None:
     if not least <= given <= most:
         wanted = least if least == most else f"{least} or more" if most > 9 else f"{least} to {most}"
@@ -297,5 +314,7 @@ def _refuse_slips(name: str, args: list[Node]) -> None:
         raise counts_booleans()
     if name in ("any", "all") and item:
         _condition(item)
+    if name == "quote" and args[1].op == "const" and not str(args[1].value).strip():
+        raise Refused("a blank quote is in every document", "quote some words")
     if name == "about" and (args[1].op != "const" or type(args[1].value) not in (int, Decimal)):
         raise Refused("the second argument of about is a written number", "write about(x, 41.7)")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Names, Number, Style, Value, show_items, styled
 
-_SIMPLE_NUMBERS = r"(?:-?[0-9]{1,30}+(?:\.[0-9]{1,30}+)?+\n)*+"
+_NO_SIMPLE_NUMBER = r"\n(?!-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?:\n|\Z))"
 
 
 class Column:
@@ -55,8 +55,8 @@ class Column:
             return self.values
         if self.types != {str}:
             return None
-        text = "\n".join(self.values) + "\n"
-        if text.count("\n") != len(self) or not re.fullmatch(_SIMPLE_NUMBERS, text):
+        text = "\n" + "\n".join(self.values)
+        if text.count("\n") != len(self) or re.search(_NO_SIMPLE_NUMBER, text):
             return None
         return list(map(Decimal if "." in text else int, self.values))
 
@@ -141,6 +141,7 @@ class Table:
         self.doubt, self.titles, self.sheet = doubt, titles, sheet
         self._rows, self._settle, self._choices = rows, settle, choices or {}
         self._columns: dict[int, Column] = {}
+        self.layout: Value = None  # What `cell` has worked out about the sheet.
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -61,6 +61,10 @@ def composed(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
+def cell_text(cell: Value) -> str:
+    return "" if cell is None else composed(str(cell).strip())
+
+
 class Names:
     """Finds a key by its exact name, else by the one that matches apart from case and separators."""
 
@@ -172,5 +176,7 @@ def unfit(value: Value, wanted: str, hint: str = "") -> Undecided:
     if isinstance(value, Undecided):
         return value
     if value is None:
-        return Undecided("empty_value", "a value is empty", "fill it in, or leave it out with `is not None`")
+        return Undecided(
+            "empty_value", "a value is empty", "fill it in, or test for it with `is None` or `is not None`"
+        )
     return Undecided("type_mismatch", f"{show(value)} is not {wanted}", hint or f"use {wanted} here")

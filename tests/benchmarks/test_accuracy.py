@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import pytest
+
+from tests.benchmarks import logic2text, passages, tatqa
+from tests.benchmarks.tally import tally
+from tests.support import needs_corpora
+
+MANUAL = Path("/usr/share/R/doc/manual/R-intro.pdf")
+
+
+@needs_corpora
+@pytest.mark.parametrize(("corpus", "least"), [(logic2text, 0.99), (tatqa, 0.97)], ids=["logic2text", "tatqa"])
+def test_what_strictly_holds_is_supported_and_no_false_twin_is(corpus, least):
+    result = tally(corpus.cases())
+    assert result.strict > 600
+    assert result.supported >= least * result.strict
+    assert result.false_twins_supported == 0
+
+
+@pytest.mark.skipif(not MANUAL.exists(), reason="Debian's r-doc-pdf is not installed")
+def test_retyped_passages_are_found_and_no_changed_one_is():
+    assert passages.measure(MANUAL, seed=1)[:2] == (200, 0)
