@@ -14,11 +14,19 @@ _TWO_NUMBERS = r"[.,](?<=\d[.,])\d{3}(?!\d)"
 _TWO_DATES = r"[-/.](?<=\d[-/.])\d\d?[-/.]\d\d"
 
 
+class Percent(str):
+    """A spreadsheet's number, shown as a percentage. Its mark is a point, however its column writes text."""
+
+    __slots__ = ()
+
+
 def settle(options: ReaderOptions, usual_mark: str | None, saved: Sequence[Value]) -> Column:
     """Saved cells as a column: trimmed, empty ones as None, and each knowing how its column writes."""
     try:
         text = "\n".join(saved)
     except TypeError:
+        return _settle_mixed(options, usual_mark, saved)
+    if "%" in text and Percent in map(type, saved):
         return _settle_mixed(options, usual_mark, saved)
     cells: Sequence[Value] = saved
     if not text.isascii():
@@ -35,8 +43,9 @@ def settle(options: ReaderOptions, usual_mark: str | None, saved: Sequence[Value
 
 def _settle_mixed(options: ReaderOptions, usual_mark: str | None, saved: Sequence[Value]) -> Column:
     """A spreadsheet's column, in which only some cells are text."""
-    texts = iter(settle(options, usual_mark, [cell for cell in saved if isinstance(cell, str)]).values)
-    return Column([next(texts) if isinstance(cell, str) else cell for cell in saved])
+    typed = [cell for cell in saved if isinstance(cell, str) and type(cell) is not Percent]
+    texts = iter(settle(options, usual_mark, typed).values)
+    return Column([str(c) if type(c) is Percent else next(texts) if isinstance(c, str) else c for c in saved])
 
 
 def _style(options: ReaderOptions, usual_mark: str | None, cells: Sequence[str], text: str) -> Style:

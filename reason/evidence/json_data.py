@@ -30,23 +30,35 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_record, parse_float=EXACT.create_
 
 def parse(data: bytes, origin: str) -> Value:
     try:
-        value = _DECODER.decode(data.decode(json.detect_encoding(data)))
-    except json.JSONDecodeError as error:
-        cut_short = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "it is empty" if not error.doc.strip() else "it ends too soon" if cut_short else error.msg.lower()
-        raise InputError(f"{origin}: not valid JSON at line {error.lineno}, column {error.colno}: {cause}") from None
-    except _RepeatedKeyError as repeated:
-        raise InputError(f"{origin}: the key {show(repeated.args[0])} is repeated; keep one") from None
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
         raise InputError(f"{origin}: this is not JSON in UTF-8; save it as UTF-8") from None
+    return parse_text(text, origin)
+
+
+def parse_text(text: str, origin: str, line: int | None = None) -> Value:
+    """`line` is given when `text` is one line of a file."""
+    place = f"{origin}:{line}" if line else origin
+    try:
+        value = _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        cut_short = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "it is empty" if not text.strip() else "it ends too soon" if cut_short else error.msg.lower()
+        if line:
+            raise InputError(f"{place}: this line is not one whole JSON value: {cause}") from None
+        if error.msg == "Extra data":
+            cause = "more follows the first value; if it has one value a line, name it .jsonl"
+        raise InputError(f"{place}: not valid JSON at line {error.lineno}, column {error.colno}: {cause}") from None
+    except _RepeatedKeyError as repeated:
+        raise InputError(f"{place}: the key {show(repeated.args[0])} is repeated; keep one") from None
     except (ValueError, DecimalException):
-        raise too_long_number(origin) from None
+        raise too_long_number(place) from None
     except RecursionError:
-        raise too_deep(origin) from None
-    if len(data) > MAX_DEPTH and data.count(b"[") + data.count(b"{") > MAX_DEPTH:
-        refuse_deep(value, origin)
+        raise too_deep(place) from None
+    if len(text) > MAX_DEPTH and text.count("[") + text.count("{") > MAX_DEPTH:
+        refuse_deep(value, place)
     return value
 
 
 def read(file: File) -> Reading:
-    return Reading(parse(file.data, file.path))
+    return Reading(parse_text(file.text(), file.path) if file.options.encoding else parse(file.data, file.path))

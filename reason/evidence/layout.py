@@ -38,6 +38,10 @@ def _filled(row: Cells) -> list[int]:
     return [position for position, cell in enumerate(row) if text_of(cell)]
 
 
+def _known_texts(row: Cells) -> list[str]:
+    return [text_of(cell) for cell in row if not isinstance(cell, Undecided)]
+
+
 def to_table(file: File, rows: Grid, lines: Sequence[int], *, usual_mark: str | None = ".") -> Reading:
     """`usual_mark` is the decimal mark of a column that does not show its own."""
     return _Layout(file, rows, lines, usual_mark).reading()
@@ -166,11 +170,14 @@ class _Layout:
         if kept and choice != "keep" and self._is_unlabelled_total(kept):
             hint = None if choice == "skip" else _SETTLE_TOTALS
             self._set_aside(kept[-1], "without a label, and adds up the rows above it", hint)
+        elif kept and choice != "keep" and len(self._header) > 1 and not any(_known_texts(self._rows[kept[-1]])):
+            hint = None if choice == "skip" else _SETTLE_TOTALS
+            self._set_aside(kept[-1], "without a label or a known value, and may be a total", hint)
         for position in self._rows.holding(_TOTAL_WORDS):
             if position <= self._top or position in self._left_out:
                 continue
             row = self._rows[position]
-            labels = [t for t in map(text_of, row) if t not in BLANKS and not attempt(readings, t)]
+            labels = [t for t in _known_texts(row) if t not in BLANKS and not attempt(readings, t)]
             plain = any(re.fullmatch(_TOTAL, label) for label in labels)
             alone = len(labels) == 1 and text_of(row[_filled(row)[0]]) == labels[0]
             if not (plain or (alone and re.fullmatch(_NAMED_TOTAL, labels[0]))):

@@ -25,6 +25,10 @@ def too_long_number(origin: str) -> InputError:
     return InputError(f"{origin}: a number needs more than {MAX_DIGITS:,} digits; write it as text")
 
 
+def record(fields: dict[str, Value]) -> dict[str, Value]:
+    return Record(fields) if len(fields) > MANY_KEYS else fields
+
+
 def refuse_deep(value: Value, origin: str) -> None:
     """For data that is otherwise fit. It goes level by level, which leaves the looping to C."""
     level = [value] if type(value) in _BRANCHES else []
@@ -48,7 +52,7 @@ def fit(value: Value, origin: str, depth: int = 0) -> Value:
         fields = {str(key): fit(field, origin, depth + 1) for key, field in value.items()}
         if len(fields) < len(value):
             raise InputError(f"{origin}: two keys are spelt alike; rename one")
-        return Record(fields) if len(fields) > MANY_KEYS else fields
+        return record(fields)
     if isinstance(value, list | tuple):
         return [fit(item, origin, depth + 1) for item in value]
     if isinstance(value, float | Decimal):

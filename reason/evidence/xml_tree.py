@@ -47,10 +47,14 @@ def parse(file: File) -> Element:
     def refuse_entity(*_: object) -> None:
         raise file.refusal("it declares an XML entity, which could expand without bound", parser.CurrentLineNumber)
 
+    def refuse_unknown_entity(*_: object) -> None:
+        raise file.refusal("it uses an XML entity that another file defines", parser.CurrentLineNumber)
+
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = start, lambda _: path.pop()
     parser.CharacterDataHandler = lambda text: path[-1].pieces.append(text)
     parser.EntityDeclHandler = refuse_entity
+    parser.SkippedEntityHandler = refuse_unknown_entity
     try:
         parser.Parse(file.data.lstrip(b" \t\r\n"), True)
     except expat.ExpatError as error:
