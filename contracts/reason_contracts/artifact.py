@@ -50,6 +50,7 @@ class Claim:
     observed: str | None = None
     witnesses: tuple[Witness, ...] = ()
     problems: tuple[Problem, ...] = ()
+    location: str | None = None
 
 
 @define(kw_only=True)

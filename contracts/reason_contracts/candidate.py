@@ -31,6 +31,7 @@ class CandidateClaim:
     evidence_ids: tuple[str, ...] = ()
     check: str | None = None
     fault: str | None = None
+    location: str | None = None
 
 
 @define

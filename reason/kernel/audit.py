@@ -37,6 +37,7 @@ def _proposed(claim: Claim) -> CandidateClaim:
         claim.evidence_ids,
         claim.check,
         claim.problems[0].message if is_malformed(claim) else None,
+        claim.location,
     )
 
 

@@ -52,6 +52,7 @@ def _claim(proposed: CandidateClaim, claim_id: str, ground: Ground, notes: list[
     words = proposed.statement if proposed.statement and proposed.statement.strip() else None
     check, proposition, fault = proposed.check, proposed.proposition, proposed.fault
     claim = Claim(claim_id, check or words or "", "unknown" if proposed.proposed_state == "unknown" else "assumed")
+    claim.location = proposed.location
     if proposition and not (proposition.key.strip() and proposition.value.strip()):
         fault, proposition = "the proposition has a blank key or value", None
     # A lone surrogate is saved as an escape, which would read back as a different check.
@@ -61,7 +62,10 @@ def _claim(proposed: CandidateClaim, claim_id: str, ground: Ground, notes: list[
         claim.statement = str(proposition or "(no statement)")
         fault = fault or (None if proposition and check is None else "the claim is blank")
     if fault is not None:
-        claim.problems = (Problem("invalid_check", fault, "see `reason schema candidate`", "check"),)
+        hint = (
+            "write <!-- check: EXPRESSION --> after a sentence" if claim.location else "see `reason schema candidate`"
+        )
+        claim.problems = (Problem("invalid_check", fault, hint, "check"),)
     else:
         claim.check, claim.proposition = check, proposition
         claim.proposed_statement = words if check is not None and words != check else None

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
+from reason.evidence.reading import File
 from reason.kernel.judge import Judgement
-from reason.operations.disk import StrPath, read_document, shown
+from reason.operations.disk import StrPath, read_bytes, read_document, shown
 from reason.operations.loading import Evidence
 from reason_contracts.candidate import Candidate, Diagnostic, read_candidate
 from reason_contracts.codec import structure
@@ -19,7 +21,8 @@ Receipts = StrPath | Sequence[Mapping[str, Any]]
 def check(*checks: str, evidence: Evidence, candidate: Proposal = (), receipts: Receipts = ()) -> Judgement:
     """Judge the owner's `checks`, and the claims of a proposer's `candidate`.
 
-    The candidate is a list of checks or claims, a candidate document, or the path of either.
+    The candidate is a list of checks or claims, a candidate document, the path of either,
+    or the path of a Markdown report with checks in comments.
     """
     refuse_misuse(checks, evidence)
     proposed, notes = as_candidate(candidate)
@@ -36,8 +39,20 @@ def refuse_misuse(checks: Sequence[object], evidence: object) -> None:
 
 def as_candidate(candidate: Proposal) -> tuple[Candidate, list[Diagnostic]]:
     if isinstance(candidate, str | os.PathLike):
+        if Path(candidate).suffix.lower() in (".md", ".markdown"):
+            return _marked_report(Path(candidate)), []
         return read_candidate(read_document(candidate), shown(candidate))
     return read_candidate(candidate)
+
+
+def _marked_report(path: Path) -> Candidate:
+    from reason.evidence import marked_claims
+
+    # Locations are saved in artifacts, which must not tell of this machine's folders.
+    label = path
+    if path.is_absolute():
+        label = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else Path(path.name)
+    return marked_claims.read(File(read_bytes(path), label.as_posix()))
 
 
 def as_receipts(receipts: Receipts) -> tuple[Receipt, ...]:

@@ -50,6 +50,8 @@ class Terminal:
         yield f"{self._paint(MARKS[state], _BOLD, _COLOURS[state])} {head}  {found}".rstrip()
         if state == "supported":
             return
+        if claim.location:
+            yield self._paint(f"    at {claim.location}", _DIM)
         if claim.proposed_statement:
             yield self._paint(f"    {'for' if claim.required else 'claimed'}: “{claim.proposed_statement}”", _DIM)
         if state == "contradicted":
