@@ -14,7 +14,9 @@ PLAIN = str.maketrans("‘’“”–—−", "''\"\"---")
 
 def sentences(path):
     for page in pypdfium2.PdfDocument(path):
-        text = page.get_textpage().get_text_range().replace("\ufffe", "")
+        text = re.sub(r"(?<=[a-zA-Z])\ufffe(?=[a-zA-Z])", "", page.get_textpage().get_text_range()).replace(
+            "\ufffe", "-"
+        )
         text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
         yield from re.split(r"(?<=[a-z)]\.) (?=[A-Z])", " ".join(text.translate(PLAIN).split()))[1:-1]
 
