@@ -101,7 +101,8 @@ class OwnersSide(NamedTuple):
         files = self._file_specs()
         if [self.input, self.receipts, *other_paths, *(spec["path"] for spec in files.values())].count("-") > 1:
             raise InputError("standard input can be read only once; give a path for all but one")
-        return load(self.input, files=files, facts=self.facts, hypotheses=self.hypotheses, root=self.root)
+        with click.get_current_context().obj.reading():
+            return load(self.input, files=files, facts=self.facts, hypotheses=self.hypotheses, root=self.root)
 
     def _file_specs(self) -> dict[str, dict[str, Any]]:
         from reason.operations.files import default_name

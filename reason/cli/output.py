@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from reason_contracts.failures import ReasonError
@@ -19,6 +19,15 @@ class Output:
     @property
     def decorates(self) -> bool:
         return not (self.plain or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb")
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Show the progress of the evidence files that are read meanwhile."""
+        from reason.cli.progress import progress
+        from reason.operations.files import watching
+
+        with progress(enabled=self.decorates) as report, watching(report):
+            yield
 
     def result(self, result: Any, report: Callable[["Terminal"], Iterable[str]]) -> None:
         if self.format == "json":

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from reason.evidence.reading import File, Reading
+from reason.kernel.language.documents import Document, Folder
 from reason.kernel.language.tables import Column, Table
 from reason.kernel.language.values import Value, loose_name
 
@@ -11,6 +12,8 @@ from reason.kernel.language.values import Value, loose_name
 def merge(files: Sequence[File], readings: Sequence[Reading]) -> Reading:
     values = [reading.value for reading in readings]
     notes = tuple(f"{file.path}: {note}" for file, read in zip(files, readings, strict=True) for note in read.notes)
+    if all(isinstance(value, Document) for value in values):
+        return Reading(Folder(values), notes)
     if all(isinstance(value, Table) for value in values):
         return Reading(_Stacked(files, values), notes)
     if all(isinstance(value, list) for value in values):

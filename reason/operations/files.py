@@ -1,23 +1,30 @@
 """Finding the files that a name stands for, and reading them into one source."""
 
-import glob
 import hashlib
 import os
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import attrs
 
 from reason.evidence import formats
-from reason.evidence.reading import File
+from reason.evidence.reading import File, Reading
 from reason.kernel.namespace import Source
 from reason.operations.disk import MAX_FILE_BYTES, STDIN, read_bytes, shown
+from reason.operations.walking import WILDCARD, Walk
 from reason_contracts.failures import InputError
 from reason_contracts.inputs import Evidence, FileRecord, FileSpec, ReaderOptions
 
 MAX_FILES = 50_000
+
+Watcher = Callable[[str, int, int], None]
+_watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda label, done, total: None)
 
 
 class Loaded(NamedTuple):
@@ -29,6 +36,16 @@ class Loaded(NamedTuple):
     paths: tuple[Path, ...] = ()
 
 
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Tell `watcher` what is being read, and how many of how many files are done."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
 def default_name(path: str) -> str:
     """A file's stem in lower case, with other characters as `_`."""
     name = Path(path).name if Path(path).name not in ("", "..") else Path(path).resolve().name
@@ -38,7 +55,8 @@ def default_name(path: str) -> str:
 
 def load_files(name: str, spec: FileSpec, base: Path, root: Path) -> Loaded:
     """`spec.path` is relative to `base`. What is recorded is relative to `root`."""
-    paths, merged = _expand(spec.path, base)
+    _watcher.get()(f"reading {shown(spec.path)}", 0, 0)
+    paths, merged, notes = _expand(spec.path, base)
     options = ReaderOptions(*(getattr(spec, field.name) for field in attrs.fields(ReaderOptions)))
     files, size = [], 0
     for path, label in zip(paths, _labels(paths, root, base), strict=True):
@@ -47,7 +65,7 @@ def load_files(name: str, spec: FileSpec, base: Path, root: Path) -> Loaded:
         if (size := size + len(data)) > MAX_FILE_BYTES:
             raise InputError(f"{spec.path}: its files are larger than {MAX_FILE_BYTES // 2**20} MiB in all; narrow it")
     loaded = read_files(name, files, [spec.reader] * len(files), private=spec.private, merged=merged)
-    return loaded._replace(paths=tuple(paths))
+    return loaded._replace(source=loaded.source._replace(notes=notes + loaded.source.notes), paths=tuple(paths))
 
 
 def read_files(
@@ -55,9 +73,16 @@ def read_files(
 ) -> Loaded:
     private = private or any(formats.holds_secrets(file.path) for file in files)
     try:
-        readers = [formats.reader_for(file, reader) for file, reader in zip(files, chosen, strict=True)]
+        readers = []
+        for file, reader in zip(files, chosen, strict=True):
+            with _offering_a_glob(file, files if merged else ()):
+                readers.append(formats.reader_for(file, reader))
         private = private or "env" in readers
-        reading = formats.read(files, readers, merged=merged)
+        if merged and any(reader in formats.DOCUMENTS for reader in readers):
+            readers = [c or (r if r in formats.DOCUMENTS else "text") for c, r in zip(chosen, readers, strict=True)]
+            reading = _read_folder(files, readers)
+        else:
+            reading = formats.read(files, readers, merged=merged)
     except InputError:
         if private:
             raise InputError(f"{files[0].path}: it cannot be read, and is private, so the cause is withheld") from None
@@ -74,22 +99,45 @@ def read_files(
     return Loaded(Source(reading.value, ids, label, private, reading.notes), tuple(records), contents)
 
 
-def _expand(pattern: str, base: Path) -> tuple[list[Path], bool]:
-    """The files that a path, glob or folder stands for, in sorted order, and whether it could be several."""
+def _read_folder(files: Sequence[File], readers: Sequence[str]) -> Reading:
+    from reason.evidence.merging import merge
+
+    readings: list[Reading] = []
+    for file, reader in zip(files, readers, strict=True):
+        _watcher.get()(f"reading {file.path}", len(readings), len(files))
+        with _offering_a_glob(file, files if reader == "text" else ()):
+            readings.append(formats.read([file], [reader]))
+    return merge(files, readings)
+
+
+@contextmanager
+def _offering_a_glob(file: File, among: Sequence[File]) -> Iterator[None]:
+    """Add to the refusal of one file among several a glob that leaves it out."""
+    try:
+        yield
+    except InputError as error:
+        if not among:
+            raise
+        suffixes = Counter(Path(other.path).suffix for other in among if b"\0" not in other.data[:1024])
+        suffix = next((s for s, _ in suffixes.most_common() if s not in ("", Path(file.path).suffix)), ".txt")
+        folder = Path(os.path.commonpath([Path(other.path).parent for other in among]))
+        glob = (folder / "**" / f"*{suffix}").as_posix()
+        raise InputError(f"{error}; or leave it out with a glob such as '{glob}'", error.code) from None
+
+
+def _expand(pattern: str, base: Path) -> tuple[list[Path], bool, tuple[str, ...]]:
+    """The files of a path, glob or folder in sorted order, whether it could be several, and what was passed over."""
     path = base / pattern
-    is_glob = bool(re.search(r"[*?[]", pattern)) and not os.path.lexists(path)
+    is_glob = bool(WILDCARD.search(pattern)) and not os.path.lexists(path)
     if pattern == STDIN or not (is_glob or os.path.isdir(path)):  # noqa: PTH112 - it never raises
-        return [path], False
-    where, wanted = (base, pattern) if is_glob else (path, "**")
-    found = []
-    for match in glob.iglob(wanted, root_dir=where, recursive=True):  # noqa: PTH207 - it skips hidden files
-        if not (where / match).is_dir():
-            found.append(where / match)
-        if len(found) > MAX_FILES:
-            raise InputError(f"{pattern}: it holds more than {MAX_FILES:,} files; narrow it")
+        return [path], False, ()
+    walk = Walk(base if is_glob else path)
+    found = list(islice(walk.files(Path(pattern).parts if is_glob else ["**"]), MAX_FILES + 1))
+    if len(found) > MAX_FILES:
+        raise InputError(f"{pattern}: it holds more than {MAX_FILES:,} files; narrow it")
     if not found:
-        raise InputError(f"{pattern}: no file matches; check the path")
-    return sorted(set(found), key=Path.as_posix), True
+        raise InputError("; ".join((f"{pattern}: no file matches", "check the path", *walk.notes())))
+    return sorted(found, key=Path.as_posix), True, walk.notes()
 
 
 def _labels(paths: list[Path], root: Path, base: Path) -> list[str]:

@@ -1,0 +1,14 @@
+"""Plain text, logs and source code."""
+
+import re
+
+from reason.evidence.reading import File, Reading
+from reason.kernel.language.documents import Document
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+
+
+def read(file: File) -> Reading:
+    text, colours = _COLOUR.subn("", file.text() if file.data else "")
+    notes = ("terminal colour codes are left out",) if colours else ()
+    return Reading(Document(file.path, text.removeprefix("\ufeff")), notes)

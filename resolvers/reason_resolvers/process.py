@@ -1,0 +1,265 @@
+"""Running one child process within bounds, and leaving none behind. Only Linux is tested."""
+
+import errno
+import math
+import os
+import selectors
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import IO, Any, Literal, NamedTuple
+
+Outcome = Literal["exited", "missing_program", "not_executable", "not_started", "timed_out", "too_much_output"]
+Echo = Callable[[bytes], object]
+
+_CHUNK = 2**16
+_LARGEST_PIPE = 2**20
+_POLL_SECONDS = 0.002
+_REAP_SECONDS = 0.2
+
+_running: set["subprocess.Popen[bytes]"] = set()
+# Each thread that is starting a child, and the signals that it has put off until the child is known.
+_starting: dict[int, list[int]] = {}
+
+
+class Captured(NamedTuple):
+    """One stream. `omitted` bytes lay between `head` and `tail`; with none, `head` is all of it."""
+
+    head: bytes = b""
+    tail: bytes = b""
+    omitted: int = 0
+
+
+class Finished(NamedTuple):
+    """`exit_code` is set for "exited", and is minus the signal that ended a child. `cause` is why none started."""
+
+    outcome: Outcome
+    exit_code: int | None = None
+    stdout: Captured = Captured()
+    stderr: Captured = Captured()
+    cause: str = ""
+
+
+def run(
+    command: Sequence[str],
+    *,
+    env: Mapping[str, str],
+    cwd: str | os.PathLike[str] | None = None,
+    stdin: bytes | None = b"",
+    timeout: float | None = None,
+    max_output: int = 2**20,
+    overflow: Literal["end", "trim"] = "end",
+    echo: tuple[Echo, Echo] | None = None,
+) -> Finished:
+    """Run `command` with no shell, and end its whole process group afterwards.
+
+    With `stdin=None` the child reads this process's own. `max_output` bounds each stream: past it, "end" ends the
+    child and "trim" keeps the head and the tail. `echo` is given all of stdout and stderr as they come.
+    """
+    deadline = math.inf if timeout is None else time.monotonic() + timeout
+    if not command:
+        return Finished("missing_program", cause="the command is empty")
+    with ending_children(), ExitStack() as cleanup:
+        try:
+            child = _start(command, env, cwd, stdin is not None, cleanup)
+        except (OSError, ValueError) as error:
+            return _not_started(error, cwd)
+        out, err = (
+            _Stream(pipe, max_output, show)
+            for pipe, show in zip((child.stdout, child.stderr), echo or (None, None), strict=True)
+            if pipe
+        )
+        outcome = _exchange(child, stdin or b"", (out, err), deadline, overflow == "end")
+        _kill(child)
+        out.drain()
+        err.drain()
+    if outcome == "exited" and overflow == "end" and (out.overflowed or err.overflowed):
+        outcome = "too_much_output"
+    return Finished(outcome, child.returncode if outcome == "exited" else None, out.captured(), err.captured())
+
+
+@contextmanager
+def ending_children() -> Iterator[None]:
+    """End every child on Ctrl-C, SIGTERM or SIGHUP, and then let the signal do what it would have.
+
+    Only the main thread can catch signals, so it holds this around threads that call `run`.
+    """
+    previous: dict[int, Any] = {}
+
+    def handle(number: int, frame: Any) -> None:
+        if (put_off := _starting.get(threading.get_ident())) is not None:
+            put_off.append(number)
+            return
+        patience = time.monotonic() + _REAP_SECONDS
+        while _starting and time.monotonic() < patience:
+            time.sleep(_POLL_SECONDS)
+        for child in _running.copy():
+            _kill(child)
+        if callable(previous[number]):
+            previous[number](number, frame)
+        else:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+    try:
+        for name in ("SIGINT", "SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ():
+            if (number := getattr(signal, name, None)) and signal.getsignal(number) not in (signal.SIG_IGN, None):
+                previous[number] = signal.getsignal(number)
+                signal.signal(number, handle)
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+def _start(
+    command: Sequence[str], env: Mapping[str, str], cwd: str | os.PathLike[str] | None, fed: bool, cleanup: ExitStack
+) -> "subprocess.Popen[bytes]":
+    pipe = subprocess.PIPE
+    _starting[threading.get_ident()] = []
+    try:
+        # A session, since a mere group would be stopped when it read the terminal.
+        child = subprocess.Popen(
+            list(command),
+            0,
+            stdin=pipe if fed else None,
+            stdout=pipe,
+            stderr=pipe,
+            env=env,
+            cwd=cwd,
+            start_new_session=True,
+        )
+        _running.add(child)
+        cleanup.callback(_release, child)
+        return child
+    finally:
+        for number in _starting.pop(threading.get_ident()):
+            signal.raise_signal(number)
+
+
+def _not_started(error: OSError | ValueError, cwd: str | os.PathLike[str] | None) -> Finished:
+    if not isinstance(error, OSError):
+        return Finished("not_started", cause=str(error))
+    if cwd is not None and error.filename in (cwd, os.fspath(cwd)):
+        return Finished("not_started", cause=f"{os.fspath(cwd)}: {error.strerror}")
+    if error.errno in (errno.ENOENT, errno.ENOTDIR):
+        return Finished("missing_program", cause=str(error.strerror))
+    refused = error.errno in (errno.EACCES, errno.EPERM, errno.ENOEXEC)
+    return Finished("not_executable" if refused else "not_started", cause=str(error.strerror))
+
+
+def _kill(child: "subprocess.Popen[bytes]") -> None:
+    with suppress(OSError):
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
+        else:
+            os.killpg(child.pid, signal.SIGKILL)
+
+
+def _release(child: "subprocess.Popen[bytes]") -> None:
+    _kill(child)
+    _running.discard(child)
+    for pipe in filter(None, (child.stdin, child.stdout, child.stderr)):
+        pipe.close()
+    with suppress(subprocess.TimeoutExpired):
+        child.wait(_REAP_SECONDS)
+
+
+class _Stream:
+    def __init__(self, pipe: IO[bytes], limit: int, echo: Echo | None) -> None:
+        os.set_blocking(pipe.fileno(), False)
+        self.pipe, self.open, self._limit, self._echo = pipe, True, limit, echo
+        self._head, self._tail, self._size = bytearray(), bytearray(), 0
+
+    @property
+    def overflowed(self) -> bool:
+        return self._size > self._limit
+
+    def read(self) -> int:
+        try:
+            chunk = os.read(self.pipe.fileno(), _CHUNK) if self.open else b""
+        except BlockingIOError:
+            return 0
+        self.open = bool(chunk)
+        self._size += len(chunk)
+        room = self._limit // 2 - len(self._head)
+        self._head += chunk[:room]
+        self._tail += chunk[room:]
+        del self._tail[: max(0, len(self._head) + len(self._tail) - self._limit)]
+        if chunk and self._echo:
+            self._echo(chunk)
+        return len(chunk)
+
+    def drain(self) -> None:
+        """Take what the pipe holds, without waiting for a writer that left the group."""
+        end = self._size + _LARGEST_PIPE
+        while self.read() and self._size < end:
+            pass
+
+    def captured(self) -> Captured:
+        if self.overflowed:
+            return Captured(bytes(self._head), bytes(self._tail), self._size - self._limit)
+        return Captured(bytes(self._head + self._tail))
+
+
+def _exchange(
+    child: "subprocess.Popen[bytes]", data: bytes, streams: Sequence[_Stream], deadline: float, strict: bool
+) -> Outcome:
+    """Feed and read the child until it exits. The end of its pipes says nothing: a grandchild may hold them."""
+    unsent = memoryview(data)
+    if child.stdin:
+        os.set_blocking(child.stdin.fileno(), False)
+    with _exit_notice(child) as notice:
+        while child.poll() is None:
+            if (left := deadline - time.monotonic()) <= 0:
+                return "timed_out"
+            unsent = _feed(child.stdin, unsent)
+            moved = sum(stream.read() for stream in streams)
+            if strict and any(stream.overflowed for stream in streams):
+                return "too_much_output"
+            if not moved:
+                readable = [stream.pipe.fileno() for stream in streams if stream.open] + notice
+                writable = [child.stdin.fileno()] if child.stdin and unsent else []
+                _wait(readable, writable, min(left, 60 if notice else _POLL_SECONDS))
+    return "exited"
+
+
+def _feed(pipe: IO[bytes] | None, unsent: memoryview) -> memoryview:
+    if pipe and not pipe.closed:
+        try:
+            unsent = unsent[os.write(pipe.fileno(), unsent[:_CHUNK]) :]
+        except BlockingIOError:
+            pass
+        except OSError:  # A child need not read its input.
+            unsent = unsent[:0]
+        if not unsent:
+            pipe.close()
+    return unsent
+
+
+@contextmanager
+def _exit_notice(child: "subprocess.Popen[bytes]") -> Iterator[list[int]]:
+    """A descriptor that turns readable when the child exits, where the system has such a thing."""
+    notice = []
+    with suppress(AttributeError, OSError):
+        notice.append(os.pidfd_open(child.pid))
+    try:
+        yield notice
+    finally:
+        for descriptor in notice:
+            os.close(descriptor)
+
+
+def _wait(readable: list[int], writable: list[int], seconds: float) -> None:
+    if sys.platform == "win32":  # It can select only sockets.
+        time.sleep(seconds)
+        return
+    with selectors.DefaultSelector() as selector:
+        for descriptors, event in ((readable, selectors.EVENT_READ), (writable, selectors.EVENT_WRITE)):
+            for descriptor in descriptors:
+                selector.register(descriptor, event)
+        selector.select(seconds)
