@@ -12,7 +12,7 @@ from reason_contracts.failures import ConfigurationError, Exit, InputError
 
 _run_options = stacked(
     owner_options,
-    click.option("--candidate", metavar="FILE", help="The claims of a model or an agent."),
+    click.option("--candidate", metavar="FILE", help="The claims of a model or an agent, or a Markdown report."),
     click.option("-o", "--output", "save_to", metavar="FILE", help="Save the artifact, for `reason verify`."),
     output_options("human", "json"),
 )

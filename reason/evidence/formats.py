@@ -48,6 +48,7 @@ _SIGNATURES = {
     b"\xd0\xcf\x11\xe0": ("an old or password-protected Office file", ()),
     b"version https://git-lfs": ("a Git LFS pointer, not the file itself", ()),
 }
+_SARIF = r'(?s)"\$schema"[^,]*sarif|"runs"\s*:.*"(driver|ruleId)"|"2\.1\.0".*"runs"\s*:|"runs"\s*:.*"2\.1\.0"'
 _OPENING = 4_096
 
 
@@ -76,12 +77,8 @@ def _by_name_and_opening(file: File) -> str:
         openings = {"%PDF-": "pdf", '{"': "json", "{\n": "json", "[": "json", "<": "xml", "TN:": "lcov", "SF:": "lcov"}
         reader = next((reader for start, reader in openings.items() if opening.startswith(start)), None)
         reader = None if reader == "json" and opening[0] == "[" and not re.match(r'\[\s*[\]\[{"]', opening) else reader
-    if (
-        reader == "json"
-        and '"runs"' in opening
-        and re.search(r'(?i)"\$schema"[^,]*sarif|"version"\s*:\s*"2\.1\.0"|"tool"|"results"', opening)
-    ):
-        return "sarif" if re.search(rb'"version"\s*:\s*"2\.[01]\.0', file.data.replace(b"\0", b"")) else "json"
+    if reader == "json" and re.search(_SARIF, opening) and re.search(rb'"\0?r\0?u\0?n\0?s\0?"', file.data):
+        return "sarif"
     if reader == "xml" and (root := re.search(r"<(?:\w+:)?([A-Za-z][\w-]*)", re.sub(r"(?s)<!--.*?-->", "", opening))):
         if root[1] == "report" and re.search(r"JACOCO|<(sessioninfo|package|group|counter)\b", opening):
             return "jacoco"

@@ -11,7 +11,7 @@ from reason.evidence.plain import record
 from reason.evidence.reading import File, Reading
 from reason.evidence.xml_tree import Element, parse
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import Value
+from reason.kernel.language.values import Lone, Value
 
 _NOTE = "an element with attributes or children is in a list even when alone: read it with [0] or only()"
 
@@ -44,7 +44,7 @@ def _records(file: File, elements: Sequence[Element]) -> list[dict[str, Value]]:
             if is_list:
                 records[position].setdefault(tag, []).append(value)
             else:
-                records[position][tag] = value
+                records[position][tag] = value and Lone(value)
 
     text_key = "#text" if "text" in children or any("text" in own for own in attributes) else "text"
     for element, fields in zip(elements, records, strict=True):

@@ -84,8 +84,6 @@ def test_public_reports():
         file = File((folder / entry["file"]).read_bytes(), entry["file"])
         total = sarif.read(file).value["total"]
         found = formats.reader_for(file), None if isinstance(total, Undecided) else total
-        # Without the version that the standard requires, a .json file is plain data.
-        reader = "sarif" if b'"version"' in file.data else "json"
-        if found != (reader, TOTALS.get(PurePath(file.path).stem, entry["naive_count"]["results"])):
+        if found != ("sarif", TOTALS.get(PurePath(file.path).stem, entry["naive_count"]["results"])):
             wrong.append((file.path, found, total))
     assert wrong == []

@@ -25,3 +25,8 @@ def test_one_child_counts_as_one(shell):
 def test_an_entity_from_another_file_is_not_dropped(shell):
     shell.write("s.xml", '<!DOCTYPE a SYSTEM "a.dtd"><a><b>&minus;5</b></a>')
     assert "entity that another file defines" in shell.run("facts", "-e", "s.xml").stderr
+
+
+def test_a_lone_element_is_not_counted_by_its_letters(shell):
+    expected = {"len(d.item) == 3": "ambiguous_value", "count(d) == 1": "type_mismatch", 'd.item == "xyz"': True}
+    assert shell.outcomes(expected, "-e", shell.write("d.xml", "<root><item>xyz</item></root>")) == expected

@@ -24,7 +24,7 @@ from reason.kernel.language.dates import is_version, read_date
 from reason.kernel.language.sets import identity
 from reason.kernel.language.tables import Selection, pick
 from reason.kernel.language.undecided import Refused, Undecided, too_many_digits
-from reason.kernel.language.values import Value, composed, show, unfit
+from reason.kernel.language.values import Lone, Record, Value, composed, show, unfit
 from reason.kernel.language.work import Work
 
 
@@ -60,6 +60,9 @@ def _some(value: Value, function: str) -> Selection:
 
 
 def length(work: Work, value: Value) -> int:
+    if type(value) is Lone:
+        hint = "write len(x.strip()) for its characters; it is one element"
+        raise Undecided("ambiguous_value", f"{show(value)} is a lone XML element, not a list of them", hint)
     if isinstance(value, str):
         if not value.isascii():
             work.handle(value)
@@ -71,10 +74,12 @@ def length(work: Work, value: Value) -> int:
                 raise item
     if isinstance(value, Selection):
         work.spend(len(value.items))
-    return len(value) if type(value) in (list, dict) else count(value)
+    return len(value) if type(value) in (list, dict, Record) else count(value)
 
 
 def count(value: Value) -> int:
+    if isinstance(value, dict):
+        raise unfit(value, "a list", "count the list in it, or its keys with count(x.keys())")
     selection = items_of(value)
     items = selection.items
     first = items.at(0) if len(items) else None

@@ -36,6 +36,12 @@ class Written(str):
     __slots__ = ()
 
 
+class Lone(str):
+    """The text of an XML element that stands alone, and so might as well be a list of one."""
+
+    __slots__ = ()
+
+
 class Style(NamedTuple):
     """What a column has settled for its cells. A mark or an order of None leaves two readings open."""
 
