@@ -24,9 +24,10 @@ lint: $(BIN)/reason
 
 # Times what users get: a compiled install of the wheel, with nothing else in its environment.
 bench:
+	command -v opa || test -x build/opa/bin/opa || micromamba create -q -y -p build/opa -c conda-forge opa
 	$(PYTHON) -m venv build/bench
 	build/bench/bin/pip install --quiet .
-	build/bench/bin/python -m tests.benchmarks.speed $(ARGS)
+	PATH="$$PATH:$(CURDIR)/build/opa/bin" build/bench/bin/python -m tests.benchmarks.speed $(ARGS)
 
 accuracy: $(BIN)/reason
 	$(BIN)/python -m tests.benchmarks.accuracy $(ARGS)

@@ -10,6 +10,7 @@ from reason_contracts.failures import InputError, suggest
 from reason_contracts.inputs import Proposition
 
 MAX_CLAIMS = 200_000
+_LISTS = (list, tuple)
 
 State = Literal["known", "supported", "inferred", "assumed", "contradicted", "unknown"]
 
@@ -51,19 +52,23 @@ class Candidate:
 def read_candidate(document: Any, origin: str = "candidate") -> tuple[Candidate, list[Diagnostic]]:
     """Take a candidate, or a bare list of claims or checks, with notes on whatever was left out."""
     notes: list[Diagnostic] = []
-    if isinstance(document, list | tuple):
+    if isinstance(document, _LISTS):
         claims, inferences = document, ()
     elif isinstance(document, Mapping) and ("claims" in document or not document):
         known = _known_fields(document, Candidate, "the candidate", notes)
         claims, inferences = known.get("claims", ()), known.get("inferences") or ()
     else:
         raise InputError(f'{origin}: this is no candidate; write a list of checks, or {{"claims": [...]}}')
-    if not isinstance(claims, list | tuple) or not isinstance(inferences, list | tuple):
+    if not isinstance(claims, _LISTS) or not isinstance(inferences, _LISTS):
         raise InputError(f'{origin}: "claims" and "inferences" must be lists')
     if len(claims) + len(inferences) > MAX_CLAIMS:
         raise InputError(f"{origin}: more than {MAX_CLAIMS:,} claims and inferences; split the candidate")
 
-    candidate = Candidate(tuple([_read_claim(raw, index, notes) for index, raw in enumerate(claims)]))
+    listed = [
+        CandidateClaim(check=raw) if isinstance(raw, str) else _read_claim(raw, n, notes)
+        for n, raw in enumerate(claims)
+    ]
+    candidate = Candidate(tuple(listed))
     if inferences:
         read = (_read_inference(raw, index, notes) for index, raw in enumerate(inferences))
         candidate.inferences = tuple(filter(None, read))
@@ -71,8 +76,6 @@ def read_candidate(document: Any, origin: str = "candidate") -> tuple[Candidate,
 
 
 def _read_claim(raw: Any, index: int, notes: list[Diagnostic]) -> CandidateClaim:
-    if isinstance(raw, str):
-        return CandidateClaim(check=raw)
     place = f"claims[{index}]"
     try:
         return structure(_known_fields(raw, CandidateClaim, place, notes), CandidateClaim, place)

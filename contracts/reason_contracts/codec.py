@@ -1,6 +1,6 @@
 """Between plain data and the documents. Nothing is coerced, and a mistake is reported with its path."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from functools import cache
 from types import NoneType, UnionType
@@ -136,31 +136,43 @@ def _first_cause(error: BaseException) -> tuple[str, str]:
 
 def unstructure(document: Any) -> Any:
     """A document as plain data, without the fields that are unset."""
-    return _plain_maker(document.__class__)(document)
+    return _MAKERS[type(document)](document)
 
 
-@cache
-def _plain_maker(cls: type) -> Callable[[Any], Any]:
-    """Compile one function a class, on first use.
+class _Makers(dict[type, Callable[[Any], Any]]):
+    """Compiles one function a class, on first use.
 
     cattrs would do the same, but importing it and having it generate hooks for every nested class,
     used or not, costs a third of a short run.
     """
-    if not attrs.has(cls):
-        if cls in (tuple, list):
-            return lambda items: [unstructure(item) for item in items]
-        if cls is dict:
-            return lambda mapping: {key: unstructure(value) for key, value in mapping.items()}
-        return sorted if cls is frozenset else lambda value: value
-    lines = ["def make(document):", " plain = {}"]
-    for field in attrs.fields(cls):
-        value = "value and unstructure(value)" if _is_nested(field.type) else "value"
-        condition = "if value is not None: " if field.default is None else ""
-        lines += [f" value = document.{field.name}", f" {condition}plain[{field.name!r}] = {value}"]
-    scope: dict[str, Any] = {"unstructure": unstructure}
-    exec("\n".join([*lines, " return plain"]), scope)
-    make: Callable[[Any], Any] = scope["make"]
-    return make
+
+    def __missing__(self, cls: type) -> Callable[[Any], Any]:
+        if not attrs.has(cls):
+            return sorted if cls is frozenset else lambda value: value
+        lines = ["def make(document):", " plain = {}"]
+        for field in attrs.fields(cls):
+            value = f"document.{field.name}"
+            made = _making(field.type, value)
+            lines.append(f" {f'if {value} is not None: ' * (field.default is None)}plain[{field.name!r}] = {made}")
+        scope: dict[str, Any] = {"makers": self}
+        exec("\n".join([*lines, " return plain"]), scope)
+        self[cls] = scope["make"]
+        return self[cls]
+
+
+_MAKERS = _Makers()
+
+
+def _making(annotation: Any, value: str) -> str:
+    """The expression that makes `value` plain."""
+    if not _is_nested(annotation):
+        return value
+    origins = [get_origin(member) for member in (get_args(annotation) if is_union(annotation) else [annotation])]
+    if tuple in origins or list in origins:
+        return f"{value} and [makers[type(item)](item) for item in {value}]"
+    if dict in origins:
+        return f"{{key: makers[type(item)](item) for key, item in {value}.items()}}"
+    return f"makers[type({value})]({value})"
 
 
 def _is_nested(annotation: Any) -> bool:
@@ -173,13 +185,21 @@ def to_json(document: Any, *, indent: int = 2) -> bytes:
     """A document or plain data as UTF-8 JSON, ending in a line break. Numbers keep their digits."""
     from msgspec import json
 
-    encode = json.Encoder(decimal_format="number").encode
-    plain = unstructure(document) if attrs.has(type(document)) else document
-    try:
-        compact = encode(plain)
-    except UnicodeEncodeError:
-        compact = encode(_without_surrogates(plain))
+    compact = _encoded(json.Encoder(decimal_format="number").encode, unstructure(document))
     return (json.format(compact, indent=indent) if indent else compact) + b"\n"
+
+
+def to_json_lines(documents: Iterable[Any]) -> bytes:
+    from msgspec import json
+
+    return _encoded(json.Encoder(decimal_format="number").encode_lines, list(map(unstructure, documents)))
+
+
+def _encoded(encode: Callable[[Any], bytes], plain: Any) -> bytes:
+    try:
+        return encode(plain)
+    except UnicodeEncodeError:
+        return encode(_without_surrogates(plain))
 
 
 def _without_surrogates(plain: Any) -> Any:

@@ -49,6 +49,16 @@ class NameClashError(InputError):
     """Two pieces of evidence were given one name."""
 
 
+def internal_error(error: Exception) -> ReasonError:
+    """The exception's own text could quote private evidence, so only its kind and place are given."""
+    import traceback
+
+    if isinstance(error, MemoryError):
+        return ReasonError("out of memory; use smaller evidence, or a larger machine")
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return ReasonError(f"internal error: {type(error).__name__} in {frame.name}, line {frame.lineno}")
+
+
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is most likely a slip for."""
     from difflib import get_close_matches

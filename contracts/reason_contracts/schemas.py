@@ -11,6 +11,7 @@ import attrs
 
 from reason_contracts import results
 from reason_contracts.artifact import Artifact
+from reason_contracts.batch import CaseFailure, CaseResult
 from reason_contracts.candidate import Candidate, CandidateClaim, Inference
 from reason_contracts.codec import is_union, to_json
 from reason_contracts.envelope import CONTRACTS, Envelope, RunResult
@@ -28,6 +29,7 @@ KINDS: dict[str, tuple[str, Any]] = {
     "run": ("reason-run-result-v1", RunResult),
     "check": ("reason-run-result-v1", RunResult),
     "verify": ("reason-verify-result-v1", results.Verification),
+    "batch": ("reason-batch-result-v1", CaseResult | CaseFailure),
     "facts": ("reason-facts-result-v1", results.Outline | results.Computed),
     "eval": ("reason-eval-result-v1", results.Scores),
     "schema": ("reason-schema-result-v1", results.PublishedSchema),
@@ -59,7 +61,7 @@ def _describe(annotation: Any, definitions: dict[str, Schema]) -> Schema:
         return {"enum": list(members)}
     if is_union(annotation):
         return {"anyOf": [_describe(member, definitions) for member in members]}
-    if origin in (tuple, frozenset):
+    if origin in (tuple, list, frozenset):
         return {"type": "array", "items": _describe(members[0], definitions)}
     if origin is dict:
         return {"type": "object", "additionalProperties": _describe(members[1], definitions)}

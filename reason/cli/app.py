@@ -6,7 +6,7 @@ from importlib import import_module
 import click
 
 from reason_contracts import __version__
-from reason_contracts.failures import CancelledError, Exit, NameClashError, ReasonError, suggest
+from reason_contracts.failures import CancelledError, Exit, NameClashError, ReasonError, internal_error, suggest
 
 # Each command, in the order of `--help`, with the module that holds it.
 COMMANDS = {
@@ -14,6 +14,7 @@ COMMANDS = {
     "run": "judging",
     "verify": "verifying",
     "facts": "learning",
+    "batch": "batching",
     "eval": "scoring",
     "schema": "learning",
     "help": "learning",
@@ -63,12 +64,6 @@ def run(arguments: Sequence[str]) -> int:
         output.failure(error)
     except (click.Abort, KeyboardInterrupt):
         output.failure(CancelledError("interrupted"))
-    except MemoryError:
-        output.failure(ReasonError("out of memory; use smaller evidence, or a larger machine"))
     except Exception as error:
-        # The exception's own text could quote private evidence, so only its kind and place are given.
-        import traceback
-
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        output.failure(ReasonError(f"internal error: {type(error).__name__} in {frame.name}, line {frame.lineno}"))
+        output.failure(internal_error(error))
     return Exit.FAILED

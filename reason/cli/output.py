@@ -12,6 +12,12 @@ if TYPE_CHECKING:
     from reason.reports.terminal import Terminal
 
 
+def write_all(descriptor: int, data: bytes) -> None:
+    view = memoryview(data)
+    while view:
+        view = view[os.write(descriptor, view) :]
+
+
 class Output:
     def __init__(self) -> None:
         self.command, self.format, self.plain = "reason", "human", False
@@ -51,9 +57,7 @@ class Output:
         try:
             # A reader that stops early, as `head` does, must not change a gate's exit code.
             with suppress(BrokenPipeError):
-                view = memoryview(data)
-                while view:
-                    view = view[os.write(sys.stdout.fileno(), view) :]
+                write_all(sys.stdout.fileno(), data)
         except OSError as error:
             self.format = "human"
             raise ReasonError(f"the output cannot be written: {error.strerror}") from None

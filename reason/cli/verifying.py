@@ -39,7 +39,8 @@ def verify_command(output: Output, /, artifact: str, fail_on: str | None, trust_
             "--fail-on needs an anchor: your own evidence and at least one check, as in -e FILE --check CHECK. "
             "To believe the artifact's own, pass --trust-artifact"
         )
-    result = verify(artifact, *side.checks, anchor=anchor, receipts=side.receipts or (), root=side.root)
+    with output.reading():
+        result = verify(artifact, *side.checks, anchor=anchor, receipts=side.receipts or (), root=side.root)
     if output.format != "json":
         for diagnostic in result.diagnostics:
             output.note(f"{diagnostic.code}: {diagnostic.message}")

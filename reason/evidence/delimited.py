@@ -59,11 +59,19 @@ def _split(file: File, text: str, separator: str, skipped: int) -> tuple[Grid, S
     try:
         rows = Grid(reader, pack=True)
     except csv.Error as error:
+        if separator == "\t":
+            # Plain TSV has no quoting, so a quote that CSV's rules cannot explain is just a character.
+            rows = Grid(csv.reader(io.StringIO(text, newline=""), delimiter="\t", quoting=csv.QUOTE_NONE), pack=True)
+            return rows, range(1 + skipped, len(rows) + 1 + skipped)
         cause = "a quote is never closed; the file may be cut short" if "end of data" in str(error) else None
         cause = cause or 'text follows a closing quote; write a quote inside a cell as ""'
         raise file.refusal(cause, reader.line_num + skipped) from None
     if reader.line_num == len(rows):
         return rows, range(1 + skipped, len(rows) + 1 + skipped)
-    reader = _reader(text, separator, strict=True)
-    ends = [0, *(reader.line_num for _ in reader)]
+    reader, ends = _reader(text, separator, strict=True), [0]
+    for row in reader:
+        if separator == "\t" and reader.line_num > ends[-1] + 1 and any("\t" in cell for cell in row):
+            cause = "a quote here may open one long cell, or be plain text in several rows; save the table as CSV"
+            raise file.refusal(cause, ends[-1] + 1 + skipped)
+        ends.append(reader.line_num)
     return rows, [end + 1 + skipped for end in ends[:-1]]

@@ -5,7 +5,6 @@ import re
 
 from dotenv.parser import Binding, parse_stream
 
-from reason.evidence.plain import record
 from reason.evidence.reading import File, Reading
 from reason.kernel.language.values import Value
 
@@ -24,7 +23,7 @@ def read(file: File) -> Reading:
         if binding.key in fields:
             raise file.refusal("this name is repeated; keep one", _line(binding))
         fields[binding.key] = binding.value or None
-    return Reading(record(fields))
+    return Reading(fields)
 
 
 def _line(binding: Binding) -> int:

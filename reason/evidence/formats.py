@@ -38,7 +38,8 @@ DOCUMENTS = ("text", "markdown", "html", "pdf", "epub")
 _BY_SUFFIX = {suffix: reader for reader, (_, suffixes) in READERS.items() for suffix in suffixes.split()}
 _BY_ROOT = {
     **dict.fromkeys(("testsuites", "testsuite", "testcase"), "junit"),
-    **{"coverage": "cobertura", "html": "html"},
+    "coverage": "cobertura",
+    "html": "html",
 }
 # How binary files begin, and the readers that take them.
 _SIGNATURES = {

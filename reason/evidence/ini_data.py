@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Mapping
 
-from reason.evidence.plain import record
 from reason.evidence.reading import File, Reading
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, show
@@ -32,7 +31,7 @@ def read(file: File) -> Reading:
         raise file.refusal(f"{show(min(clash))} is both a key and a section; rename one")
     if len(defaults) * len(sections) > 2_000_000:
         raise file.refusal("[DEFAULT] would be copied into too many sections", code="too_large")
-    return Reading(record(top | {name: record(defaults | fields) for name, fields in sections.items()}))
+    return Reading(top | {name: defaults | fields for name, fields in sections.items()})
 
 
 def _sections(file: File) -> dict[str, dict[str, Value]]:

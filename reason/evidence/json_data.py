@@ -3,10 +3,12 @@
 import json
 from decimal import DecimalException
 
-from reason.evidence.plain import MANY_KEYS, MAX_DEPTH, refuse_deep, too_deep, too_long_number
+import msgspec
+
+from reason.evidence.plain import MAX_DEPTH, refuse_deep, too_deep, too_long_number
 from reason.evidence.reading import File, Reading
 from reason.kernel.language.numbers import EXACT
-from reason.kernel.language.values import Record, Value, show
+from reason.kernel.language.values import Value, show
 from reason_contracts.failures import InputError
 
 
@@ -15,7 +17,7 @@ class _RepeatedKeyError(Exception):
 
 
 def _record(pairs: list[tuple[str, Value]]) -> dict[str, Value]:
-    record = Record(pairs) if len(pairs) > MANY_KEYS else dict(pairs)
+    record = dict(pairs)
     if len(record) < len(pairs):
         seen: set[str] = set()
         for key, _ in pairs:
@@ -25,10 +27,22 @@ def _record(pairs: list[tuple[str, Value]]) -> dict[str, Value]:
     return record
 
 
+_QUICK_DECODE = msgspec.json.Decoder(float_hook=EXACT.create_decimal).decode
+_QUICK_ENCODE = msgspec.json.Encoder(decimal_format="number").encode
 _DECODER = json.JSONDecoder(object_pairs_hook=_record, parse_float=EXACT.create_decimal, parse_constant=str)
 
 
 def parse(data: bytes, origin: str) -> Value:
+    # msgspec is several times quicker, but keeps the last of a repeated key. Had it dropped one, what it read
+    # would be written with fewer quotes. Whatever it cannot vouch for goes to the parser that can say why.
+    try:
+        value = _QUICK_DECODE(data)
+        if _QUICK_ENCODE(value).count(b'"') == data.count(b'"') and b"\\u0022" not in data:
+            if data.count(b"[") + data.count(b"{") > MAX_DEPTH:
+                refuse_deep(value, origin)
+            return value
+    except (ValueError, DecimalException, RecursionError):
+        pass
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:

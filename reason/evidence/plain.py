@@ -7,14 +7,13 @@ from numbers import Integral
 
 from reason.kernel.language.numbers import EXACT
 from reason.kernel.language.undecided import MAX_DIGITS
-from reason.kernel.language.values import Record, Value
+from reason.kernel.language.values import Value
 from reason_contracts.failures import InputError
 
 MAX_DEPTH = 100
-# A record with more keys than this keeps an index of them.
-MANY_KEYS = 64
 _SCALARS = frozenset({str, int, bool, Decimal, type(None)})
-_BRANCHES = frozenset({dict, Record, list})
+_TEXT = frozenset({str})
+_BRANCHES = frozenset({dict, list})
 
 
 def too_deep(origin: str) -> InputError:
@@ -23,10 +22,6 @@ def too_deep(origin: str) -> InputError:
 
 def too_long_number(origin: str) -> InputError:
     return InputError(f"{origin}: a number needs more than {MAX_DIGITS:,} digits; write it as text")
-
-
-def record(fields: dict[str, Value]) -> dict[str, Value]:
-    return Record(fields) if len(fields) > MANY_KEYS else fields
 
 
 def refuse_deep(value: Value, origin: str) -> None:
@@ -46,13 +41,13 @@ def fit(value: Value, origin: str, depth: int = 0) -> Value:
         return value
     if depth > MAX_DEPTH:
         raise too_deep(origin)
-    if isinstance(value, Mapping):
-        if {str}.issuperset(map(type, value)) and _SCALARS.issuperset(map(type, value.values())):
-            return Record(value) if len(value) > MANY_KEYS else dict(value)
+    if type(value) is dict or isinstance(value, Mapping):
+        if _TEXT.issuperset(map(type, value)) and _SCALARS.issuperset(map(type, value.values())):
+            return dict(value)
         fields = {str(key): fit(field, origin, depth + 1) for key, field in value.items()}
         if len(fields) < len(value):
             raise InputError(f"{origin}: two keys are spelt alike; rename one")
-        return record(fields)
+        return fields
     if isinstance(value, list | tuple):
         return [fit(item, origin, depth + 1) for item in value]
     if isinstance(value, float | Decimal):

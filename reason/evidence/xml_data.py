@@ -7,7 +7,6 @@ so an element with attributes or children is always in a list. Elements at one p
 from collections import defaultdict
 from collections.abc import Sequence
 
-from reason.evidence.plain import record
 from reason.evidence.reading import File, Reading
 from reason.evidence.xml_tree import Element, parse
 from reason.kernel.language.undecided import Undecided
@@ -50,7 +49,7 @@ def _records(file: File, elements: Sequence[Element]) -> list[dict[str, Value]]:
     for element, fields in zip(elements, records, strict=True):
         if text := element.text:
             fields[text_key] = _broken_text(file, element) if element.children else text
-    return list(map(record, records))
+    return records
 
 
 def _plurals(tag: str) -> tuple[str, ...]:

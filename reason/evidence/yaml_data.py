@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import yaml
 
-from reason.evidence.plain import MAX_DEPTH, record, too_deep
+from reason.evidence.plain import MAX_DEPTH, too_deep
 from reason.evidence.reading import File, Reading
 from reason.kernel.language.values import Value, show
 
@@ -129,7 +129,7 @@ class _Builder:
                 raise self._refusal(f"the key {show(key)} is repeated; keep one", event)
             else:
                 own[key] = value
-        return record(merged | own if merged else own)
+        return merged | own if merged else own
 
     def _key(self, event: Value, depth: int) -> str:
         key = self._value(event, depth)

@@ -66,6 +66,4 @@ def _unread(_: Keys) -> Undecided:
 
 
 def constants_decide(tree: Node, ground: Ground, steps: Callable[[], int]) -> bool:
-    if tree.op in ("==", "!=", "<", "<=", ">", ">=") and tree.args[0].op == "path" and not ground.definitions:
-        return False
     return type(Evaluation(_unread, ground.definitions, Work(steps)).value(tree)) is not Undecided

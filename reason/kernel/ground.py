@@ -18,10 +18,20 @@ class Ground:
     """`measure` gives the size of the evidence in bytes. It is only called for a check that needs many steps."""
 
     def __init__(self, brief: Brief, sources: Mapping[str, Source], measure: Callable[[], int]) -> None:
-        self.brief, self._measure = brief, measure
-        self.namespace = Namespace(brief, sources)
-        self.has_private = any(source.private for source in sources.values())
+        self.brief, self._sources, self._measure = brief, sources, measure
+        self.has_private = False
+        for source in sources.values():
+            self.has_private |= source.private
+        # Sources that can be read as they are, since no fact, requirement or privacy bears on them.
+        self.plain_sources = {} if self.has_private or brief.evidence_requirements else sources
+        for record in brief.evidence:
+            if record.facts:
+                self.plain_sources = {}
         self.definitions = _definitions(brief.definitions, self.namespace) if brief.definitions else {}
+
+    @cached_property
+    def namespace(self) -> Namespace:
+        return Namespace(self.brief, self._sources)
 
     @cached_property
     def size(self) -> int:

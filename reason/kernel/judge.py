@@ -1,14 +1,15 @@
 """The one call by which every command reaches a verdict."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Literal
 
 from reason.kernel.checks import Decision, decide_check
+from reason.kernel.direct import decide_directly
 from reason.kernel.ground import Ground, owners_mistake, required_checks
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.work import allowance
 from reason.kernel.materialize import materialize, sound_inferences
-from reason.kernel.propositions import decide_proposition
 from reason.kernel.receipts import apply_receipts, restate
 from reason.kernel.validation import receipt_flaws, refuse
 from reason_contracts.artifact import Artifact, Claim, Problem, Verdict
@@ -25,6 +26,14 @@ def verdict_of(claims: Iterable[Claim]) -> Verdict:
     return "reject" if "contradicted" in states else "accept" if states == {"supported"} else "unknown"
 
 
+def _receipt(verifier: str, claim: Claim, holds: bool, evidence_ids: tuple[str, ...]) -> Receipt:
+    check, proposition = (claim.check, None) if verifier == "check_evaluation" else (None, claim.proposition)
+    conclusion: Literal["supported", "contradicted"] = "supported" if holds else "contradicted"
+    return Receipt(
+        f"{verifier}:{claim.id}", verifier, check, proposition, claim.id, evidence_ids, conclusion=conclusion
+    )
+
+
 class Judgement:
     """The `verdict` and the `claims` that it follows from. The `artifact` is put together when first asked for."""
 
@@ -36,21 +45,22 @@ class Judgement:
         receipts: Sequence[Receipt] = (),
         notes: Sequence[Diagnostic] = (),
     ) -> None:
-        self.candidate, self._ground, self._supplied, self._notes = candidate, ground, receipts, list(notes)
+        self.candidate, self._ground, self._notes = candidate, ground, list(notes)
+        self._receipts: Sequence[Receipt] = ()
         self._checks = (*ground.brief.checks, *checks)
-        self._decisions: list[tuple[Claim, Decision, bool]] = []
-        self.claims = materialize(candidate.claims, ground, required_checks(self._checks), self._notes)
-
-        def owners_steps() -> int:
-            return allowance(ground.size, 1)
-
-        def proposers_steps() -> int:
-            return allowance(ground.size, len(candidate.claims))
-
+        self._decisions: dict[str, tuple[Decision | None, Decision | None]] = {}
+        required = required_checks(self._checks) if self._checks else {}
+        self.claims = materialize(candidate.claims, ground, required, self._notes)
+        sources = ground.plain_sources
         for claim in self.claims:
-            self._decide(claim, owners_steps if claim.required else proposers_steps)
+            is_bare = claim.proposition is None and (claim.required or claim.proposed_statement is None)
+            if not (is_bare and decide_directly(claim, sources)):
+                self._decide(claim)
+            elif claim.state == "contradicted":
+                claim.problems = (_FALSE,)
         if receipts:
             refuse(receipt_flaws(receipts, ground.evidence_ids), "receipts")
+            self._receipts = [*self._own_receipts(), *receipts]
             apply_receipts(receipts, self.claims)
         self.verdict = verdict_of(self.claims)
 
@@ -66,27 +76,25 @@ class Judgement:
         """How many of the owner's checks and hypotheses are undecided."""
         return sum(claim.required and claim.state in ("assumed", "unknown") for claim in self.claims)
 
-    def _decide(self, claim: Claim, steps: Callable[[], int]) -> None:
-        decisions = []
-        if claim.check is not None:
-            decisions.append(self._check(claim, claim.check, steps))
+    def _decide(self, claim: Claim) -> None:
+        def steps() -> int:
+            return allowance(self._ground.size, 1 if claim.required else len(self.candidate.claims))
+
+        by_check = None if claim.check is None else self._check(claim, claim.check, steps)
+        by_proposition = None
         if claim.proposition is not None:
-            decisions.append(
-                decision := decide_proposition(claim.proposition, self._ground, steps, owners=claim.required)
-            )
-            if type(decision.truth) is bool:
-                self._decisions.append((claim, decision, False))
+            from reason.kernel.propositions import decide_proposition
+
+            by_proposition = decide_proposition(claim.proposition, self._ground, steps, owners=claim.required)
+            if type(by_proposition.truth) is bool:
                 restate(claim)
-        if not decisions:
+        self._decisions[claim.id] = by_check, by_proposition
+        # The decision that weighs most gives the state: a false one, else an undecided one.
+        decisions = filter(None, (by_check, by_proposition))
+        decision = min(decisions, key=lambda d: (d.truth is not False, d.truth is True), default=None)
+        if decision is None:
             claim.problems = claim.problems or (_NO_CHECK,)
             return
-
-        # The decision that weighs most gives the state: a false one, else an undecided one.
-        decision = (
-            decisions[0]
-            if len(decisions) == 1
-            else min(decisions, key=lambda d: (d.truth is not False, d.truth is True))
-        )
         truth, evidence_ids, claim.observed, claim.witnesses = decision
         if truth is True or claim.check is not None:
             claim.evidence_ids = evidence_ids
@@ -97,27 +105,22 @@ class Judgement:
 
     def _check(self, claim: Claim, check: str, steps: Callable[[], int]) -> Decision:
         try:
-            decision = decide_check(check, claim.proposed_statement, self._ground, steps, owners=claim.required)
+            return decide_check(check, claim.proposed_statement, self._ground, steps, owners=claim.required)
         except Refused as refused:
             if claim.required and refused.reason.code == "invalid_check":
                 raise owners_mistake("the check", check, refused) from None
             return Decision(refused.reason)
-        if type(decision.truth) is bool:
-            self._decisions.append((claim, decision, True))
-        return decision
 
-    def _receipt(self, claim: Claim, decision: Decision, by_check: bool) -> Receipt:
+    def _own_receipts(self) -> Iterator[Receipt]:
         qualified = "qualified_" if self._ground.brief.evidence_requirements else ""
-        verifier = "check_evaluation" if by_check else f"{qualified}structured_fact_equality"
-        return Receipt(
-            f"{verifier}:{claim.id}",
-            verifier,
-            claim.check if by_check else None,
-            None if by_check else claim.proposition,
-            claim.id,
-            decision.evidence_ids,
-            conclusion="supported" if decision.truth else "contradicted",
-        )
+        for claim in self.claims:
+            if claim.id not in self._decisions:
+                yield _receipt("check_evaluation", claim, claim.state == "supported", claim.evidence_ids)
+                continue
+            verifiers = "check_evaluation", f"{qualified}structured_fact_equality"
+            for verifier, decision in zip(verifiers, self._decisions[claim.id], strict=True):
+                if decision and type(decision.truth) is bool:
+                    yield _receipt(verifier, claim, decision.truth, decision.evidence_ids)
 
     @cached_property
     def artifact(self) -> Artifact:
@@ -126,10 +129,7 @@ class Judgement:
         owners["checks"] = self._checks
         artifact = Artifact(
             **owners,
-            verification_receipts=(
-                *[self._receipt(*decided) for decided in self._decisions],
-                *self._supplied,
-            ),
+            verification_receipts=tuple(self._receipts or self._own_receipts()),
             claims=tuple(self.claims),
             schema_version="reasoning-artifact-v1",
         )

@@ -35,12 +35,14 @@ def materialize(
     for check_id in checks:
         ids.take(check_id)
     # Written ids go first, so that an inference never points at a claim that was merely numbered.
-    written = [ids.take(claim.id) if claim.id and claim.id.strip() else None for claim in proposed]
+    written = {n: ids.take(claim.id) for n, claim in enumerate(proposed, 1) if claim.id and claim.id.strip()}
     claims = []
-    for position, (claim, claim_id) in enumerate(zip(proposed, written, strict=True), 1):
-        if claim_id and claim_id != claim.id:
+    for position, claim in enumerate(proposed, 1):
+        if position not in written:
+            claim_id = ids.take(f"c{position}") if written or checks else f"c{position}"
+        elif (claim_id := written[position]) != claim.id:
             notes.append(Diagnostic("renamed_duplicate_claim_id", f'a second "{claim.id}" is now "{claim_id}"'))
-        claims.append(_claim(claim, claim_id or ids.take(f"c{position}"), ground, notes))
+        claims.append(_claim(claim, claim_id, ground, notes))
     if ground.brief.hypotheses:
         _add_hypotheses(claims, ground.brief.hypotheses, ids)
     for check_id, check in checks.items():
@@ -49,8 +51,11 @@ def materialize(
 
 
 def _claim(proposed: CandidateClaim, claim_id: str, ground: Ground, notes: list[Diagnostic]) -> Claim:
-    words = proposed.statement if proposed.statement and proposed.statement.strip() else None
     check, proposition, fault = proposed.check, proposed.proposition, proposed.fault
+    is_bare = not (proposition or proposed.statement or proposed.proposed_state or proposed.location) and fault is None
+    if is_bare and check and check.isascii() and not check.isspace() and not proposed.evidence_ids:
+        return Claim(claim_id, check, "assumed", None, (), check)
+    words = proposed.statement if proposed.statement and proposed.statement.strip() else None
     claim = Claim(claim_id, check or words or "", "unknown" if proposed.proposed_state == "unknown" else "assumed")
     claim.location = proposed.location
     if proposition and not (proposition.key.strip() and proposition.value.strip()):

@@ -40,6 +40,12 @@ def _propositions(name: str, path: str, propositions: Sequence[Proposition]) -> 
     yield from repeats(f"duplicate_{name}", path, propositions)
 
 
+def is_bare(brief: Brief) -> bool:
+    """Whether a brief has none of the parts that could be flawed."""
+    parts = brief.evidence or brief.hypotheses or brief.assumptions or brief.evidence_requirements
+    return not (parts or brief.authority_policy.ranks or brief.causal_evidence) and bool(brief.task.strip())
+
+
 def brief_flaws(brief: Brief) -> Iterator[Flaw]:
     yield from _blank("empty_task", "task", brief.task)
     yield from _propositions("hypothesis", "hypotheses", brief.hypotheses)

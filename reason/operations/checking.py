@@ -26,7 +26,7 @@ def check(*checks: str, evidence: Evidence, candidate: Proposal = (), receipts: 
     """
     refuse_misuse(checks, evidence)
     proposed, notes = as_candidate(candidate)
-    return Judgement(evidence, proposed, checks, as_receipts(receipts), notes)
+    return Judgement(evidence, proposed, checks, as_receipts(receipts) if receipts else (), notes)
 
 
 def refuse_misuse(checks: Sequence[object], evidence: object) -> None:
@@ -38,6 +38,8 @@ def refuse_misuse(checks: Sequence[object], evidence: object) -> None:
 
 
 def as_candidate(candidate: Proposal) -> tuple[Candidate, list[Diagnostic]]:
+    if isinstance(candidate, list):
+        return read_candidate(candidate)
     if isinstance(candidate, str | os.PathLike):
         if Path(candidate).suffix.lower() in (".md", ".markdown"):
             return _marked_report(Path(candidate)), []

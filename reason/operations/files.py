@@ -72,8 +72,8 @@ def read_files(
     name: str, files: Sequence[File], chosen: Sequence[str | None], *, private: bool, merged: bool
 ) -> Loaded:
     private = private or any(formats.holds_secrets(file.path) for file in files)
+    readers = []
     try:
-        readers = []
         for file, reader in zip(files, chosen, strict=True):
             with _offering_a_glob(file, files if merged else ()):
                 readers.append(formats.reader_for(file, reader))
@@ -84,7 +84,8 @@ def read_files(
         else:
             reading = formats.read(files, readers, merged=merged)
     except InputError:
-        if private:
+        # Only the .env reader is known to quote nothing.
+        if private and readers != ["env"]:
             raise InputError(f"{files[0].path}: it cannot be read, and is private, so the cause is withheld") from None
         raise
     records, contents = [], {}
@@ -94,8 +95,12 @@ def read_files(
         record = FileRecord(name, file.path, digest, len(file.data), reader, options, private or None, merged or None)
         records.append(Evidence(f"{name}:{file.path}" if merged else name, file.path, f"read as {reader}", file=record))
         contents[digest] = file.data
+    if merged and (secret := next((file.path for file in files if formats.holds_secrets(file.path)), None)):
+        reading = Reading(reading.value, (f"{secret} makes all of it private; leave it out with a glob",))
+    elif private:
+        reading = Reading(reading.value)
     label = files[0].path if len(files) == 1 else f"{files[0].path} and {len(files) - 1:,} more"
-    ids = tuple(record.id for record in records)
+    ids = tuple(sorted(record.id for record in records))
     return Loaded(Source(reading.value, ids, label, private, reading.notes), tuple(records), contents)
 
 

@@ -10,7 +10,7 @@ from reason.kernel.ground import Ground
 from reason.kernel.language.documents import Document
 from reason.kernel.language.values import loose_name
 from reason.kernel.namespace import Source
-from reason.kernel.validation import brief_flaws, refuse
+from reason.kernel.validation import brief_flaws, is_bare, refuse
 from reason.operations.disk import STDIN, StrPath, read_document, shown
 from reason.operations.files import Loaded, default_name, load_files
 from reason_contracts import inputs
@@ -30,11 +30,12 @@ class Evidence(Ground):
 
     def __init__(self, brief: Brief, loaded: Mapping[str, Loaded], origin: str = "input") -> None:
         self.loaded = loaded
-        # In the order in which a saved artifact is read back, however they were given.
-        brief.data, brief.documents = dict(sorted(brief.data.items())), dict(sorted(brief.documents.items()))
-        brief.definitions = dict(sorted(brief.definitions.items()))
         sources = {}
         records = []
+        # In the order in which a saved artifact is read back, however they were given.
+        if len(brief.data) > 1 or brief.documents or brief.definitions:
+            brief.data, brief.documents = dict(sorted(brief.data.items())), dict(sorted(brief.documents.items()))
+            brief.definitions = dict(sorted(brief.definitions.items()))
         for name, value in brief.data.items():
             sources[name] = Source(value, (name,), INLINE)
             records.append(inputs.Evidence(name, INLINE, "data"))
@@ -45,8 +46,10 @@ class Evidence(Ground):
             sources[name] = loaded[name].source
             records += loaded[name].records
         refuse_names([*brief.data, *brief.documents, *loaded])
+        needs_validating = not is_bare(brief)
         brief.evidence = (*brief.evidence, *records)
-        refuse(brief_flaws(brief), origin)
+        if needs_validating:
+            refuse(brief_flaws(brief), origin)
         super().__init__(brief, sources, self._measure)
 
     def _measure(self) -> int:
@@ -57,7 +60,7 @@ class Evidence(Ground):
 
 def refuse_names(names: list[str]) -> None:
     for name in names:
-        if not name or "." in name:
+        if not name.strip() or "." in name:
             raise InputError(f'"{name}" cannot name evidence; use letters, digits and _')
     if len(names) > 1 and len(set(loose := list(map(loose_name, names)))) < len(names):
         name = next(name for name, key in zip(names, loose, strict=True) if loose.count(key) > 1)
@@ -82,14 +85,15 @@ def load(
     to the current folder.
     """
     origin, base = "input", Path(root or "")
-    if isinstance(input, str | os.PathLike):
+    if input is not None and isinstance(input, str | os.PathLike):
         origin, base = shown(input), Path(root or Path(input).parent)
         brief = read_input(read_document(input), origin)
     else:
         brief = Input() if input is None else read_input(fit(input, origin), origin)
-    if data or documents:
+    if input is not None:
         refuse_names([*brief.data, *brief.documents, *(data or ()), *(documents or ())])
-        brief.data |= fit(data or {}, "data")
+    if data:
+        brief.data |= fit(data, "data")
     if documents:
         brief.documents |= structure(documents, dict[str, str], "documents")
     if definitions:
@@ -117,6 +121,9 @@ def load_all(
 
 
 def read_input(document: Any, origin: str) -> Input:
+    # Inline data needs no structuring, and a batch of it should not pay for any.
+    if type(document) is dict and len(document) == 1 and type(document.get("data")) is dict:
+        return Input(data=document["data"])
     brief = structure(document, Input, origin)
     for position, record in enumerate(brief.evidence):
         if record.file:

@@ -65,7 +65,9 @@ def outline(evidence: Evidence) -> Outline:
         if source.private:
             keys = list(source.value)[:MAX_FIELDS] if isinstance(source.value, dict) else []
             fields = tuple(Field(_access(_root(name), key), "private") for key in keys)
-            offers.append(Offer(name, source.label, "private", fields, ("only the owner's checks can read it",)))
+            offers.append(
+                Offer(name, source.label, "private", fields, ("only the owner's checks can read it", *source.notes))
+            )
         else:
             offers.append(_offer(name, source.label, namespace.read((name,)), source.notes, evidence))
     for name in dict.fromkeys(key.split(".")[0] for key in namespace.holders):

@@ -129,3 +129,10 @@ def test_odd_rows_are_found_anywhere_in_a_long_table(shell):
     total, every = shell.claims(checks, "-e", "t.csv", "--option", "t.subtotals=skip")
     assert total["state"] == "supported"
     assert every["witnesses"][1] == {"file": "t.csv", "line": 2505, "value": "name=n2500, amount=2500"}
+
+
+def test_a_quote_in_plain_tsv_swallows_no_row(shell):
+    shell.write("plain.tsv", 'name\tn\n"Big" disk\t1\n5" disk\t2\n')
+    assert shell.run("check", "sum(r.n for r in plain) == 3", "-e", "plain.tsv").returncode == 0
+    done = shell.run("facts", "-e", shell.write("t.tsv", 'name\tn\n"big\t1\nc"\t2\n'))
+    assert (done.returncode, done.stderr[:15]) == (1, "error: t.tsv:2:")

@@ -10,8 +10,6 @@ from hypothesis import strategies as st
 
 import reason
 from reason.kernel.language.operations import FUNCTIONS, METHODS
-from reason.kernel.language.parser import parse_check, parse_expression
-from reason.kernel.language.undecided import Refused
 from tests.kernel import twin
 from tests.kernel.test_twin import RANDOMS, SCALE, load, make_check, make_tables, outcomes
 
@@ -94,23 +92,19 @@ def test_no_text_crashes_the_parser_or_the_evaluator(tmp_path):
     survive()
 
 
-def shape(parse, text):
-    try:
-        return [(node.op, len(node.args), type(node.value), node.value) for node in parse(text).walk()]
-    except Refused as refused:
-        return refused.reason.code
+VALUES = [0, 7, -7, 12, 10**30, 1.5, True, False, None, "7", "a1", "A1", "true", "1,234", "1.10", "", [7], "a" * 90]
+CONSTANTS = ["0", "07", "7", "-7", "-0", "1.50", "01.5", "1,234", "True", "true", "None", "'a1'", '"7"', "'1.9'", "''"]
 
 
-@settings(max_examples=200 * SCALE)
-@given(
-    st.lists(st.sampled_from(["a", "_b", "c1", "1", "", "if", "true", "None", "fact", "é"]), min_size=1, max_size=3),
-    st.sampled_from(["==", "!=", "<", "<=", ">", ">="]),
-    st.sampled_from(["0", "00", "07", "12", "9" * 18, "1,234", "True", "False", "true", "None"])
-    | st.builds("{0}{1}{0}".format, st.sampled_from("'\""), st.text("a1, #'\"\\\né", max_size=6)),
-)
-def test_the_parsers_shortcut_gives_the_same_tree(keys, symbol, constant):
-    text = f"{'.'.join(keys)} {symbol} {constant}"
-    assert shape(parse_check, text) == shape(parse_expression, text)
+@settings(max_examples=60 * SCALE)
+@given(st.sampled_from(VALUES), st.sampled_from(["d.a", "d.A", "d.if", "d.b.c", "d", "true", "d.1", "e"]))
+def test_a_direct_decision_is_the_evaluators(value, name):
+    data = {"d": {"a": value, "if": value, "1": value, "b": {"c": value}}, "true": value, "e": value}
+    checks = [f"{name} {symbol} {constant}" for symbol in ("==", "!=", "<", "<=", ">", ">=") for constant in CONSTANTS]
+    direct, evaluated = reason.load(data=data), reason.load(data=data)
+    evaluated.plain_sources = {}
+    first, second = (reason.check(evidence=evidence, candidate=checks).artifact for evidence in (direct, evaluated))
+    assert reason.to_json(first) == reason.to_json(second)
 
 
 def tamper(random, artifact):

@@ -122,4 +122,4 @@ def as_version(value: Value) -> Value:
     try:
         return Version(text if len(text) < 200 else "")
     except InvalidVersion:
-        raise unfit(value, "a version") from None
+        raise unfit(value, "a PEP 440 version", 'cut off its suffix, as in version(x.split("-")[0])') from None

@@ -50,30 +50,16 @@ _INSTEAD = {
     "list": "write [x for x in ...]",
     "get": 'write a["k"], and test with "k" in a',
 }
-_RESERVED = frozenset({*kwlist, *CONSTANTS})
+RESERVED = frozenset({*kwlist, *CONSTANTS})
 _STRING = r"""'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\])*+'?|"(?:\\.|[^"\\])*+"?"""
 _THOUSANDS = r"(?<![\w.])\d{1,3},\d{3}(?!\d)"
 _NO_MARKS = "write numbers without thousands marks or units, and put a space after a comma that separates two"
-
-# Most checks compare a name with a constant, and this reads those several times sooner than `ast` does.
-_COMPARES_NAME = re.compile(
-    r"""([A-Za-z_][\w.]{0,200}) (==|!=|<=?|>=?) """
-    r"""(?:(0|[1-9]\d{0,17})|(True|False)|"([ !#-\[\]-~]{0,200})"|'([ -&(-\[\]-~]{0,200})')""",
-    re.ASCII,
-).fullmatch
 
 warnings.filterwarnings("ignore", module="<check>")
 
 
 def parse_check(text: str) -> Node:
     """The tree of an expression that must come out true or false."""
-    if simple := _COMPARES_NAME(text):
-        name, symbol, integer, boolean, double_quoted, single_quoted = simple.groups()
-        keys = tuple(name.split("."))
-        if _RESERVED.isdisjoint(keys) and all(map(str.isidentifier, keys)):
-            quoted = double_quoted or single_quoted or ""
-            value = int(integer) if integer else CONSTANTS[boolean] if boolean else Written(quoted)
-            return Node(symbol, (Node("path", (), keys), Node("const", (), value)))
     return _condition(parse_expression(text))
 
 

@@ -109,13 +109,9 @@ def loose_name(name: str) -> str:
 
 
 class Record(dict[str, Value]):
-    """A dict that keeps the index of its names, and can say what stands behind a key's value."""
+    """A dict that can say what stands behind a key's value."""
 
     behind: Mapping[str, tuple[Witness, ...]] = {}
-
-    @cached_property
-    def names(self) -> Names:
-        return Names(self)
 
 
 @lru_cache(maxsize=256)
@@ -123,8 +119,27 @@ def _shared_names(keys: tuple[str, ...]) -> Names:
     return Names(keys)
 
 
+class _Held:
+    """A record as a cache key. Evidence never changes once it is loaded, so its identity will do."""
+
+    def __init__(self, record: dict[str, Value]) -> None:
+        self.record = record
+
+    def __hash__(self) -> int:
+        return id(self.record)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Held) and other.record is self.record
+
+
+@lru_cache(maxsize=16)
+def _own_names(held: _Held) -> Names:
+    return Names(held.record)
+
+
 def names_of(record: dict[str, Value]) -> Names:
-    return record.names if isinstance(record, Record) else _shared_names(tuple(record))
+    """Small records share an index by their keys, as the rows of a table do. A large one keeps its own."""
+    return _shared_names(tuple(record)) if len(record) <= 64 else _own_names(_Held(record))
 
 
 class Lines(list[str]):

@@ -1,0 +1,59 @@
+"""The commonest check, a name against a constant, decided without building a tree.
+
+It uses the language's own operations, and a property test holds it to the evaluator's results. Whatever is not
+plainly true or false, it leaves to the evaluator.
+"""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+
+from reason.kernel.language.comparison import ORDERS, equal
+from reason.kernel.language.operations import OPERATIONS
+from reason.kernel.language.parser import RESERVED
+from reason.kernel.language.undecided import Refused, Undecided
+from reason.kernel.language.values import Record, Value, Written, show
+from reason.kernel.namespace import Source
+from reason_contracts.artifact import Claim, Witness
+
+_SHAPE = re.compile(
+    r"((?:[A-Za-z_]\w{0,99}\.){0,9}[A-Za-z_]\w{0,99}) ([=!<>]=|[<>]) "
+    r"""(?:(0|-?[1-9]\d{0,17})|(True|False)|(?:"([ !#-\[\]-~]{0,80})"|'([ -&(-\[\]-~]{0,80})')|"""
+    r"(\d{1,18}\.\d{1,18}))",
+    re.ASCII,
+).fullmatch
+_BETWEEN_INTEGERS = ORDERS | {"==": int.__eq__, "!=": int.__ne__}
+_BETWEEN_OTHERS = {symbol: OPERATIONS[symbol].function for symbol in _BETWEEN_INTEGERS} | {"==": equal}
+
+
+def decide_directly(claim: Claim, sources: Mapping[str, Source]) -> bool:
+    """Give the claim its state, evidence, observation and witness. False: it was left as it was."""
+    if claim.check is None or not (shape := _SHAPE(claim.check)):
+        return False
+    name, symbol, integer, boolean, double_quoted, single_quoted, decimal = shape.groups()
+    first, *keys = parts = name.split(".")
+    if first not in sources or not RESERVED.isdisjoint(parts):
+        return False
+    value, evidence_ids, label, _, _ = sources[first]
+    for key in keys:
+        if (type(value) is not dict and (type(value) is not Record or key in value.behind)) or key not in value:
+            return False
+        value = value[key]
+
+    kind = type(value)
+    if kind is int and integer and abs(value) < 10**18:
+        truth, found, written = _BETWEEN_INTEGERS[symbol](value, int(integer)), str(value), integer
+    elif kind is bool or kind is Decimal or kind is int or (kind is str and len(value) < 1_000):
+        constant: Value = boolean == "True" if boolean else Written(double_quoted or single_quoted or "")
+        if integer or decimal:
+            constant = int(integer) if integer else Decimal(decimal)
+        try:
+            truth = _BETWEEN_OTHERS[symbol](value, constant)
+        except (Undecided, Refused):
+            return False
+        found, written = show(value), show(constant)
+    else:
+        return False
+    claim.state, claim.evidence_ids = "supported" if truth else "contradicted", evidence_ids
+    claim.observed, claim.witnesses = f"{found} {symbol} {written}", (Witness(label, f"{name} = {found}"),)
+    return True

@@ -1,0 +1,28 @@
+"""Optional dependencies."""
+
+import json
+import shlex
+from importlib import import_module, metadata
+from typing import Any
+
+from reason_contracts.failures import ConfigurationError
+
+
+def require(module: str, *, extra: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise ConfigurationError(f"this needs the {extra} extra; install it with: {install_command(extra)}") from None
+
+
+def install_command(extra: str) -> str:
+    """It names where this copy came from, since the bare name could fetch a stranger's package."""
+    try:
+        origin = json.loads(metadata.distribution("reason-harness").read_text("direct_url.json") or "{}")
+    except metadata.PackageNotFoundError:
+        origin = {}
+    if "url" not in origin:
+        return f"pip install '.[{extra}]', in a clone of the project"
+    vcs = origin.get("vcs_info")
+    url = f"{vcs['vcs']}+{origin['url']}@{vcs['commit_id']}" if vcs else origin["url"]
+    return f"pip install {shlex.quote(f'reason-harness[{extra}] @ {url}')}"
