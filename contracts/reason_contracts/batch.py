@@ -2,8 +2,8 @@
 
 from attrs import define
 
-from reason_contracts.artifact import Claim, Verdict
-from reason_contracts.results import Failure
+from reason_contracts.claims import Claim, Verdict
+from reason_contracts.failed import Failure
 
 
 @define

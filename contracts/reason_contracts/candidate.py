@@ -45,8 +45,15 @@ class Inference:
 
 @define
 class Candidate:
-    claims: tuple[CandidateClaim, ...] = ()
+    """A claim may be just its check."""
+
+    claims: tuple[str | CandidateClaim, ...] = ()
     inferences: tuple[Inference, ...] = ()
+
+    def spelt_out(self) -> "Candidate":
+        """The same candidate, with every claim as an object."""
+        claims = [CandidateClaim(check=claim) if isinstance(claim, str) else claim for claim in self.claims]
+        return Candidate(tuple(claims), self.inferences)
 
 
 def read_candidate(document: Any, origin: str = "candidate") -> tuple[Candidate, list[Diagnostic]]:
@@ -64,10 +71,7 @@ def read_candidate(document: Any, origin: str = "candidate") -> tuple[Candidate,
     if len(claims) + len(inferences) > MAX_CLAIMS:
         raise InputError(f"{origin}: more than {MAX_CLAIMS:,} claims and inferences; split the candidate")
 
-    listed = [
-        CandidateClaim(check=raw) if isinstance(raw, str) else _read_claim(raw, n, notes)
-        for n, raw in enumerate(claims)
-    ]
+    listed = [raw if isinstance(raw, str) else _read_claim(raw, n, notes) for n, raw in enumerate(claims)]
     candidate = Candidate(tuple(listed))
     if inferences:
         read = (_read_inference(raw, index, notes) for index, raw in enumerate(inferences))

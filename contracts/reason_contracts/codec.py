@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from functools import cache
+from itertools import takewhile
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -149,11 +150,11 @@ class _Makers(dict[type, Callable[[Any], Any]]):
     def __missing__(self, cls: type) -> Callable[[Any], Any]:
         if not attrs.has(cls):
             return sorted if cls is frozenset else lambda value: value
-        lines = ["def make(document):", " plain = {}"]
-        for field in attrs.fields(cls):
-            value = f"document.{field.name}"
-            made = _making(field.type, value)
-            lines.append(f" {f'if {value} is not None: ' * (field.default is None)}plain[{field.name!r}] = {made}")
+        fields = [(f.name, _making(f.type, f"document.{f.name}"), f.default is None) for f in attrs.fields(cls)]
+        always = list(takewhile(lambda field: not field[2], fields))
+        lines = ["def make(document):", f" plain = {{{', '.join(f'{name!r}: {made}' for name, made, _ in always)}}}"]
+        for name, made, optional in fields[len(always) :]:
+            lines.append(f" {f'if document.{name} is not None: ' * optional}plain[{name!r}] = {made}")
         scope: dict[str, Any] = {"makers": self}
         exec("\n".join([*lines, " return plain"]), scope)
         self[cls] = scope["make"]

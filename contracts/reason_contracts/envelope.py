@@ -5,8 +5,9 @@ from typing import Any, Literal
 from attrs import Factory, define
 
 from reason_contracts import __version__
-from reason_contracts.artifact import Artifact, Verdict
+from reason_contracts.artifact import Artifact
 from reason_contracts.candidate import Candidate
+from reason_contracts.claims import Verdict
 
 CONTRACTS = {
     "artifact": "reasoning-artifact-v1",

@@ -1,39 +1,11 @@
-"""What the other commands return, and what any command returns when it fails."""
+"""What the other commands return."""
 
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from attrs import define
 
-from reason_contracts.artifact import Claim, Problem, Verdict, Witness
 from reason_contracts.candidate import Diagnostic
-from reason_contracts.failures import ReasonError
-
-
-@define
-class Failure:
-    failure_class: str
-    message: str
-    code: str | None = None
-
-
-@define
-class Remediation:
-    what_failed: str
-    task_execution: str
-    result_trust: str
-    next_command: str
-
-
-@define
-class FailedResult:
-    status: Literal["failed"]
-    failure: Failure
-    remediation: Remediation
-
-    @classmethod
-    def of(cls, error: ReasonError) -> Self:
-        remediation = Remediation(str(error), error.task_execution, error.result_trust, error.next_command)
-        return cls("failed", Failure(error.failure_class, str(error), error.code), remediation)
+from reason_contracts.claims import Claim, Problem, Verdict, Witness
 
 
 @define

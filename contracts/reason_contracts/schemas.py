@@ -15,6 +15,7 @@ from reason_contracts.batch import CaseFailure, CaseResult
 from reason_contracts.candidate import Candidate, CandidateClaim, Inference
 from reason_contracts.codec import is_union, to_json
 from reason_contracts.envelope import CONTRACTS, Envelope, RunResult
+from reason_contracts.failed import FailedResult
 from reason_contracts.inputs import Input, Receipt
 
 Schema = dict[str, Any]
@@ -25,7 +26,7 @@ KINDS: dict[str, tuple[str, Any]] = {
     "receipts": ("reasoning-receipts-v1", tuple[Receipt, ...]),
     "artifact": (CONTRACTS["artifact"], Artifact),
     "envelope": ("reason-cli-output-v1", Envelope),
-    "failure": ("reason-failure-v1", results.FailedResult),
+    "failure": ("reason-failure-v1", FailedResult),
     "run": ("reason-run-result-v1", RunResult),
     "check": ("reason-run-result-v1", RunResult),
     "verify": ("reason-verify-result-v1", results.Verification),
@@ -38,7 +39,6 @@ KINDS: dict[str, tuple[str, Any]] = {
 _TYPES = {str: "string", int: "integer", Decimal: "number", bool: "boolean", NoneType: "null"}
 # A proposer's unknown fields earn a diagnostic, not a refusal.
 _OPEN = (Candidate, CandidateClaim, Inference)
-_WRITTEN_AS: dict[tuple[type, str], Any] = {(Candidate, "claims"): tuple[str | CandidateClaim, ...]}
 
 
 def published(kind: str) -> results.PublishedSchema:
@@ -74,7 +74,7 @@ def _describe_class(cls: type, definitions: dict[str, Schema]) -> Schema:
     fields = attrs.fields(cls)
     return ({"description": inspect.cleandoc(cls.__doc__)} if cls.__doc__ else {}) | {
         "type": "object",
-        "properties": {f.name: _describe(_WRITTEN_AS.get((cls, f.name), f.type), definitions) for f in fields},
+        "properties": {f.name: _describe(f.type, definitions) for f in fields},
         "required": [f.name for f in fields if f.default is attrs.NOTHING],
         "additionalProperties": cls in _OPEN,
     }

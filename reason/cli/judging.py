@@ -78,7 +78,9 @@ def _judge(output: Output, candidate: str | None, save_to: str | None, fail_on: 
         from reason_contracts.envelope import Outcome, RunConfiguration, RunResult
 
         output.envelope(
-            RunResult(RunConfiguration(), judgement.candidate, Outcome(judgement.verdict, judgement.artifact))
+            RunResult(
+                RunConfiguration(), judgement.candidate.spelt_out(), Outcome(judgement.verdict, judgement.artifact)
+            )
         )
     else:
         for diagnostic in judgement.artifact.candidate_diagnostics[:20]:

@@ -10,7 +10,7 @@ from reason_contracts.failures import Exit, InputError, NameClashError, suggest
 
 if TYPE_CHECKING:
     from reason.operations.loading import Evidence
-    from reason_contracts.artifact import Verdict
+    from reason_contracts.claims import Verdict
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -68,7 +68,7 @@ class Output:
         print(inert(text), file=sys.stderr)
 
     def failure(self, error: ReasonError) -> None:
-        from reason_contracts.results import FailedResult
+        from reason_contracts.failed import FailedResult
 
         if self.format == "json":
             with suppress(ReasonError):

@@ -10,9 +10,6 @@ from reason.kernel.language.tables import Column
 from reason.kernel.language.values import BLANKS, PLAIN, Style, Value, composed, styled
 from reason_contracts.inputs import ReaderOptions
 
-_TWO_NUMBERS = r"[.,](?<=\d[.,])\d{3}(?!\d)"
-_TWO_DATES = r"[-/.](?<=\d[-/.])\d\d?[-/.]\d\d"
-
 
 class Percent(str):
     """A spreadsheet's number, shown as a percentage. Its mark is a point, however its column writes text."""
@@ -36,7 +33,9 @@ def settle(options: ReaderOptions, usual_mark: str | None, saved: Sequence[Value
     style = _style(options, usual_mark, cells, text)
     may_be_blank = cells is not saved or "-" in text or not all(cells)
     if style == PLAIN and not (may_be_blank and not BLANKS.isdisjoint(cells)):
-        return Column(cells, {str} if cells else set())
+        column = Column(cells, {str} if cells else set())
+        column.characters = len(text)
+        return column
     cell_type = styled(style)
     return Column([None if cell in BLANKS else cell_type(cell) for cell in cells])
 
@@ -51,14 +50,14 @@ def _settle_mixed(options: ReaderOptions, usual_mark: str | None, saved: Sequenc
 def _style(options: ReaderOptions, usual_mark: str | None, cells: Sequence[str], text: str) -> Style:
     mark: str | None = options.decimal or usual_mark
     order: str | None = options.date_order
-    if ("," not in text and "." not in text) or not re.search(_TWO_NUMBERS, text):
+    if not any(sign in text and re.search(rf"\{sign}\d{{3}}(?!\d)", text) for sign in ".,"):
         mark = PLAIN.decimal
-    elif not options.decimal and ("," in text or usual_mark is None or re.search(r"\.\d{3}\.", text)):
+    elif not options.decimal:
         # One cell of each shape is enough: the mark shows in where the digits stand, not in what they are.
         shapes = set("\n".join(set(cells)).translate(str.maketrans("23456789", "11111111")).split("\n"))
         marks = _sole_readings([attempt(readings, shape) for shape in shapes])
         mark = marks.pop() if len(marks) == 1 else None if marks else usual_mark
-    if not any(separator in text for separator in "-/.") or not re.search(_TWO_DATES, text):
+    if not any(sign in text and re.search(rf"\{sign}\d\d?\{sign}\d\d", text) for sign in "-/."):
         order = None
     elif not order:
         orders = _sole_readings([date_readings(cell) for cell in set(cells) if not cell[:4].isdigit()])

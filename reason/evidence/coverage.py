@@ -9,7 +9,7 @@ from reason.evidence.report_paths import is_absolute
 from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Quantity, Record, Value
-from reason_contracts.artifact import Witness
+from reason_contracts.claims import Witness
 
 MEASURES = ("lines", "branches")
 _FILES_SHOWN = 5

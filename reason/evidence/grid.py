@@ -48,11 +48,14 @@ class Grid(Sequence[Cells]):
     def column(self, index: int) -> list[Value]:
         """One cell of each row. A row that ends before it gives an empty one."""
         cells: list[Value] = []
+        shared: dict[str, str] = {}
         for block in self._blocks:
             if isinstance(block, list):
                 cells += [row[index] if index < len(row) else "" for row in block]
-            else:
-                cells += block[index].split(_GAP) if index < len(block) else [""] * _BLOCK
+                continue
+            texts = block[index].split(_GAP) if index < len(block) else [""] * _BLOCK
+            # Cells that repeat share one string, for as long as they go on repeating.
+            cells += map(shared.setdefault, texts, texts) if len(shared) < _BLOCK + len(cells) // 8 else texts
         return cells
 
     def unlike(self, header: Cells) -> Iterator[int]:

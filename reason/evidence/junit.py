@@ -10,7 +10,7 @@ from reason.evidence.xml_tree import Element
 from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Record, Value
-from reason_contracts.artifact import Witness
+from reason_contracts.claims import Witness
 
 STATUSES = ("passed", "failed", "error", "skipped")
 _COLUMNS = ("name", "classname", "suite", "status", "message")

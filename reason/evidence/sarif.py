@@ -11,7 +11,7 @@ from reason.evidence.report_paths import from_uri, is_absolute, joined, relative
 from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Record, show
-from reason_contracts.artifact import Witness
+from reason_contracts.claims import Witness
 
 LEVELS = ("error", "warning", "note", "none")
 _COLUMNS = ("rule", "level", "message", "file", "line")

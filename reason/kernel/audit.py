@@ -8,8 +8,9 @@ import attrs
 
 from reason.kernel.receipts import is_malformed
 from reason.kernel.validation import KERNEL_VERIFIERS, repeats
-from reason_contracts.artifact import Artifact, Claim
+from reason_contracts.artifact import Artifact
 from reason_contracts.candidate import Candidate, CandidateClaim, Diagnostic
+from reason_contracts.claims import Claim
 from reason_contracts.inputs import Receipt
 
 _FINDINGS = (

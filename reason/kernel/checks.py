@@ -6,13 +6,13 @@ from typing import NamedTuple
 from reason.kernel.explanation import Explanation
 from reason.kernel.ground import Ground
 from reason.kernel.language.comparison import as_truth
-from reason.kernel.language.evaluator import Evaluation, Keys
+from reason.kernel.language.evaluator import Evaluation
 from reason.kernel.language.parser import parse_check
-from reason.kernel.language.syntax import Node
+from reason.kernel.language.syntax import Keys, Node
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Truth, Value
 from reason.kernel.language.work import Work
-from reason_contracts.artifact import Witness
+from reason_contracts.claims import Witness
 
 _UNREAD = Undecided("reads_no_evidence", "constants alone decide this check", "make it depend on the evidence")
 _WITHHELD = ("the reason is withheld, as the evidence is private", "look at the file itself")

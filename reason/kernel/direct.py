@@ -7,14 +7,14 @@ plainly true or false, it leaves to the evaluator.
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import lru_cache
 
-from reason.kernel.language.comparison import ORDERS, equal
-from reason.kernel.language.operations import OPERATIONS
-from reason.kernel.language.parser import RESERVED
+from reason.kernel.language.comparison import ORDERS, equal, ordered
+from reason.kernel.language.syntax import RESERVED
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Record, Value, Written, show
 from reason.kernel.namespace import Source
-from reason_contracts.artifact import Claim, Witness
+from reason_contracts.claims import Claim, Witness
 
 _SHAPE = re.compile(
     r"((?:[A-Za-z_]\w{0,99}\.){0,9}[A-Za-z_]\w{0,99}) ([=!<>]=|[<>]) "
@@ -23,7 +23,12 @@ _SHAPE = re.compile(
     re.ASCII,
 ).fullmatch
 _BETWEEN_INTEGERS = ORDERS | {"==": int.__eq__, "!=": int.__ne__}
-_BETWEEN_OTHERS = {symbol: OPERATIONS[symbol].function for symbol in _BETWEEN_INTEGERS} | {"==": equal}
+
+
+@lru_cache(maxsize=1_024)
+def _keys(name: str) -> tuple[str | None, list[str]]:
+    parts = name.split(".")
+    return parts[0] if RESERVED.isdisjoint(parts) else None, parts[1:]
 
 
 def decide_directly(claim: Claim, sources: Mapping[str, Source]) -> bool:
@@ -31,8 +36,8 @@ def decide_directly(claim: Claim, sources: Mapping[str, Source]) -> bool:
     if claim.check is None or not (shape := _SHAPE(claim.check)):
         return False
     name, symbol, integer, boolean, double_quoted, single_quoted, decimal = shape.groups()
-    first, *keys = parts = name.split(".")
-    if first not in sources or not RESERVED.isdisjoint(parts):
+    first, keys = _keys(name)
+    if first is None or first not in sources:
         return False
     value, evidence_ids, label, _, _ = sources[first]
     for key in keys:
@@ -43,12 +48,18 @@ def decide_directly(claim: Claim, sources: Mapping[str, Source]) -> bool:
     kind = type(value)
     if kind is int and integer and abs(value) < 10**18:
         truth, found, written = _BETWEEN_INTEGERS[symbol](value, int(integer)), str(value), integer
+    elif kind is str and value == (double_quoted or single_quoted) and symbol == "==":
+        truth, found = True, show(value)
+        written = found
+    elif kind is bool and boolean and symbol == "==":
+        found, written = str(value), boolean
+        truth = found == written
     elif kind is bool or kind is Decimal or kind is int or (kind is str and len(value) < 1_000):
         constant: Value = boolean == "True" if boolean else Written(double_quoted or single_quoted or "")
         if integer or decimal:
             constant = int(integer) if integer else Decimal(decimal)
         try:
-            truth = _BETWEEN_OTHERS[symbol](value, constant)
+            truth = ordered(symbol, value, constant) if symbol in ORDERS else equal(value, constant) == (symbol == "==")
         except (Undecided, Refused):
             return False
         found, written = show(value), show(constant)

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, islice
 
 from reason.kernel.ground import Ground
-from reason.kernel.language.evaluator import Keys
 from reason.kernel.language.operations import COMPARISONS, CONDITIONS, METHODS
 from reason.kernel.language.sets import Set
-from reason.kernel.language.syntax import Node
+from reason.kernel.language.syntax import Keys, Node
 from reason.kernel.language.tables import Row, Rows, Selection, Table
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Record, Value, show
 from reason.kernel.namespace import walk
-from reason_contracts.artifact import Witness
+from reason_contracts.claims import Witness
 
 MAX_WITNESSES = 8
 ROWS_SHOWN = 3

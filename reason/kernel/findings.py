@@ -5,14 +5,9 @@ from collections.abc import Iterator, Sequence
 from reason.kernel.ground import Ground
 from reason.kernel.propositions import disagree, holdings, ids_of, says
 from reason.kernel.qualification import REASONS, shortfalls
-from reason_contracts.artifact import (
-    AdversarialFinding,
-    AssumptionFinding,
-    CausalFinding,
-    Claim,
-    QualificationFinding,
-)
+from reason_contracts.artifact import AdversarialFinding, AssumptionFinding, CausalFinding, QualificationFinding
 from reason_contracts.candidate import Inference
+from reason_contracts.claims import Claim
 from reason_contracts.inputs import CausalEvidence, Proposition, Relation
 
 

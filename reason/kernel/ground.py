@@ -1,13 +1,13 @@
 """The owner's side, checked and indexed once, on which any number of candidates can be judged."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 
-from reason.kernel.language.parser import CONSTANTS, parse_expression
-from reason.kernel.language.syntax import Node
+from reason.kernel.language.syntax import CONSTANTS, Node
 from reason.kernel.language.undecided import Refused
 from reason.kernel.language.values import loose_name
 from reason.kernel.namespace import Namespace, Source
+from reason_contracts.codec import to_json
 from reason_contracts.failures import InputError
 from reason_contracts.inputs import Brief, RequiredCheck
 
@@ -15,10 +15,8 @@ MAX_DEFINITION_DEPTH = 8
 
 
 class Ground:
-    """`measure` gives the size of the evidence in bytes. It is only called for a check that needs many steps."""
-
-    def __init__(self, brief: Brief, sources: Mapping[str, Source], measure: Callable[[], int]) -> None:
-        self.brief, self._sources, self._measure = brief, sources, measure
+    def __init__(self, brief: Brief, sources: Mapping[str, Source]) -> None:
+        self.brief, self._sources = brief, sources
         self.has_private = False
         for source in sources.values():
             self.has_private |= source.private
@@ -35,7 +33,10 @@ class Ground:
 
     @cached_property
     def size(self) -> int:
-        return self._measure()
+        """The evidence's size in bytes, which sets how many steps a check may take."""
+        brief = self.brief
+        inline = to_json([brief.data, brief.documents, [record.facts for record in brief.evidence]], indent=0)
+        return len(inline) + sum(record.file.size for record in brief.evidence if record.file)
 
     @cached_property
     def evidence_ids(self) -> frozenset[str]:
@@ -57,6 +58,8 @@ def required_checks(checks: tuple[str | RequiredCheck, ...]) -> dict[str, Requir
 
 
 def _definitions(texts: Mapping[str, str], namespace: Namespace) -> dict[str, Node]:
+    from reason.kernel.language.parser import parse_expression
+
     taken = {loose_name(name.split(".")[0]) for name in (*namespace.sources, *namespace.holders)}
     trees = {}
     for name, text in texts.items():

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from reason.kernel.checks import Decision, decide_check
 from reason.kernel.direct import decide_directly
 from reason.kernel.ground import Ground, owners_mistake, required_checks
 from reason.kernel.language.undecided import Refused, Undecided
@@ -12,9 +11,13 @@ from reason.kernel.language.work import allowance
 from reason.kernel.materialize import materialize, sound_inferences
 from reason.kernel.receipts import apply_receipts, restate
 from reason.kernel.validation import receipt_flaws, refuse
-from reason_contracts.artifact import Artifact, Claim, Problem, Verdict
 from reason_contracts.candidate import Candidate, Diagnostic
+from reason_contracts.claims import Claim, Problem, Verdict
 from reason_contracts.inputs import Receipt, RequiredCheck
+
+if TYPE_CHECKING:
+    from reason.kernel.checks import Decision
+    from reason_contracts.artifact import Artifact
 
 _NO_CHECK = Problem("missing_evidence", "the claim has no check", 'add one, such as "tests.failed == 0"', "check")
 _FALSE = Problem("contradicted", "the evidence contradicts it", "correct the work, or the claim", "work")
@@ -103,7 +106,9 @@ class Judgement:
         else:
             claim.state, claim.problems = ("supported", ()) if truth else ("contradicted", (_FALSE,))
 
-    def _check(self, claim: Claim, check: str, steps: Callable[[], int]) -> Decision:
+    def _check(self, claim: Claim, check: str, steps: Callable[[], int]) -> "Decision":
+        from reason.kernel.checks import Decision, decide_check
+
         try:
             return decide_check(check, claim.proposed_statement, self._ground, steps, owners=claim.required)
         except Refused as refused:
@@ -123,7 +128,9 @@ class Judgement:
                     yield _receipt(verifier, claim, decision.truth, decision.evidence_ids)
 
     @cached_property
-    def artifact(self) -> Artifact:
+    def artifact(self) -> "Artifact":
+        from reason_contracts.artifact import Artifact
+
         brief, notes = self._ground.brief, list(self._notes)
         owners = brief.owners_fields()
         owners["checks"] = self._checks

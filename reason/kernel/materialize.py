@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from reason.kernel.ground import Ground
-from reason_contracts.artifact import Claim, Problem
 from reason_contracts.candidate import CandidateClaim, Diagnostic, Inference
+from reason_contracts.claims import Claim, Problem
 from reason_contracts.inputs import Proposition, RequiredCheck
 
 
@@ -25,7 +25,7 @@ class _Ids:
 
 
 def materialize(
-    proposed: Sequence[CandidateClaim],
+    proposed: Sequence[str | CandidateClaim],
     ground: Ground,
     checks: Mapping[str, RequiredCheck],
     notes: list[Diagnostic],
@@ -35,14 +35,22 @@ def materialize(
     for check_id in checks:
         ids.take(check_id)
     # Written ids go first, so that an inference never points at a claim that was merely numbered.
-    written = {n: ids.take(claim.id) for n, claim in enumerate(proposed, 1) if claim.id and claim.id.strip()}
+    written = {
+        position: ids.take(claim.id)
+        for position, claim in enumerate(proposed, 1)
+        if not isinstance(claim, str) and claim.id and claim.id.strip()
+    }
     claims = []
     for position, claim in enumerate(proposed, 1):
-        if position not in written:
-            claim_id = ids.take(f"c{position}") if written or checks else f"c{position}"
-        elif (claim_id := written[position]) != claim.id:
-            notes.append(Diagnostic("renamed_duplicate_claim_id", f'a second "{claim.id}" is now "{claim_id}"'))
-        claims.append(_claim(claim, claim_id, ground, notes))
+        claim_id = written.get(position) or ids.take(f"c{position}") if written or checks else f"c{position}"
+        if not isinstance(claim, str):
+            if position in written and claim_id != claim.id:
+                notes.append(Diagnostic("renamed_duplicate_claim_id", f'a second "{claim.id}" is now "{claim_id}"'))
+            claims.append(_claim(claim, claim_id, ground, notes))
+        elif claim.isascii() and claim.strip():
+            claims.append(Claim(claim_id, claim, "assumed", None, (), claim))
+        else:
+            claims.append(_claim(CandidateClaim(check=claim), claim_id, ground, notes))
     if ground.brief.hypotheses:
         _add_hypotheses(claims, ground.brief.hypotheses, ids)
     for check_id, check in checks.items():
@@ -52,9 +60,6 @@ def materialize(
 
 def _claim(proposed: CandidateClaim, claim_id: str, ground: Ground, notes: list[Diagnostic]) -> Claim:
     check, proposition, fault = proposed.check, proposed.proposition, proposed.fault
-    is_bare = not (proposition or proposed.statement or proposed.proposed_state or proposed.location) and fault is None
-    if is_bare and check and check.isascii() and not check.isspace() and not proposed.evidence_ids:
-        return Claim(claim_id, check, "assumed", None, (), check)
     words = proposed.statement if proposed.statement and proposed.statement.strip() else None
     claim = Claim(claim_id, check or words or "", "unknown" if proposed.proposed_state == "unknown" else "assumed")
     claim.location = proposed.location

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reason.kernel.language.access import get
 from reason.kernel.language.comparison import attempt, equal
-from reason.kernel.language.evaluator import Keys
+from reason.kernel.language.syntax import Keys
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import BLANKS, Record, Value, composed, loose_name, names_of, show
 from reason.kernel.qualification import shortfalls

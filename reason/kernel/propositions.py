@@ -14,7 +14,7 @@ from reason.kernel.language.syntax import Node
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Value, show, unfit
 from reason.kernel.namespace import walk
-from reason_contracts.artifact import Witness
+from reason_contracts.claims import Witness
 from reason_contracts.inputs import Metadata, Proposition
 
 

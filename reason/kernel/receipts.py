@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reason_contracts.artifact import Claim, Problem
+from reason_contracts.claims import Claim, Problem
 from reason_contracts.failures import InputError
 from reason_contracts.inputs import Proposition, Receipt
 

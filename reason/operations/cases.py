@@ -16,9 +16,9 @@ from reason.operations.loading import Evidence, as_spec, load_all, read_input
 from reason_contracts.batch import CaseFailure, CaseResult
 from reason_contracts.candidate import read_candidate
 from reason_contracts.codec import to_json_lines
+from reason_contracts.failed import Failure
 from reason_contracts.failures import InputError, ReasonError, internal_error, suggest
 from reason_contracts.inputs import FileSpec
-from reason_contracts.results import Failure
 
 MAX_LINE_BYTES = 64 * 2**20
 _FIELDS = frozenset({"id", "input", "candidate", "receipts"})

@@ -1,6 +1,5 @@
 """Finding the files that a name stands for, and reading them into one source."""
 
-import hashlib
 import os
 import re
 from collections import Counter
@@ -88,9 +87,11 @@ def read_files(
         if private and readers != ["env"]:
             raise InputError(f"{files[0].path}: it cannot be read, and is private, so the cause is withheld") from None
         raise
+    from hashlib import sha256
+
     records, contents = [], {}
     for file, reader in zip(files, readers, strict=True):
-        digest = hashlib.sha256(file.data).hexdigest()
+        digest = sha256(file.data).hexdigest()
         options = None if file.options == ReaderOptions() else file.options
         record = FileRecord(name, file.path, digest, len(file.data), reader, options, private or None, merged or None)
         records.append(Evidence(f"{name}:{file.path}" if merged else name, file.path, f"read as {reader}", file=record))

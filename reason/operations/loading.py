@@ -14,7 +14,7 @@ from reason.kernel.validation import brief_flaws, is_bare, refuse
 from reason.operations.disk import STDIN, StrPath, read_document, shown
 from reason.operations.files import Loaded, default_name, load_files
 from reason_contracts import inputs
-from reason_contracts.codec import structure, to_json
+from reason_contracts.codec import structure
 from reason_contracts.failures import InputError, NameClashError
 from reason_contracts.inputs import Brief, FileSpec, Input, Proposition
 
@@ -50,12 +50,7 @@ class Evidence(Ground):
         brief.evidence = (*brief.evidence, *records)
         if needs_validating:
             refuse(brief_flaws(brief), origin)
-        super().__init__(brief, sources, self._measure)
-
-    def _measure(self) -> int:
-        brief = self.brief
-        inline = to_json([brief.data, brief.documents, [record.facts for record in brief.evidence]], indent=0)
-        return len(inline) + sum(record.file.size for record in brief.evidence if record.file)
+        super().__init__(brief, sources)
 
 
 def refuse_names(names: list[str]) -> None:
@@ -140,6 +135,8 @@ def as_spec(spec: Spec | FileSpec, name: str) -> FileSpec:
     if isinstance(spec, FileSpec):
         return spec
     plain = {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in spec.items()}
+    if plain.keys() == {"path"} and isinstance(plain["path"], str):
+        return FileSpec(path=plain["path"])
     return structure(plain, FileSpec, f"the options of {name}")
 
 

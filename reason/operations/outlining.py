@@ -15,8 +15,9 @@ from reason.kernel.language.comparison import BOOLEANS, attempt, is_numeric
 from reason.kernel.language.dates import read_date
 from reason.kernel.language.documents import Document
 from reason.kernel.language.numbers import read_number, split
-from reason.kernel.language.parser import CONSTANTS, parse_expression
+from reason.kernel.language.parser import parse_expression
 from reason.kernel.language.sets import Set
+from reason.kernel.language.syntax import CONSTANTS
 from reason.kernel.language.tables import Row, Selection, Table
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Value, digits, show

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from reason.operations.checking import check
 from reason.operations.disk import StrPath, read_document
 from reason.operations.loading import load
-from reason_contracts.artifact import Verdict
+from reason_contracts.claims import Verdict
 from reason_contracts.failures import InputError
 from reason_contracts.results import Grade, ScoredCase, Scores
 

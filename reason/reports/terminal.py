@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from reason.reports.wording import MARKS, failures_first, inert, place, standing, summary
-from reason_contracts.artifact import Claim, Problem, Verdict, Witness
+from reason_contracts.claims import Claim, Problem, Verdict, Witness
 
 if TYPE_CHECKING:
     from reason_contracts.results import Computed, Outline, Scores, Verification

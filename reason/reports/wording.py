@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from reason_contracts.artifact import Claim, Verdict, Witness
+from reason_contracts.claims import Claim, Verdict, Witness
 
 MARKS = {"contradicted": "✗", "undecided": "?", "supported": "✓"}
 

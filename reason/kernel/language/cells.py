@@ -11,7 +11,7 @@ from reason.kernel.language.tables import Column, Sheet, Table
 from reason.kernel.language.texts import text
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import BLANKS, Value, cell_text, show, unfit
-from reason_contracts.artifact import Witness
+from reason_contracts.claims import Witness
 from reason_contracts.failures import suggest
 
 Words = tuple[str, ...]

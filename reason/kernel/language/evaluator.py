@@ -4,21 +4,19 @@ Nothing is short-circuited: every operand is evaluated, so no mistake in a check
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, compress, repeat
+from itertools import chain, repeat
 
 from reason.kernel.language.access import get, items_of
 from reason.kernel.language.columnwise import over_columns
 from reason.kernel.language.comparison import as_truth, attempt, refuse_other_choice
 from reason.kernel.language.operations import OPERATIONS, apply
 from reason.kernel.language.sets import Index
-from reason.kernel.language.syntax import Loop, Node
-from reason.kernel.language.tables import Column, Selection
+from reason.kernel.language.syntax import Keys, Loop, Node
+from reason.kernel.language.tables import Column, Passing, Selection
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, show
 from reason.kernel.language.work import Work
 from reason_contracts.failures import suggest
-
-Keys = tuple[str, ...]
 
 _STEPS_PER_SELECTION = 40
 
@@ -32,7 +30,7 @@ class Frame:
         self.variables, self.rows = variables, rows
         self.shared: dict[Node, Value] = {}
 
-    def take(self, positions: list[int]) -> "Frame":
+    def take(self, positions: Sequence[int]) -> "Frame":
         taken = {name: v.take(positions) if isinstance(v, Column) else v for name, v in self.variables.items()}
         return Frame(taken, len(positions))
 
@@ -174,7 +172,7 @@ class Evaluation:
                     selection.doubt = selection.doubt or truth.at(frame.variables[loop.variable].place(position))
                     break
             passes = [truth is True for truth in truths]
-        positions = list(compress(range(frame.rows), passes))
+        positions = Passing(passes)
         if frame.rows and not positions:
             selection.advice = lambda: _nearest_values(condition, frame)
         return frame.take(positions)

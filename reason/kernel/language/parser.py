@@ -10,14 +10,13 @@ from keyword import kwlist
 from reason.kernel.language import numbers, texts
 from reason.kernel.language.aggregates import counts_booleans
 from reason.kernel.language.operations import CONDITIONS, FUNCTIONS, METHODS
-from reason.kernel.language.syntax import Loop, Node, combine, comprehension
+from reason.kernel.language.syntax import CONSTANTS, Loop, Node, combine, comprehension
 from reason.kernel.language.undecided import MAX_LENGTH, MAX_NESTING, Refused, Undecided
 from reason.kernel.language.values import Value, Written, composed
 from reason_contracts.failures import suggest
 
 Scope = dict[str, Node]
 
-CONSTANTS = {"True": True, "False": False, "None": None, "true": True, "false": False, "null": None}
 _SYMBOLS = {
     ast.Add: "+",
     ast.Sub: "-",
@@ -50,7 +49,6 @@ _INSTEAD = {
     "list": "write [x for x in ...]",
     "get": 'write a["k"], and test with "k" in a',
 }
-RESERVED = frozenset({*kwlist, *CONSTANTS})
 _STRING = r"""'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\])*+'?|"(?:\\.|[^"\\])*+"?"""
 _THOUSANDS = r"(?<![\w.])\d{1,3},\d{3}(?!\d)"
 _NO_MARKS = "write numbers without thousands marks or units, and put a space after a comma that separates two"

@@ -13,7 +13,7 @@ from reason.kernel.language.texts import as_text
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, show, unfit
 from reason.kernel.language.work import Work
-from reason_contracts.artifact import Witness
+from reason_contracts.claims import Witness
 
 _DIGITS = r"(?:\d|(?<![\w.])\.\d)(?:[.,:/'-]?\d)*"
 _SCALE = rf"(?: ?(?i:{'|'.join(SCALES)}|bn|mn)s?\b)?"

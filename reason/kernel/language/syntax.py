@@ -1,10 +1,15 @@
 """The tree of a check."""
 
 from collections.abc import Iterator
+from keyword import kwlist
 from typing import NamedTuple
 
 from reason.kernel.language.values import Value
 
+Keys = tuple[str, ...]
+
+CONSTANTS = {"True": True, "False": False, "None": None, "true": True, "false": False, "null": None}
+RESERVED = frozenset({*kwlist, *CONSTANTS})
 NO_NAMES: frozenset[str] = frozenset()
 
 

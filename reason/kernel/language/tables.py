@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import compress, count, islice
 from types import NoneType
 from typing import NamedTuple
 
@@ -58,7 +59,10 @@ class Column:
         text = "\n" + "\n".join(self.values)
         if text.count("\n") != len(self) or re.search(_NO_SIMPLE_NUMBER, text):
             return None
-        return list(map(Decimal if "." in text else int, self.values))
+        convert = Decimal if "." in text else int
+        if len(set(self.values[:1_000])) < 100 < len(self):
+            return list(map({cell: convert(cell) for cell in self.distinct or ()}.__getitem__, self.values))
+        return list(map(convert, self.values))
 
     @cached_property
     def characters(self) -> int:
@@ -104,7 +108,29 @@ class _Part(Column):
         return Column(self.values, self.types).numbers
 
 
+class Passing(Sequence[int]):
+    """The positions at which a test is true. Picking by them is quicker than listing them."""
+
+    def __init__(self, passes: Sequence[bool]) -> None:
+        self.passes, self._count = passes, passes.count(True)
+        self._found: list[int] = []
+        self._rest = iter(self)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[int]:
+        return compress(count(), self.passes)
+
+    def __getitem__(self, index: Value) -> Value:
+        needed = index + 1 if isinstance(index, int) and index >= 0 else self._count
+        self._found += islice(self._rest, max(needed - len(self._found), 0))
+        return self._found[index]
+
+
 def pick(values: Sequence[Value], positions: Sequence[int]) -> list[Value]:
+    if isinstance(positions, Passing):
+        return list(compress(values, positions.passes))
     return [values[position] for position in positions]
 
 

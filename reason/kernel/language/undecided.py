@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from reason_contracts.artifact import Fix, Problem
+from reason_contracts.claims import Fix, Problem
 
 MAX_LENGTH = 10_000
 MAX_NESTING = 40

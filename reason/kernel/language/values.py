@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from reason.kernel.language.undecided import Undecided
-from reason_contracts.artifact import Witness
+from reason_contracts.claims import Witness
 from reason_contracts.failures import suggest
 
 Value = Any

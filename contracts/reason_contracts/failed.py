@@ -1,0 +1,34 @@
+"""What any command returns when it fails."""
+
+from typing import Literal, Self
+
+from attrs import define
+
+from reason_contracts.failures import ReasonError
+
+
+@define
+class Failure:
+    failure_class: str
+    message: str
+    code: str | None = None
+
+
+@define
+class Remediation:
+    what_failed: str
+    task_execution: str
+    result_trust: str
+    next_command: str
+
+
+@define
+class FailedResult:
+    status: Literal["failed"]
+    failure: Failure
+    remediation: Remediation
+
+    @classmethod
+    def of(cls, error: ReasonError) -> Self:
+        remediation = Remediation(str(error), error.task_execution, error.result_trust, error.next_command)
+        return cls("failed", Failure(error.failure_class, str(error), error.code), remediation)
