@@ -55,6 +55,7 @@ class ReaderOptions:
     separator: str | None = None
     header_line: int | None = None
     encoding: str | None = None
+    base: bool | None = None
 
 
 @define(kw_only=True)
@@ -78,6 +79,7 @@ class FileRecord:
     options: ReaderOptions | None = None
     private: bool | None = None
     merged: bool | None = None
+    stale: bool | None = None
 
 
 @define

@@ -13,6 +13,7 @@ from reason_contracts import results
 from reason_contracts.artifact import Artifact
 from reason_contracts.batch import CaseFailure, CaseResult
 from reason_contracts.candidate import Candidate, CandidateClaim, Inference
+from reason_contracts.capture import Capture
 from reason_contracts.codec import is_union, to_json
 from reason_contracts.envelope import CONTRACTS, Envelope, RunResult
 from reason_contracts.failed import FailedResult
@@ -25,6 +26,7 @@ KINDS: dict[str, tuple[str, Any]] = {
     "candidate": (CONTRACTS["candidate"], Candidate | tuple[str | CandidateClaim, ...]),
     "receipts": ("reasoning-receipts-v1", tuple[Receipt, ...]),
     "artifact": (CONTRACTS["artifact"], Artifact),
+    "capture": ("reason-capture-v1", Capture),
     "envelope": ("reason-cli-output-v1", Envelope),
     "failure": ("reason-failure-v1", FailedResult),
     "run": ("reason-run-result-v1", RunResult),

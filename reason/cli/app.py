@@ -13,6 +13,7 @@ COMMANDS = {
     "check": "judging",
     "run": "judging",
     "verify": "verifying",
+    "capture": "capturing",
     "facts": "learning",
     "batch": "batching",
     "eval": "scoring",

@@ -60,7 +60,9 @@ def batch_command(
             results, counts = open_results(save_to, lines, resume=resume)
         report = stack.enter_context(progress(enabled=output.decorates and not results.isatty()))
         size = status.st_size if file.seekable() else 0
-        blocks = stack.enter_context(closing(judge_all(lines, Path(cases).parent, size=size, jobs=jobs, dask=dask)))
+        blocks = stack.enter_context(
+            closing(judge_all(lines, Path(cases), Path(save_to or "-"), size=size, jobs=jobs, dask=dask))
+        )
         try:
             for block in blocks:
                 write_all(results.fileno(), block.lines)

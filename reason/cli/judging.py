@@ -14,6 +14,7 @@ _run_options = stacked(
     owner_options,
     click.option("--candidate", metavar="FILE", help="The claims of a model or an agent, or a Markdown report."),
     click.option("-o", "--output", "save_to", metavar="FILE", help="Save the artifact, for `reason verify`."),
+    click.option("--sign", metavar="KEY.pem", help="Sign what -o saves with this Ed25519 key."),
     output_options("human", "json"),
 )
 
@@ -51,29 +52,31 @@ def run_command(output: Output, /, **options: Any) -> Exit:
     return _judge(output, **options)
 
 
-def _judge(output: Output, candidate: str | None, save_to: str | None, fail_on: str | None, **owner: Any) -> Exit:
-    from reason.operations.checking import check
+def _judge(
+    output: Output, candidate: str | None, save_to: str | None, sign: str | None, fail_on: str | None, **owner: Any
+) -> Exit:
+    from reason.operations.checking import check, save
 
     if save_to in ("-", ""):
         raise click.UsageError("-o takes a file; --format json prints the artifact, inside the envelope")
+    if sign is not None and not save_to:
+        raise click.UsageError("--sign needs -o FILE")
     side = OwnersSide(**owner)
-    evidence = side.load(candidate)
+    evidence = side.load(candidate, sign)
     proposal = () if candidate is None else candidate
-    judgement = check(*side.checks, evidence=evidence, candidate=proposal, receipts=side.receipts or ())
+    judgement = check(
+        *side.checks,
+        evidence=evidence,
+        candidate=proposal,
+        receipts=side.receipts or (),
+        outputs=[save_to] if save_to else (),
+    )
 
     if save_to:
-        from reason.operations.disk import write_atomically
-        from reason_contracts.codec import to_json
-
-        read = [
-            side.input,
-            side.receipts,
-            candidate,
-            *(p for files in evidence.loaded.values() for p in files.paths),
-        ]
+        read = [side.input, side.receipts, candidate, sign, *(p for f in evidence.loaded.values() for p in f.paths)]
         if Path(save_to).resolve() in {Path(path).resolve() for path in read if path}:
             raise InputError(f"{save_to}: this run reads that file, and -o would overwrite it; choose another")
-        write_atomically(save_to, to_json(judgement.artifact))
+        save(judgement, save_to, sign)
     if output.format == "json":
         from reason_contracts.envelope import Outcome, RunConfiguration, RunResult
 

@@ -48,21 +48,21 @@ def _pairs(context: click.Context, parameter: click.Parameter, values: Sequence[
     return [(key.strip(), value) for key, value in pairs]
 
 
-def _pair_option(*names: str, metavar: str = "KEY=VALUE", help: str) -> Callable[[F], F]:
+def pair_option(*names: str, metavar: str = "KEY=VALUE", help: str) -> Callable[[F], F]:
     return click.option(*names, multiple=True, metavar=metavar, callback=_pairs, help=help)
 
 
 evidence_options = stacked(
     click.option("-e", "--evidence", "files", multiple=True, metavar="[NAME=]PATH", help="A file, glob or folder."),
     click.option("--input", metavar="FILE", help="Evidence, checks and definitions in one document."),
-    _pair_option("--fact", "facts", help="A fact that you vouch for."),
-    _pair_option("--option", "options", metavar="NAME.OPTION=VALUE", help="How to read evidence: orders.decimal=,"),
+    pair_option("--fact", "facts", help="A fact that you vouch for."),
+    pair_option("--option", "options", metavar="NAME.OPTION=VALUE", help="How to read evidence: orders.decimal=,"),
     click.option("--root", type=click.Path(exists=True, file_okay=False), help="What paths are relative to."),
 )
 owner_options = stacked(
     evidence_options,
     click.option("--check", "checks", multiple=True, metavar="CHECK", help="A check that must hold."),
-    _pair_option("--hypothesis", "hypotheses", help="A key that must have exactly this value."),
+    pair_option("--hypothesis", "hypotheses", help="A key that must have exactly this value."),
     click.option("--receipts", metavar="FILE", help="Conclusions of verifiers that you trust."),
 )
 

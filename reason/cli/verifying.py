@@ -13,9 +13,12 @@ from reason_contracts.failures import Exit
 @click.argument("artifact")
 @owner_options
 @fail_on_option()
+@click.option("--key", metavar="PUBLIC.pem", help="Require a signature by this key, which then is the anchor.")
 @click.option("--trust-artifact", is_flag=True, help="Gate on the artifact's own evidence and checks.")
 @output_options("human", "json")
-def verify_command(output: Output, /, artifact: str, fail_on: str | None, trust_artifact: bool, **owner: Any) -> Exit:
+def verify_command(
+    output: Output, /, artifact: str, fail_on: str | None, key: str | None, trust_artifact: bool, **owner: Any
+) -> Exit:
     """Derive an artifact again, and exit 1 if it differs.
 
     Whoever made the artifact also chose its evidence and checks. To gate on it, give your own, as for
@@ -32,15 +35,15 @@ def verify_command(output: Output, /, artifact: str, fail_on: str | None, trust_
     brief = anchor.brief if anchor else None
     if (
         fail_on
-        and not trust_artifact
+        and not (trust_artifact or key is not None)
         and not (brief and brief.evidence and (side.checks or brief.checks or brief.hypotheses))
     ):
         raise click.UsageError(
-            "--fail-on needs an anchor: your own evidence and at least one check, as in -e FILE --check CHECK. "
-            "To believe the artifact's own, pass --trust-artifact"
+            "--fail-on needs an anchor: your own evidence and at least one check, as in -e FILE --check CHECK; "
+            "or --key. To believe the artifact's own, pass --trust-artifact"
         )
     with output.reading():
-        result = verify(artifact, *side.checks, anchor=anchor, receipts=side.receipts or (), root=side.root)
+        result = verify(artifact, *side.checks, anchor=anchor, receipts=side.receipts or (), key=key, root=side.root)
     if output.format != "json":
         for diagnostic in result.diagnostics:
             output.note(f"{diagnostic.code}: {diagnostic.message}")

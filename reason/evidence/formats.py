@@ -28,6 +28,8 @@ READERS = {
     "jacoco": ("jacoco", ""),
     "lcov": ("lcov", ".lcov"),
     "sarif": ("sarif", ".sarif"),
+    "diff": ("diff", ".diff .patch"),
+    "capture": ("capture", ""),
     "text": ("text", ".txt .log"),
     "markdown": ("markdown", ".md .markdown"),
     "html": ("html", ".html .htm .xhtml"),
@@ -78,6 +80,10 @@ def _by_name_and_opening(file: File) -> str:
         openings = {"%PDF-": "pdf", '{"': "json", "{\n": "json", "[": "json", "<": "xml", "TN:": "lcov", "SF:": "lcov"}
         reader = next((reader for start, reader in openings.items() if opening.startswith(start)), None)
         reader = None if reader == "json" and opening[0] == "[" and not re.match(r'\[\s*[\]\[{"]', opening) else reader
+    if reader in ("json", None) and re.match(r'\{\s*"schema_version":\s*"reason-capture-', opening):
+        return "capture"
+    if reader is None and opening.startswith("diff --git "):
+        return "diff"
     if reader == "json" and re.search(_SARIF, opening) and re.search(rb'"\0?r\0?u\0?n\0?s\0?"', file.data):
         return "sarif"
     if reader == "xml" and (root := re.search(r"<(?:\w+:)?([A-Za-z][\w-]*)", re.sub(r"(?s)<!--.*?-->", "", opening))):

@@ -61,10 +61,16 @@ class _Blocks:
 
 
 def judge_all(
-    lines: Iterator[Line], folder: Path, *, size: int = 0, jobs: int | None = None, dask: str | None = None
+    lines: Iterator[Line],
+    cases: Path,
+    results: Path,
+    *,
+    size: int = 0,
+    jobs: int | None = None,
+    dask: str | None = None,
 ) -> Generator[Judged, None, None]:
     """`size` is that of the input in bytes, where it is known."""
-    site = Site(folder.absolute(), os.urandom(8))
+    site = Site(cases.parent.absolute(), os.urandom(8), (cases.absolute(), results.absolute()))
     blocks = _Blocks(lines, _CLUSTER_BLOCK_SECONDS if dask else _BLOCK_SECONDS)
     start: Callable[[], AbstractContextManager[Workers]] = partial(local_workers, jobs or core_count())
     if dask:

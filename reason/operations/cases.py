@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reason.evidence.json_data import parse
 from reason.kernel.judge import Judgement
@@ -20,6 +20,9 @@ from reason_contracts.failed import Failure
 from reason_contracts.failures import InputError, ReasonError, internal_error, suggest
 from reason_contracts.inputs import FileSpec
 
+if TYPE_CHECKING:
+    from reason.operations.worktree import Tree
+
 MAX_LINE_BYTES = 64 * 2**20
 _FIELDS = frozenset({"id", "input", "candidate", "receipts"})
 _FILES_KEPT = 256
@@ -32,6 +35,7 @@ class Site(NamedTuple):
 
     folder: Path
     run: bytes
+    own_files: tuple[Path, ...]
 
 
 class Judged(NamedTuple):
@@ -88,9 +92,12 @@ def _judge(case: Any, origin: str, site: Site) -> Judgement:
         wanted = [(name, as_spec(spec, name), site.folder) for name, spec in brief.files.items()]
         loaded = load_all(wanted, site.folder, _shelf(site).load)
     candidate, _ = read_candidate(case.get("candidate", ()), f"{origin}: candidate")
-    return Judgement(
-        Evidence(brief, loaded, f"{origin}: input"), candidate, (), as_receipts(receipts) if receipts else ()
-    )
+    evidence = Evidence(brief, loaded, f"{origin}: input")
+    if loaded and evidence.has_captures:
+        from reason.operations import freshness
+
+        evidence = freshness.as_of_now(evidence, freshness.named(site.own_files), _shelf(site).scan)
+    return Judgement(evidence, candidate, (), as_receipts(receipts) if receipts else ())
 
 
 class _Shelf:
@@ -98,6 +105,7 @@ class _Shelf:
 
     def __init__(self) -> None:
         self._kept: dict[tuple[str, str], tuple[Loaded | InputError, int]] = {}
+        self._tree: Tree | None = None
 
     def load(self, name: str, spec: FileSpec, base: Path, root: Path) -> Loaded:
         key = name, repr(spec)
@@ -112,6 +120,12 @@ class _Shelf:
         if isinstance(entry[0], InputError):
             raise entry[0].with_traceback(None)
         return entry[0]
+
+    def scan(self, folder: Path) -> "Tree":
+        from reason.operations.worktree import scan
+
+        self._tree = self._tree or scan(folder)
+        return self._tree
 
     def _make_room(self, size: int) -> None:
         size += sum(kept for _, kept in list(self._kept.values()))

@@ -7,10 +7,10 @@ from typing import Any
 
 from reason.evidence.reading import File
 from reason.kernel.judge import Judgement
-from reason.operations.disk import StrPath, read_bytes, read_document, shown
+from reason.operations.disk import StrPath, read_bytes, read_document, shown, write_atomically
 from reason.operations.loading import Evidence
 from reason_contracts.candidate import Candidate, Diagnostic, read_candidate
-from reason_contracts.codec import structure
+from reason_contracts.codec import structure, to_json
 from reason_contracts.failures import InputError
 from reason_contracts.inputs import Receipt
 
@@ -18,15 +18,39 @@ Proposal = StrPath | Sequence[Any] | Mapping[str, Any]
 Receipts = StrPath | Sequence[Mapping[str, Any]]
 
 
-def check(*checks: str, evidence: Evidence, candidate: Proposal = (), receipts: Receipts = ()) -> Judgement:
+def check(
+    *checks: str, evidence: Evidence, candidate: Proposal = (), receipts: Receipts = (), outputs: Sequence[StrPath] = ()
+) -> Judgement:
     """Judge the owner's `checks`, and the claims of a proposer's `candidate`.
 
     The candidate is a list of checks or claims, a candidate document, the path of either,
-    or the path of a Markdown report with checks in comments.
+    or the path of a Markdown report with checks in comments. Neither it nor the `outputs`, which the caller is
+    about to write, make a capture stale, unless git tracks them.
     """
     refuse_misuse(checks, evidence)
     proposed, notes = as_candidate(candidate)
+    if evidence.loaded:
+        evidence = fresh(evidence, [*outputs, *[candidate] * isinstance(candidate, str | os.PathLike)])
     return Judgement(evidence, proposed, checks, as_receipts(receipts) if receipts else (), notes)
+
+
+def save(judgement: Judgement, path: StrPath, key: StrPath | None = None) -> None:
+    """Write the artifact, whole or not at all. With a private `key`, it is signed."""
+    document: Any = judgement.artifact
+    if key is not None:
+        from reason.operations import signing
+
+        document = signing.sign(judgement.artifact, signing.private_key(key))
+    write_atomically(path, to_json(document))
+
+
+def fresh(evidence: Evidence, own_files: Sequence[Any] = ()) -> Evidence:
+    """The evidence as it stands now, which for a capture depends on the working tree."""
+    if not evidence.has_captures:
+        return evidence
+    from reason.operations import freshness
+
+    return freshness.as_of_now(evidence, freshness.named(own_files))
 
 
 def refuse_misuse(checks: Sequence[object], evidence: object) -> None:

@@ -32,6 +32,7 @@ class Loaded(NamedTuple):
     source: Source
     records: tuple[Evidence, ...]
     contents: dict[str, bytes]
+    root: Path
     paths: tuple[Path, ...] = ()
 
 
@@ -55,7 +56,7 @@ def default_name(path: str) -> str:
 def load_files(name: str, spec: FileSpec, base: Path, root: Path) -> Loaded:
     """`spec.path` is relative to `base`. What is recorded is relative to `root`."""
     _watcher.get()(f"reading {shown(spec.path)}", 0, 0)
-    paths, merged, notes = _expand(spec.path, base)
+    paths, merged, notes = expand(spec.path, base)
     options = ReaderOptions(*(getattr(spec, field.name) for field in attrs.fields(ReaderOptions)))
     files, size = [], 0
     for path, label in zip(paths, _labels(paths, root, base), strict=True):
@@ -102,7 +103,9 @@ def read_files(
         reading = Reading(reading.value)
     label = files[0].path if len(files) == 1 else f"{files[0].path} and {len(files) - 1:,} more"
     ids = tuple(sorted(record.id for record in records))
-    return Loaded(Source(reading.value, ids, label, private, reading.notes), tuple(records), contents)
+    return Loaded(
+        Source(reading.value, ids, label, private, reading.notes), tuple(records), contents, Path(files[0].root)
+    )
 
 
 def _read_folder(files: Sequence[File], readers: Sequence[str]) -> Reading:
@@ -131,7 +134,7 @@ def _offering_a_glob(file: File, among: Sequence[File]) -> Iterator[None]:
         raise InputError(f"{error}; or leave it out with a glob such as '{glob}'", error.code) from None
 
 
-def _expand(pattern: str, base: Path) -> tuple[list[Path], bool, tuple[str, ...]]:
+def expand(pattern: str, base: Path) -> tuple[list[Path], bool, tuple[str, ...]]:
     """The files of a path, glob or folder in sorted order, whether it could be several, and what was passed over."""
     path = base / pattern
     is_glob = bool(WILDCARD.search(pattern)) and not os.path.lexists(path)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+import attrs
+
 from reason.evidence.plain import fit
 from reason.kernel.ground import Ground
 from reason.kernel.language.documents import Document
@@ -29,7 +31,7 @@ class Evidence(Ground):
     """The owner's side, read and indexed. Checking against it changes nothing in it, so it can be reused."""
 
     def __init__(self, brief: Brief, loaded: Mapping[str, Loaded], origin: str = "input") -> None:
-        self.loaded = loaded
+        self.loaded, self._records_given = loaded, brief.evidence
         sources = {}
         records = []
         # In the order in which a saved artifact is read back, however they were given.
@@ -51,6 +53,13 @@ class Evidence(Ground):
         if needs_validating:
             refuse(brief_flaws(brief), origin)
         super().__init__(brief, sources)
+
+    def replacing(self, loaded: Mapping[str, Loaded]) -> "Evidence":
+        return Evidence(attrs.evolve(self.brief, evidence=self._records_given), {**self.loaded, **loaded})
+
+    @property
+    def has_captures(self) -> bool:
+        return any(r.file and r.file.reader == "capture" for files in self.loaded.values() for r in files.records[:1])
 
 
 def refuse_names(names: list[str]) -> None:

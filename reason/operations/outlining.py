@@ -22,7 +22,7 @@ from reason.kernel.language.tables import Row, Selection, Table
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Value, digits, show
 from reason.kernel.language.work import allowance
-from reason.operations.checking import check
+from reason.operations.checking import check, fresh
 from reason.operations.loading import Evidence
 from reason_contracts.results import Computed, Field, Offer, Outline
 
@@ -34,6 +34,7 @@ _DEPTH = 4
 
 def compute(expression: str, evidence: Evidence) -> Computed:
     """The value of one expression. Private evidence stays closed, since the value would be shown."""
+    evidence = fresh(evidence)
     try:
         tree = parse_expression(expression)
         value, explanation = evaluate(tree, evidence, lambda: allowance(evidence.size, 1), owners=False)
@@ -60,6 +61,7 @@ def _plain(value: Value) -> Value:
 
 
 def outline(evidence: Evidence) -> Outline:
+    evidence = fresh(evidence)
     namespace = evidence.namespace
     offers = []
     for name, source in namespace.sources.items():

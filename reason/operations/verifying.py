@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,12 @@ from reason.evidence.plain import fit
 from reason.evidence.reading import File
 from reason.kernel import audit
 from reason.kernel.judge import Judgement
-from reason.operations.checking import Receipts, as_receipts, refuse_misuse
+from reason.operations.checking import Receipts, as_candidate, as_receipts, refuse_misuse
 from reason.operations.disk import StrPath, read_bytes, read_document, shown
 from reason.operations.files import Loaded, read_files
 from reason.operations.loading import INLINE, Evidence
 from reason_contracts.artifact import Artifact
-from reason_contracts.candidate import Diagnostic
+from reason_contracts.candidate import Candidate, CandidateClaim, Diagnostic
 from reason_contracts.codec import structure, to_json
 from reason_contracts.failures import InputError
 from reason_contracts.inputs import Brief, FileRecord, ReaderOptions
@@ -25,31 +26,40 @@ from reason_contracts.results import Verification
 
 Saved = StrPath | Mapping[str, Any] | Artifact
 
+_CANDIDATE_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".md")
+
 
 def verify(
     artifact: Saved,
     *checks: str,
     anchor: Evidence | None = None,
     receipts: Receipts = (),
+    key: StrPath | None = None,
     root: StrPath | None = None,
 ) -> Verification:
     """Say whether an artifact, or the JSON output of `run`, follows from its evidence.
 
     With an `anchor`, the verdict comes from the anchor's evidence, `checks` and `receipts`, and only the
-    proposer's claims come from the artifact.
+    proposer's claims come from the artifact. With a public `key`, the artifact must be signed by it, and then
+    is its own anchor.
     """
     if anchor is None and (checks or receipts):
         raise InputError("checks and receipts need an anchor to run against; give its evidence too")
     if anchor is not None:
         refuse_misuse(checks, anchor)
-    recorded, stated_verdict = _read(artifact)
-    derived, diagnostics = rederive(recorded, Path(root or "").absolute(), anchor)
+    recorded, stated_verdict, signed = _read(artifact, key)
+    if key is not None and not signed:
+        flaw = Diagnostic("signature_invalid", "this key did not sign the artifact as it is now")
+        return Verification(False, (flaw,), "unknown", False)
+    refresh = partial(_fresh, recorded, [path for path in (artifact, key) if isinstance(path, str | os.PathLike)])
+    derived, diagnostics = rederive(recorded, Path(root or "").absolute(), anchor, refresh)
     if derived is not None and not diagnostics and stated_verdict not in (None, derived.verdict):
         diagnostics.append(Diagnostic("verdict_not_derived", "the recorded verdict does not follow from the claims"))
     if anchor is None:
         if derived is None or diagnostics:
             return Verification(False, tuple(diagnostics), "unknown", False)
-        return Verification(True, (), derived.verdict, False, derived.required_open)
+        return Verification(True, (), derived.verdict, signed, derived.required_open, tuple(derived.claims) * signed)
+    anchor = refresh(anchor)
     supplied = as_receipts(receipts)
     owners = attrs.evolve(_brief_of(anchor.brief), checks=(*anchor.brief.checks, *checks))
     # Compared as written, since to Python `true` equals 1, and 1.10 equals 1.1.
@@ -66,10 +76,31 @@ def verify(
     )
 
 
-def _read(saved: Saved) -> tuple[Artifact, Any]:
+def _fresh(recorded: Artifact, own_files: Sequence[StrPath], evidence: Evidence) -> Evidence:
+    """The artifact's candidate is excused as it was for `run`. It is known by the checks that it holds."""
+    if not evidence.has_captures:
+        return evidence
+    from reason.operations import freshness
+
+    def substance(candidate: Candidate) -> list[tuple[object, object]]:
+        return [(c.check, c.proposition) for c in candidate.spelt_out().claims if isinstance(c, CandidateClaim)]
+
+    def is_candidate(path: Path) -> bool:
+        try:
+            claims = substance(as_candidate(path)[0]) if path.suffix.lower() in _CANDIDATE_SUFFIXES else []
+        except InputError:
+            return False
+        return any(map(any, claims)) and claims == substance(audit.proposal(recorded))[: len(claims)]
+
+    is_named = freshness.named(own_files)
+    return freshness.as_of_now(evidence, lambda path: is_named(path) or is_candidate(path))
+
+
+def _read(saved: Saved, key: StrPath | None) -> tuple[Artifact, Any, bool]:
+    """The artifact, any verdict that was saved with it, and whether `key` signed it."""
     if isinstance(saved, Artifact):
-        return saved, None
-    origin, verdict = "artifact", None
+        return saved, None, False
+    origin, verdict, signed = "artifact", None, False
     if isinstance(saved, str | os.PathLike):
         origin, document = shown(saved), read_document(saved)
     else:
@@ -77,16 +108,22 @@ def _read(saved: Saved) -> tuple[Artifact, Any]:
     match document:
         case {"result": {"outcome": {"artifact": inner} as outcome}} | {"outcome": {"artifact": inner} as outcome}:
             document, verdict = inner, outcome.get("verdict", "")
+        case {"payloadType": _}:
+            from reason.operations import signing
+
+            document, signed = signing.unwrap(document, None if key is None else signing.public_key(key), origin)
         case {"result": _}:
             raise InputError(f"{origin}: this output holds no artifact; save one with `reason run -o FILE`")
-    return structure(document, Artifact, origin), verdict
+    return structure(document, Artifact, origin), verdict, signed
 
 
 def _brief_of(document: Brief) -> Brief:
     return Brief(**document.owners_fields())
 
 
-def rederive(recorded: Artifact, root: Path, anchor: Evidence | None) -> tuple[Judgement | None, list[Diagnostic]]:
+def rederive(
+    recorded: Artifact, root: Path, anchor: Evidence | None, refresh: Callable[[Evidence], Evidence]
+) -> tuple[Judgement | None, list[Diagnostic]]:
     """What follows from the artifact's own evidence as it is now, and how the artifact differs from that."""
     by_name: dict[str, list[FileRecord]] = {}
     for record in recorded.evidence:
@@ -99,11 +136,15 @@ def rederive(recorded: Artifact, root: Path, anchor: Evidence | None) -> tuple[J
     inline = {*brief.data, *brief.documents}
     brief.evidence = tuple(r for r in brief.evidence if not r.file and not (r.source == INLINE and r.id in inline))
     try:
-        evidence = Evidence(brief, {name: files for name, files in loaded.items() if files}, "the artifact")
+        evidence = refresh(Evidence(brief, {name: files for name, files in loaded.items() if files}, "the artifact"))
         derived = Judgement(evidence, audit.proposal(recorded), (), audit.outside_receipts(recorded))
     except InputError as error:
         flaws = [change for found in changes.values() for change in found]
         return None, flaws or [Diagnostic(error.code or "invalid_artifact", str(error))]
+    for name, files in evidence.loaded.items():
+        if (now := files.records[0].file) and now.stale != by_name[name][0].stale:
+            cause = files.source.notes[0] if now.stale else f"{now.path} was stale, and no longer is"
+            changes[name].append(Diagnostic("working_tree_changed", cause))
     if any(changes.values()):
         return derived, list(_effects(recorded, derived, changes, loaded))
     diagnostics = list(audit.differences(recorded, derived.artifact))
@@ -133,13 +174,14 @@ def _reload(
         return None
     first = records[0]
     try:
-        return read_files(
+        loaded = read_files(
             name, files, [r.reader for r in records], private=bool(first.private), merged=bool(first.merged)
         )
     except InputError:
         # The reader's own message may quote the file, which an artifact must not be able to ask for.
         changes.append(Diagnostic("evidence_file_unreadable", f"{first.path} cannot be read as the artifact says"))
         return None
+    return loaded._replace(paths=tuple(root / record.path for record in records))
 
 
 def _read_within(root: Path, path: str) -> bytes:
