@@ -35,14 +35,14 @@ def batch_command(
 ) -> Exit:
     """Judge many cases: JSON Lines in, JSON Lines out, in order.
 
-    Each line is {"id", "input", "candidate"}, with paths relative to FILE. Each result is {"id", "verdict",
+    Each line is {"id", "input", "candidate"}, with paths relative to FILE, which may be -. Each result is {"id", "verdict",
     "claims"} or {"id", "failure"}. A failed case makes the exit code 1, and the rest still run.
 
     \b
       reason batch cases.jsonl -o results.jsonl --resume
     """
     from reason.cli.progress import progress
-    from reason.operations.batching import case_lines, judge_all, open_results
+    from reason.operations.batching import case_lines, judge_all
     from reason.operations.disk import open_file
 
     save_to = None if save_to == "-" else save_to
@@ -57,7 +57,9 @@ def batch_command(
         if save_to:
             if Path(save_to).exists() and os.path.samestat(status, Path(save_to).stat()):
                 raise InputError(f"{save_to}: this holds the cases, and -o would overwrite it; choose another")
-            results, counts = open_results(save_to, lines, resume=resume)
+            from reason.operations.batch_results import open_results
+
+            results, counts = open_results(save_to, None if cases == "-" else Path(cases), lines, resume=resume)
         report = stack.enter_context(progress(enabled=output.decorates and not results.isatty()))
         size = status.st_size if file.seekable() else 0
         blocks = stack.enter_context(
@@ -76,7 +78,10 @@ def batch_command(
         except KeyboardInterrupt:
             advice = "; --resume goes on from there" if save_to else ""
             raise CancelledError(f"interrupted after {_total(counts):,} cases{advice}") from None
-    output.note(f"{_total(counts):,} cases: " + ", ".join(f"{counts[name]:,} {name}" for name in _OUTCOMES))
+    output.note(
+        f"{_total(counts):,} case{'s' * (_total(counts) != 1)}: "
+        + ", ".join(f"{counts[name]:,} {name}" for name in _OUTCOMES)
+    )
     if counts["failed"]:
         return Exit.FAILED
     unknown = counts["unknown"] or not _total(counts)

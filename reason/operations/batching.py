@@ -1,16 +1,15 @@
 """Judging a stream of cases in order, in constant memory."""
 
 import os
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from reason.evidence.json_data import parse
-from reason.operations.cases import MAX_LINE_BYTES, Judged, Line, Site, id_of, judge_block, read_case
+from reason.operations.cases import MAX_LINE_BYTES, Judged, Line, Site, judge_block
 from reason.operations.workers import Workers, core_count, dask_workers, local_workers
 from reason_contracts.failures import InputError
 
@@ -70,7 +69,11 @@ def judge_all(
     dask: str | None = None,
 ) -> Generator[Judged, None, None]:
     """`size` is that of the input in bytes, where it is known."""
-    site = Site(cases.parent.absolute(), os.urandom(8), (cases.absolute(), results.absolute()))
+    site = Site(
+        cases.parent.absolute(),
+        os.urandom(8),
+        tuple(path.absolute() for path in (cases, results, Path(results.parent, f".{results.name}.cases"))),
+    )
     blocks = _Blocks(lines, _CLUSTER_BLOCK_SECONDS if dask else _BLOCK_SECONDS)
     start: Callable[[], AbstractContextManager[Workers]] = partial(local_workers, jobs or core_count())
     if dask:
@@ -93,59 +96,3 @@ def judge_all(
                 yield blocks.timed(running.popleft().result())
         while running:
             yield running.popleft().result()
-
-
-def open_results(path: str, lines: Iterator[Line], *, resume: bool) -> tuple[BinaryIO, Counter[str]]:
-    """The results file, locked and ready to append to. To `resume`, its cases are counted and taken off `lines`."""
-    try:
-        file = Path(path).open("a+b" if resume else "ab")  # noqa: SIM115 - the caller closes it
-    except OSError as error:
-        raise InputError(f"{path}: it cannot be written: {error.strerror}") from None
-    counts = Counter[str]()
-    try:
-        if Path(path).is_file():
-            _lock(file, path)
-            file.truncate(_take_done(file, path, lines, counts) if resume else 0)
-    except BaseException:
-        file.close()
-        raise
-    return file, counts
-
-
-def _lock(file: BinaryIO, path: str) -> None:
-    with suppress(ImportError):
-        import fcntl
-
-        try:
-            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise InputError(f"{path}: another batch is writing to it; wait for that one") from None
-
-
-def _take_done(file: BinaryIO, path: str, lines: Iterator[Line], counts: Counter[str]) -> int:
-    """Returns where the last whole result ends. Only a line that a kill cut short may follow it."""
-    file.seek(0)
-    end = 0
-    for position, written in enumerate(file, 1):
-        if not written.endswith(b"\n") and b'{"id":'.startswith(written[:6]):
-            break
-        result, case = parse(written, f"{path}:{position}"), None
-        number, line = next(lines, (0, b""))
-        with suppress(InputError):
-            case = read_case(number, line)
-        match result:
-            case {"id": given, "failure": _} if number and given == id_of(case, number):
-                counts["failed"] += 1
-            case {"id": given, "verdict": str(verdict), "claims": list(claims)} if number and given == id_of(
-                case, number
-            ):
-                counts[verdict] += 1
-                counts["required_open"] += verdict == "unknown" and any(map(_is_required_and_open, claims))
-            case _:
-                raise InputError(f"{path}:{position}: this is not the result of the same case; run without --resume")
-        end += len(written)
-    return end
-
-
-def _is_required_and_open(claim: Any) -> bool:
-    return isinstance(claim, dict) and bool(claim.get("required")) and claim.get("state") != "supported"

@@ -69,7 +69,7 @@ def judge_block(lines: Sequence[Line], site: Site) -> Judged:
 def read_case(number: int, line: bytes) -> Any:
     if len(line) > MAX_LINE_BYTES:
         raise InputError(f"line {number}: it is longer than {MAX_LINE_BYTES // 2**20} MiB; move its data to a file")
-    return parse(line, f"line {number}")
+    return parse(line.rstrip(), f"line {number}")
 
 
 def id_of(case: Any, number: int) -> str | int:

@@ -155,3 +155,13 @@ def test_a_dask_cluster_finishes_though_a_worker_is_killed(shell):
         assert process.poll() is None
         assert process.wait() == 0, process.stderr.read()
     assert (shell.folder / "out.jsonl").read_text() == shell.run("batch", path).stdout
+
+
+def test_cases_may_be_added_before_resuming_but_not_changed(shell):
+    arguments = "batch", write_cases(shell, [case(0)]), "-o", "out.jsonl", "--resume"
+    shell.run(*arguments)
+    write_cases(shell, [case(0), case(1)])
+    assert shell.run(*arguments).stderr.startswith("2 cases: 2 accept")
+    write_cases(shell, [case(0, candidate=["d.n == 1"]), case(1)])
+    assert "results of other cases" in shell.run(*arguments).stderr
+    assert "it holds no results" in shell.run("batch", arguments[1], "-o", "set/t.csv").stderr
