@@ -8,6 +8,7 @@ import click
 
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options, stacked
 from reason.cli.output import Output
+from reason.reports.formats import FORMATS
 from reason_contracts.failures import ConfigurationError, Exit, InputError
 
 _run_options = stacked(
@@ -15,7 +16,7 @@ _run_options = stacked(
     click.option("--candidate", metavar="FILE", help="The claims of a model or an agent, or a Markdown report."),
     click.option("-o", "--output", "save_to", metavar="FILE", help="Save the artifact, for `reason verify`."),
     click.option("--sign", metavar="KEY.pem", help="Sign what -o saves with this Ed25519 key."),
-    output_options("human", "json"),
+    output_options("human", "json", *FORMATS),
 )
 
 
@@ -86,7 +87,13 @@ def _judge(
             )
         )
     else:
-        for diagnostic in judgement.artifact.candidate_diagnostics[:20]:
-            output.note(f"note: {diagnostic.message}")
-        output.lines(lambda terminal: terminal.claims(judgement.verdict, judgement.claims))
+        notes = [diagnostic.message for diagnostic in judgement.artifact.candidate_diagnostics]
+        for note in notes[:20]:
+            output.note(f"note: {note}")
+        if output.format in FORMATS:
+            from reason.reports.report import Report
+
+            output.report(Report.of_claims(judgement.verdict, judgement.claims, notes))
+        else:
+            output.lines(lambda terminal: terminal.claims(judgement.verdict, judgement.claims))
     return gate(fail_on, judgement.verdict, judgement.required_open)

@@ -4,11 +4,14 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reason.reports.formats import FORMATS, render
 from reason_contracts.failures import ReasonError
 
 if TYPE_CHECKING:
+    from reason.reports.report import Report
     from reason.reports.terminal import Terminal
 
 
@@ -43,9 +46,22 @@ class Output:
 
     def lines(self, report: Callable[["Terminal"], Iterable[str]]) -> None:
         from reason.reports.terminal import Terminal
+        from reason.reports.wording import log_safe
 
         terminal = Terminal(colour=self.decorates and sys.stdout.isatty())
-        self.write("".join(f"{line}\n" for line in report(terminal)).encode())
+        self.write("".join(f"{log_safe(line)}\n" for line in report(terminal)).encode())
+
+    def report(self, report: "Report") -> None:
+        """Write in the chosen format, which is one of FORMATS."""
+        self.write(render(self.format, report).encode())
+        if self.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
+            from reason.reports.github import append_summary
+
+            try:
+                append_summary(report, Path(path))
+            except OSError as error:
+                # Only a note, since the exit code must not depend on the format.
+                self.note(f"note: the job summary cannot be written: {error.strerror}")
 
     def envelope(self, result: Any) -> None:
         from reason_contracts.codec import to_json, unstructure
@@ -63,9 +79,9 @@ class Output:
             raise ReasonError(f"the output cannot be written: {error.strerror}") from None
 
     def note(self, text: str) -> None:
-        from reason.reports.wording import inert
+        from reason.reports.wording import inert, log_safe
 
-        print(inert(text), file=sys.stderr)
+        print(log_safe(inert(text)), file=sys.stderr)
 
     def failure(self, error: ReasonError) -> None:
         from reason_contracts.failed import FailedResult
@@ -73,4 +89,9 @@ class Output:
         if self.format == "json":
             with suppress(ReasonError):
                 return self.envelope(FailedResult.of(error))
+        if self.format in FORMATS:
+            from reason.reports.report import Report
+
+            with suppress(ReasonError):
+                self.report(Report.of_failure(str(error)))
         return self.note(f"error: {error}")

@@ -6,6 +6,7 @@ import click
 
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options
 from reason.cli.output import Output
+from reason.reports.formats import FORMATS
 from reason_contracts.failures import Exit
 
 
@@ -15,7 +16,7 @@ from reason_contracts.failures import Exit
 @fail_on_option()
 @click.option("--key", metavar="PUBLIC.pem", help="Require a signature by this key, which then is the anchor.")
 @click.option("--trust-artifact", is_flag=True, help="Gate on the artifact's own evidence and checks.")
-@output_options("human", "json")
+@output_options("human", "json", *FORMATS)
 def verify_command(
     output: Output, /, artifact: str, fail_on: str | None, key: str | None, trust_artifact: bool, **owner: Any
 ) -> Exit:
@@ -47,7 +48,12 @@ def verify_command(
     if output.format != "json":
         for diagnostic in result.diagnostics:
             output.note(f"{diagnostic.code}: {diagnostic.message}")
-    output.result(result, lambda terminal: terminal.verification(result))
+    if output.format in FORMATS:
+        from reason.reports.report import Report
+
+        output.report(Report.of_verification(result))
+    else:
+        output.result(result, lambda terminal: terminal.verification(result))
     if not result.valid:
         return Exit.FAILED
     return gate(fail_on, result.verdict, result.required_open)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from reason.reports.wording import MARKS, failures_first, inert, place, standing, summary
+from reason.reports.wording import MARKS, clipped, failures_first, inert, place, sentence, standing, summary
 from reason_contracts.claims import Claim, Problem, Verdict, Witness
 
 if TYPE_CHECKING:
@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 
 MAX_SHOWN = {"contradicted": 100, "undecided": 100, "supported": 40}
 _MAX_CHECK_COLUMN = 60
-_MAX_TEXT = 400
 _RED, _GREEN, _YELLOW, _BOLD, _DIM = "31", "32", "33", "1", "2"
 _COLOURS = {
     **dict.fromkeys(("contradicted", "reject"), _RED),
@@ -27,7 +26,7 @@ class Terminal:
         self._colour = colour
 
     def _paint(self, text: str, *codes: str) -> str:
-        text = inert(text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "…")
+        text = clipped(text)
         return f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if self._colour and codes else text
 
     def claims(self, verdict: Verdict, claims: Sequence[Claim]) -> Iterator[str]:
@@ -52,8 +51,8 @@ class Terminal:
             return
         if claim.location:
             yield self._paint(f"    at {claim.location}", _DIM)
-        if claim.proposed_statement:
-            yield self._paint(f"    {'for' if claim.required else 'claimed'}: “{claim.proposed_statement}”", _DIM)
+        if words := sentence(claim):
+            yield self._paint(f"    {words}", _DIM)
         if state == "contradicted":
             yield from self._witnesses(claim.witnesses)
         yield from self._problems(claim.problems)

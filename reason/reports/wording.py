@@ -9,7 +9,14 @@ from reason_contracts.claims import Claim, Verdict, Witness
 MARKS = {"contradicted": "✗", "undecided": "?", "supported": "✓"}
 
 # Control characters could move the cursor or start a line, and direction marks could reorder one.
-_UNSAFE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+# XML forbids the rest.
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+
+# GitHub's runner obeys `##[` anywhere in a line, and `::` at its start. Its comparison may skip invisible
+# characters, so any that is not ASCII counts as absent.
+_OLD_COMMAND = r"(#[^\x00-\x7f]*#[^\x00-\x7f]*)\["
+_COMMAND = r"^([^!-~]*:[^\x00-\x7f]*):"
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "[": "&#91;"})
 
 
 def inert(text: str) -> str:
@@ -17,6 +24,29 @@ def inert(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     return re.sub(_UNSAFE, lambda match: " " if match[0] in "\t\r\n" else ascii(match[0])[1:-1], text)
+
+
+def clipped(text: str, limit: int = 400) -> str:
+    return inert(text if len(text) <= limit else text[:limit] + "…")
+
+
+def log_safe(line: str) -> str:
+    """A whole line, which a CI log cannot take for a workflow command."""
+    if "#" in line:
+        line = re.sub(_OLD_COMMAND, r"\1\\[", line)
+    return re.sub(_COMMAND, r"\1\\:", line) if line.count(":") > 1 else line
+
+
+def escaped(text: str) -> str:
+    """For XML or HTML, as content or between double quotes. `[` goes too, for the sake of a CI log."""
+    return inert(text).translate(_ENTITIES)
+
+
+def sentence(claim: Claim) -> str | None:
+    """The words that came with a claim. Never those of a supported one, where they would look verified."""
+    if not claim.proposed_statement or standing(claim) == "supported":
+        return None
+    return f"{'for' if claim.required else 'claimed'}: “{claim.proposed_statement}”"
 
 
 def standing(claim: Claim) -> str:

@@ -1,0 +1,31 @@
+"""Markdown for a job summary or a comment on a pull request."""
+
+import re
+
+from reason.reports.report import Report, entries
+from reason.reports.wording import MARKS, log_safe
+
+# A comment on GitHub holds 65,536 characters.
+MAX_BYTES = 60_000
+
+
+def render(report: Report, max_bytes: int = MAX_BYTES) -> str:
+    blocks = [f"- {_code(note)}\n" for note in report.notes]
+    for entry in entries(report):
+        if entry.claim:
+            head = f"- {MARKS[entry.state]} **{entry.state}** {_code(entry.title)}\n"
+            blocks.append(head + "".join(f"  - {_code(line)}\n" for line in entry.details))
+    text = f"### {MARKS.get(report.state, '✗')} {report.headline}\n\n"
+    room = max_bytes - len(text.encode()) - 100  # for the last line
+    for position, block in enumerate(blocks):
+        room -= len(block.encode())
+        if room < 0:
+            return f"{text}\n… and {len(blocks) - position:,} more; `--format json` has them all\n"
+        text += block
+    return text
+
+
+def _code(text: str) -> str:
+    """Only a code span also stops bare links, mentions, emoji and formulas."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {log_safe(text)} {fence}"

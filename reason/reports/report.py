@@ -1,0 +1,80 @@
+"""What a command found, in the one shape that every format is written from."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from reason.reports.wording import clipped, failures_first, place, sentence, standing, summary
+from reason_contracts.claims import Claim, Verdict
+
+if TYPE_CHECKING:
+    from reason_contracts.results import Verification
+
+MAX_NOTES = 20
+_STATES = {"accept": "supported", "reject": "contradicted", "unknown": "undecided"}
+
+
+class Report(NamedTuple):
+    """`state` is a claim's standing, or `invalid` or `failed`. Only `supported` is a pass."""
+
+    state: str
+    headline: str
+    claims: Sequence[Claim] = ()
+    notes: Sequence[str] = ()
+
+    @classmethod
+    def of_claims(cls, verdict: Verdict, claims: Sequence[Claim], notes: Sequence[str] = ()) -> "Report":
+        state = _STATES[verdict] if claims else "undecided"
+        return cls(state, summary(verdict, claims), failures_first(claims), _bounded(notes))
+
+    @classmethod
+    def of_verification(cls, result: "Verification") -> "Report":
+        notes = [f"{diagnostic.code}: {diagnostic.message}" for diagnostic in result.diagnostics]
+        if not result.valid:
+            # No claim is listed, since one that holds would be counted as a pass.
+            return cls("invalid", "invalid: the artifact does not follow from its evidence", (), _bounded(notes))
+        if result.anchored:
+            report = cls.of_claims(result.verdict, result.claims, notes)
+            return report._replace(headline=f"{report.headline}; the artifact is valid")
+        headline = f"{result.verdict}: this follows from the artifact's own evidence and checks"
+        return cls(_STATES[result.verdict], headline, (), _bounded(notes))
+
+    @classmethod
+    def of_failure(cls, message: str) -> "Report":
+        return cls("failed", "error: the command failed, and there is no verdict", (), _bounded([message]))
+
+
+class Entry(NamedTuple):
+    """One item of a format that is a flat list. Its text is inert, but not yet escaped."""
+
+    state: str
+    title: str
+    details: Sequence[str]
+    claim: Claim | None = None
+
+
+def entries(report: Report) -> Iterator[Entry]:
+    """The claims, after the outcome itself if no claim shows it: an empty list would read as a pass."""
+    if all(standing(claim) != report.state for claim in report.claims):
+        yield Entry(report.state, report.headline, report.notes)
+    for claim in report.claims:
+        yield Entry(standing(claim), clipped(claim.statement), [clipped(line) for line in _details(claim)], claim)
+
+
+def _details(claim: Claim) -> Iterator[str]:
+    if claim.observed and standing(claim) != "undecided":
+        yield f"found: {claim.observed}"
+    if claim.location:
+        yield f"at {claim.location}"
+    if words := sentence(claim):
+        yield words
+    for witness in claim.witnesses:
+        yield f"{place(witness)}  {witness.sentence or witness.value}"
+    for problem in claim.problems:
+        if problem.code != "contradicted":
+            yield f"{problem.message} [{problem.code}]"
+        yield f"→ {problem.hint}"
+
+
+def _bounded(notes: Sequence[str]) -> list[str]:
+    hidden = len(notes) - MAX_NOTES
+    return [clipped(note, 1000) for note in notes[:MAX_NOTES]] + [f"… and {hidden:,} more"] * (hidden > 0)
