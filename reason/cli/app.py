@@ -14,6 +14,7 @@ COMMANDS = {
     "run": "judging",
     "verify": "verifying",
     "capture": "capturing",
+    "init": "initializing",
     "facts": "learning",
     "batch": "batching",
     "eval": "scoring",
