@@ -47,9 +47,12 @@ def _report(capture: File, taken: Taken) -> Reading:
     try:
         if taken.refused or not taken.files:
             raise InputError(taken.refused or "no report was taken")
+        # The base's reports have the same paths as this tree's, and a witness must not seem to be from those.
+        folder = f"{capture.path}/" if capture.options.base else ""
         contents = [b64decode(f.base64 or "") if f.text is None else f.text.encode() for f in taken.files]
         files = [
-            File(data, f.path, capture.options, capture.root) for f, data in zip(taken.files, contents, strict=True)
+            File(data, folder + f.path, capture.options, capture.root)
+            for f, data in zip(taken.files, contents, strict=True)
         ]
         readers = [formats.reader_for(file) for file in files]
         if "capture" in readers or "env" in readers:

@@ -25,6 +25,8 @@ jobs:
 _GATE = """\
 # Run `sh reason.sh BASE`, then `reason check --input reason.toml`. `reason help checks` teaches the language.
 checks = [
+  # The capture is of the whole suite, run as it was on the base.
+  "len(run.command) == len(base.command) and run.command[-1] == base.command[-1]",
   # A suite that fails to import can vanish from a report, but not from the exit code.
   "run.exit_code == 0",
   "run.tests.failed == 0",
@@ -60,7 +62,7 @@ uncovered_before = "base.coverage.lines_total - base.coverage.lines_covered"
 """
 _RUFF_CHECKS = """\
   # ruff ran to its end, and finds no more than it did.
-  "lint.exit_code == 0",
+  "lint.command == base_lint.command and lint.exit_code == 0",
   "lint.findings.total == 0 or lint.findings.total <= base_lint.findings.total",
 """
 _RUFF_FILES = """\
@@ -76,6 +78,7 @@ top=$(git rev-parse --show-toplevel)
 cd "$top"
 rm -rf .reason
 fork=$(git merge-base HEAD "${{1:?name the base branch}}")
+[ "$fork" != "$(git rev-parse HEAD)" ] || echo "note: the base is HEAD, so no committed change is compared" >&2
 # In a git hook, these would point the copy's git at this repository.
 unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
 

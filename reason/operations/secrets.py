@@ -1,6 +1,5 @@
 """Keeping the environment's secrets out of what is recorded."""
 
-import os
 import re
 from collections.abc import Mapping
 
@@ -9,6 +8,7 @@ _NAMES_A_FILE = re.compile(r"(?i)_(file|path|dir)$")
 _PASSWORD_IN_URL = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 # Shorter values are too likely to be ordinary words, and replacing those would change a report's meaning.
 _SHORTEST = 8
+_SHORTEST_PART = 6
 _MARK = "[redacted]"
 
 
@@ -22,9 +22,16 @@ class Redactor:
     def text(self, text: str) -> str:
         for secret in self._secrets:
             text = text.replace(secret, _MARK)
+            if secret[:_SHORTEST_PART] in text or secret[-_SHORTEST_PART:] in text:
+                text = re.sub(_shortened(secret), _MARK, text)
         return text
 
     def data(self, data: bytes) -> bytes:
-        for secret in self._secrets:
-            data = data.replace(os.fsencode(secret), _MARK.encode())
-        return data
+        return self.text(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
+def _shortened(secret: str) -> str:
+    """A pattern for either end of a secret beside an ellipsis, which is how test runners print a long value."""
+    sizes = range(min(len(secret), 200), _SHORTEST_PART - 1, -1)
+    heads, tails = ("|".join(re.escape(secret[:n] if head else secret[-n:]) for n in sizes) for head in (True, False))
+    return rf"(?:{heads})(?=\.\.\.|…)|(?:(?<=\.\.\.)|(?<=…))(?:{tails})"

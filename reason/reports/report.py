@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from reason.reports.wording import clipped, failures_first, place, sentence, standing, summary
+from reason.reports.wording import clipped, failures_first, invalidity, place, sentence, standing, summary
 from reason_contracts.claims import Claim, Verdict
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Report(NamedTuple):
         notes = [f"{diagnostic.code}: {diagnostic.message}" for diagnostic in result.diagnostics]
         if not result.valid:
             # No claim is listed, since one that holds would be counted as a pass.
-            return cls("invalid", "invalid: the artifact does not follow from its evidence", (), _bounded(notes))
+            return cls("invalid", invalidity(result.diagnostics), (), _bounded(notes))
         if result.anchored:
             report = cls.of_claims(result.verdict, result.claims, notes)
             return report._replace(headline=f"{report.headline}; the artifact is valid")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from reason.reports.wording import MARKS, clipped, failures_first, inert, place, sentence, standing, summary
+from reason.reports.wording import MARKS, clipped, failures_first, inert, invalidity, place, sentence, standing, summary
 from reason_contracts.claims import Claim, Problem, Verdict, Witness
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Terminal:
         if result.anchored:
             yield from self.claims(result.verdict, result.claims)
         if not result.valid:
-            yield self._paint("invalid: the artifact does not follow from its evidence", _BOLD, _RED)
+            yield self._paint(invalidity(result.diagnostics), _BOLD, _RED)
         elif result.anchored:
             yield self._paint("valid", _BOLD, _GREEN)
         else:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from reason_contracts.candidate import Diagnostic
 from reason_contracts.claims import Claim, Verdict, Witness
 
 MARKS = {"contradicted": "✗", "undecided": "?", "supported": "✓"}
@@ -62,6 +63,11 @@ def place(witness: Witness) -> str:
     if witness.page:
         return f"{witness.file} p. {witness.page}"
     return f"{witness.file}:{witness.line}" if witness.line else witness.file
+
+
+def invalidity(diagnostics: Sequence[Diagnostic]) -> str:
+    unsigned = any(diagnostic.code == "signature_invalid" for diagnostic in diagnostics)
+    return f"invalid: the artifact {'is not signed by this key' if unsigned else 'does not follow from its evidence'}"
 
 
 def summary(verdict: Verdict, claims: Sequence[Claim]) -> str:

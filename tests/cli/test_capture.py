@@ -109,7 +109,10 @@ def test_a_report_that_the_command_did_not_write_is_refused(repo, script, cause)
 
 
 def test_a_flood_is_bounded_and_secrets_are_not_recorded(repo):
-    script = WRITES_REPORT + '; import os; print("filler\\n" * 500_000, os.environ["API_TOKEN"], "done")'
+    script = (
+        WRITES_REPORT
+        + '; import os; print("filler\\n" * 500_000, (t := os.environ["API_TOKEN"])[:9] + "...", t, "done")'
+    )
     capture(repo, script, env={"API_TOKEN": "hunter2-hunter2"})
     saved = (repo.folder / "run.json").read_text()
     assert (len(saved) < 2**21, "hunter2" in saved) == (True, False)
