@@ -66,7 +66,8 @@ class Shell:
         envelope = json.loads(done.stdout)
         validator("envelope").validate(envelope)
         failed = envelope["result"].get("status") == "failed"
-        validator("failure" if failed else command.split()[0]).validate(envelope["result"])
+        kind = {"config": "config-result"}.get(name := command.split()[0], name)
+        validator("failure" if failed else kind).validate(envelope["result"])
         return done.returncode, json.loads(done.stdout, parse_float=Decimal)["result"]
 
     def claims(self, checks, *arguments):

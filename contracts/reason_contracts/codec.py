@@ -78,6 +78,9 @@ def _converter() -> "cattrs.Converter":
                 return data
             if not others:
                 raise _MismatchError(" or ".join(_NOUNS[s] for s in scalars if s is not NoneType), data)
+            if len(others) > 1 and isinstance(data, Mapping):
+                by_kind = {get_args(attrs.fields(other).kind.type)[0]: other for other in others}
+                return converter.structure(data, by_kind[_choice(data.get("kind"), Literal[tuple(by_kind)])])
             return converter.structure(data, others[0])
 
         return choose

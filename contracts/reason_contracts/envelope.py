@@ -43,3 +43,4 @@ class RunResult:
     configuration: RunConfiguration
     candidate: Candidate
     outcome: Outcome
+    resolution_rounds: list[dict[str, Any]] | None = None

@@ -1,6 +1,6 @@
 """What any command returns when it fails."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from attrs import define
 
@@ -27,8 +27,9 @@ class FailedResult:
     status: Literal["failed"]
     failure: Failure
     remediation: Remediation
+    resolution_rounds: list[dict[str, Any]] | None = None
 
     @classmethod
     def of(cls, error: ReasonError) -> Self:
         remediation = Remediation(str(error), error.task_execution, error.result_trust, error.next_command)
-        return cls("failed", Failure(error.failure_class, str(error), error.code), remediation)
+        return cls("failed", Failure(error.failure_class, str(error), error.code), remediation, error.rounds)

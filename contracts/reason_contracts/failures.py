@@ -19,6 +19,8 @@ class ReasonError(Exception):
     task_execution = "unknown_or_not_completed"
     result_trust = "no_trustworthy_new_result"
     next_command = "reason help"
+    # What had been asked of resolvers by then, as plain data.
+    rounds: list[dict[str, object]] | None = None
 
     def __init__(self, message: str, code: str | None = None) -> None:
         super().__init__(message)
@@ -37,6 +39,24 @@ class ConfigurationError(InputError):
     """The settings do not add up to something that can run."""
 
     failure_class = "configuration"
+    next_command = "reason config sources"
+
+
+class ProjectTrustError(InputError):
+    failure_class = "project_trust"
+    next_command = "reason trust status"
+
+
+class ResolverError(ReasonError):
+    """A resolver or a verifier gave no answer. Its class is the kind of failure."""
+
+    task_execution = "external_work_may_have_started"
+    result_trust = "no_trustworthy_result"
+    next_command = "reason config"
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.failure_class = kind
 
 
 class CancelledError(ReasonError):

@@ -83,6 +83,15 @@ class FileRecord:
 
 
 @define
+class ToolResult:
+    """What a tool returned, which checks read under `name`. Unlike a file, it is copied into the artifact."""
+
+    name: str
+    data: Any = None
+    text: str | None = None
+
+
+@define
 class Evidence:
     id: str
     source: str
@@ -90,6 +99,7 @@ class Evidence:
     facts: dict[str, Fact] = Factory(dict)
     metadata: Metadata = Factory(Metadata)
     file: FileRecord | None = None
+    result: ToolResult | None = None
 
 
 @define

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import attrs
 
-from reason_contracts import results
+from reason_contracts import config, resolution, results, trust
 from reason_contracts.artifact import Artifact
 from reason_contracts.batch import CaseFailure, CaseResult
 from reason_contracts.candidate import Candidate, CandidateClaim, Inference
@@ -27,6 +27,14 @@ KINDS: dict[str, tuple[str, Any]] = {
     "receipts": ("reasoning-receipts-v1", tuple[Receipt, ...]),
     "artifact": (CONTRACTS["artifact"], Artifact),
     "capture": ("reason-capture-v1", Capture),
+    "config": (CONTRACTS["config"], config.Config),
+    "config-result": ("reason-config-result-v1", config.EffectiveConfig),
+    "trust": (trust.CONTRACT, trust.TrustStatus | trust.TrustList | trust.Revocation),
+    "resolver-request": ("reason-external-resolver-request-v1", resolution.ResolverRequest),
+    "resolver-response": ("reason-external-resolver-response-v1", resolution.ResolverResponse),
+    "verifier-request": ("reason-trusted-verifier-request-v1", resolution.VerifierRequest),
+    "verifier-response": ("reason-trusted-verifier-response-v1", resolution.VerifierResponse),
+    "resolution-round": ("reason-resolution-round-v1", resolution.Round),
     "envelope": ("reason-cli-output-v1", Envelope),
     "failure": ("reason-failure-v1", FailedResult),
     "run": ("reason-run-result-v1", RunResult),
@@ -38,7 +46,7 @@ KINDS: dict[str, tuple[str, Any]] = {
     "schema": ("reason-schema-result-v1", results.PublishedSchema),
 }
 
-_TYPES = {str: "string", int: "integer", Decimal: "number", bool: "boolean", NoneType: "null"}
+_TYPES = {str: "string", int: "integer", Decimal: "number", float: "number", bool: "boolean", NoneType: "null"}
 # A proposer's unknown fields earn a diagnostic, not a refusal.
 _OPEN = (Candidate, CandidateClaim, Inference)
 

@@ -1,10 +1,12 @@
 """The `reason` group, and how a command's outcome becomes an exit code."""
 
+import io
 from collections.abc import Sequence
 from importlib import import_module
 
 import click
 
+from reason.cli.output import Output
 from reason_contracts import __version__
 from reason_contracts.failures import CancelledError, Exit, NameClashError, ReasonError, internal_error, suggest
 
@@ -19,6 +21,8 @@ COMMANDS = {
     "batch": "batching",
     "eval": "scoring",
     "schema": "learning",
+    "config": "configuring",
+    "trust": "configuring",
     "help": "learning",
 }
 
@@ -38,8 +42,9 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, message="reason %(version)s")
-@click.option("--no-config", is_flag=True, hidden=True, expose_value=False)
-def app() -> None:
+@click.option("--no-config", is_flag=True, hidden=True)
+@click.pass_obj
+def app(output: Output, no_config: bool) -> None:
     """Check what a model or an agent claims against the files it is talking about.
 
     \b
@@ -48,20 +53,27 @@ def app() -> None:
 
     Exit codes: 0 completed, 1 failure, 2 usage, 3 reject, 4 unknown.
     """
+    output.no_config = no_config
+
+
+def _usage(error: click.ClickException) -> int:
+    """Click's message repeats what was typed, which must not act on a terminal or a CI log."""
+    from reason.reports.wording import inert, log_safe
+
+    text = io.StringIO()
+    error.show(text)
+    click.echo("\n".join(log_safe(inert(line)) for line in text.getvalue().splitlines()), err=True)
+    return error.exit_code
 
 
 def run(arguments: Sequence[str]) -> int:
-    from reason.cli.output import Output
-
     output = Output()
     try:
         return int(app.main(arguments, "reason", standalone_mode=False, obj=output) or Exit.COMPLETED)
     except NameClashError as error:
-        click.UsageError(str(error)).show()
-        return Exit.USAGE
+        return _usage(click.UsageError(str(error)))
     except click.ClickException as error:
-        error.show()
-        return error.exit_code
+        return _usage(error)
     except ReasonError as error:
         output.failure(error)
     except (click.Abort, KeyboardInterrupt):

@@ -35,8 +35,8 @@ def batch_command(
 ) -> Exit:
     """Judge many cases: JSON Lines in, JSON Lines out, in order.
 
-    Each line is {"id", "input", "candidate"}, with paths relative to FILE, which may be -. Each result is {"id", "verdict",
-    "claims"} or {"id", "failure"}. A failed case makes the exit code 1, and the rest still run.
+    Each line is {"id", "input", "candidate"}, with paths relative to FILE, which may be -. Each result is
+    {"id", "verdict", "claims"} or {"id", "failure"}. A failed case makes the exit code 1, and the rest still run.
 
     \b
       reason batch cases.jsonl -o results.jsonl --resume

@@ -37,7 +37,8 @@ def facts_command(output: Output, /, expression: str | None, **owner: Any) -> No
 def schema_command(output: Output, /, kind: str) -> None:
     """Print the JSON Schema of a document or a result.
 
-    KIND is input, candidate, receipts, artifact, envelope, failure, or the name of a command.
+    KIND is input, candidate, receipts, artifact, config, capture, envelope, failure, resolver-request,
+    resolver-response, or the name of a command.
     """
     from reason_contracts.schemas import KINDS, published
 

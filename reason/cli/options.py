@@ -27,7 +27,12 @@ def stacked(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 def _remember(context: click.Context, parameter: click.Parameter, value: Any) -> None:
     output: Output = context.obj
     output.command = context.command_path.removeprefix("reason ")
-    setattr(output, str(parameter.name), value)
+    name = str(parameter.name)
+    setattr(output, name, value or output.no_config if name == "no_config" else value)
+    if name == "format":
+        output.format_was_chosen = context.get_parameter_source(name) is not click.core.ParameterSource.DEFAULT
+    if output.no_config and output.config is not None:
+        raise click.UsageError("give --config or --no-config, not both")
 
 
 def output_options(*formats: str) -> Callable[[F], F]:
@@ -36,7 +41,8 @@ def output_options(*formats: str) -> Callable[[F], F]:
     return stacked(
         click.option("--format", type=click.Choice(formats), default=formats[0], show_default=True, **kept),
         click.option("--plain", is_flag=True, help="No colour and no progress.", **kept),
-        click.option("--no-config", is_flag=True, expose_value=False, help="Read no configuration file."),
+        click.option("--config", metavar="FILE", help="A configuration file, over the others.", **kept),
+        click.option("--no-config", is_flag=True, help="Read no configuration file.", **kept),
         click.pass_obj,
     )
 

@@ -24,6 +24,8 @@ def write_all(descriptor: int, data: bytes) -> None:
 class Output:
     def __init__(self) -> None:
         self.command, self.format, self.plain = "reason", "human", False
+        self.config: str | None = None
+        self.no_config = self.format_was_chosen = False
 
     @property
     def decorates(self) -> bool:

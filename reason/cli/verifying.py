@@ -6,6 +6,7 @@ import click
 
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options
 from reason.cli.output import Output
+from reason.cli.settings import has_settings, load_settings
 from reason.reports.formats import FORMATS
 from reason_contracts.failures import Exit
 
@@ -31,6 +32,8 @@ def verify_command(
     """
     from reason.operations.verifying import verify
 
+    if has_settings(output):
+        load_settings(output)
     side = OwnersSide(**owner)
     anchor = side.load(artifact) if any(value for name, value in owner.items() if name != "root") else None
     brief = anchor.brief if anchor else None

@@ -26,10 +26,10 @@ _ADDED = ("required", "proposed_statement", "observed", "witnesses", "problems",
 def proposal(artifact: Artifact) -> Candidate:
     """The proposer's part of an artifact, with every derived state taken off."""
     claims = (claim for claim in artifact.claims if not (claim.required and claim.check is not None))
-    return Candidate(tuple(map(_proposed, claims)), artifact.inferences)
+    return Candidate(tuple(map(proposed, claims)), artifact.inferences)
 
 
-def _proposed(claim: Claim) -> CandidateClaim:
+def proposed(claim: Claim) -> CandidateClaim:
     return CandidateClaim(
         claim.id,
         claim.proposed_statement or claim.statement,

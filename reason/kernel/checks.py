@@ -23,6 +23,7 @@ class Decision(NamedTuple):
     evidence_ids: tuple[str, ...] = ()
     observed: str | None = None
     witnesses: tuple[Witness, ...] = ()
+    lacking: tuple[str, ...] = ()
 
 
 def evaluate(tree: Node, ground: Ground, steps: Callable[[], int], *, owners: bool) -> tuple[Value, Explanation]:
@@ -51,7 +52,8 @@ def decide_check(check: str, words: str | None, ground: Ground, steps: Callable[
         from reason.kernel.statements import uncovered
 
         truth = uncovered(words, explanation, ground.brief.task) or True
-    return Decision(truth, explanation.evidence_ids(), explanation.observed(), explanation.witnesses())
+    lacking = () if type(truth) is bool else explanation.lacking()
+    return Decision(truth, explanation.evidence_ids(), explanation.observed(), explanation.witnesses(), lacking)
 
 
 def without_values(value: Value) -> Value:

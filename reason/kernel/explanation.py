@@ -15,6 +15,7 @@ from reason_contracts.claims import Witness
 
 MAX_WITNESSES = 8
 ROWS_SHOWN = 3
+WANTING = ("missing_evidence", "unqualified_evidence")
 
 
 class Explanation:
@@ -40,6 +41,16 @@ class Explanation:
                 ids.update(source.evidence_ids)
             ids.update([record.id for record in namespace.records(keys)])
         return tuple(sorted(ids))
+
+    def lacking(self) -> tuple[str, ...]:
+        """The keys for which more evidence could help."""
+        ground = self._ground
+        return tuple(
+            ".".join(node.value)
+            for node, value in self._values.items()
+            if node.op == "path" and isinstance(value, Undecided) and value.code in WANTING
+            if node.value[0] not in ground.definitions and ground.namespace.is_open(node.value)
+        )
 
     def observed(self) -> str:
         """The check with the values put in."""

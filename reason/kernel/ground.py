@@ -7,7 +7,7 @@ from reason.kernel.language.syntax import CONSTANTS, Node
 from reason.kernel.language.undecided import Refused
 from reason.kernel.language.values import loose_name
 from reason.kernel.namespace import Namespace, Source
-from reason_contracts.codec import to_json
+from reason_contracts.codec import to_json, unstructure
 from reason_contracts.failures import InputError
 from reason_contracts.inputs import Brief, RequiredCheck
 
@@ -35,7 +35,9 @@ class Ground:
     def size(self) -> int:
         """The evidence's size in bytes, which sets how many steps a check may take."""
         brief = self.brief
-        inline = to_json([brief.data, brief.documents, [record.facts for record in brief.evidence]], indent=0)
+        inline = to_json(
+            [brief.data, brief.documents, [unstructure(r.result) or r.facts for r in brief.evidence]], indent=0
+        )
         return len(inline) + sum(record.file.size for record in brief.evidence if record.file)
 
     @cached_property

@@ -79,6 +79,16 @@ class Judgement:
         """How many of the owner's checks and hypotheses are undecided."""
         return sum(claim.required and claim.state in ("assumed", "unknown") for claim in self.claims)
 
+    def lacking(self, claim: Claim) -> list[str]:
+        """The keys that an undecided claim found no usable evidence for."""
+        if claim.state in ("supported", "contradicted"):
+            return []
+        by_check, by_proposition = self._decisions.get(claim.id, (None, None))
+        keys = list(by_check.lacking) if by_check else []
+        if claim.proposition and by_proposition and type(by_proposition.truth) is not bool:
+            keys += [claim.proposition.key] * self._ground.namespace.is_open(tuple(claim.proposition.key.split(".")))
+        return keys
+
     def _decide(self, claim: Claim) -> None:
         def steps() -> int:
             return allowance(self._ground.size, 1 if claim.required else len(self.candidate.claims))
@@ -98,7 +108,7 @@ class Judgement:
         if decision is None:
             claim.problems = claim.problems or (_NO_CHECK,)
             return
-        truth, evidence_ids, claim.observed, claim.witnesses = decision
+        truth, evidence_ids, claim.observed, claim.witnesses, _ = decision
         if truth is True or claim.check is not None:
             claim.evidence_ids = evidence_ids
         if isinstance(truth, Undecided):

@@ -23,6 +23,7 @@ class Source(NamedTuple):
     label: str
     private: bool = False
     notes: tuple[str, ...] = ()
+    metadata: Metadata = Metadata()
 
 
 class Namespace:
@@ -45,7 +46,8 @@ class Namespace:
     def _merge(self) -> None:
         guarded = _Tree(self.files)
         for key, requirement in self.requirements.items():
-            if reasons := shortfalls(Metadata(), requirement, self._ranks):
+            source = self.source(tuple(key.split(".")))
+            if source and (reasons := shortfalls(source.metadata, requirement, self._ranks)):
                 guarded.withhold(key.split("."), _unqualified(key, reasons))
         merged = _Tree(guarded.root)
         for key in sorted(self.holders, key=lambda key: (key.count("."), key)):
@@ -85,6 +87,11 @@ class Namespace:
         if (source := self.source(keys)) and source.private:
             return Undecided("unqualified_evidence", f"{keys[0]} is private", "only the owner's checks can read it")
         return self.read(keys)
+
+    def is_open(self, keys: Keys) -> bool:
+        """Whether evidence may be fetched for `keys`. Nothing can stand in for what is private, or for a stale run."""
+        source = self.source(keys)
+        return not source or not (source.private or isinstance(source.value, Undecided))
 
     def source(self, keys: Keys) -> Source | None:
         if (source := self.sources.get(keys[0])) is None:

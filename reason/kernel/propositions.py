@@ -61,7 +61,7 @@ def holdings(key: str, ground: Ground, *, guarded: bool = False) -> list[Holding
     if source := namespace.source(keys):
         value = walk(namespace.files if guarded else namespace.unguarded, keys)
         if _is_single(value):
-            found.append(Holding(source.evidence_ids, source.label, value, Metadata()))
+            found.append(Holding(source.evidence_ids, source.label, value, source.metadata))
     return found
 
 

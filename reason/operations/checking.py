@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from reason.evidence.reading import File
 from reason.kernel.judge import Judgement
@@ -18,20 +18,50 @@ Proposal = StrPath | Sequence[Any] | Mapping[str, Any]
 Receipts = StrPath | Sequence[Mapping[str, Any]]
 
 
+class Trial(NamedTuple):
+    """All that a verdict follows from. Loops change a part of it, and judge again."""
+
+    evidence: Evidence
+    candidate: Candidate
+    checks: Sequence[str] = ()
+    receipts: Sequence[Receipt] = ()
+    notes: Sequence[Diagnostic] = ()
+
+    def judge(self) -> Judgement:
+        return Judgement(*self)
+
+
 def check(
-    *checks: str, evidence: Evidence, candidate: Proposal = (), receipts: Receipts = (), outputs: Sequence[StrPath] = ()
+    *checks: str,
+    evidence: Evidence,
+    candidate: Proposal = (),
+    receipts: Receipts = (),
+    outputs: Sequence[StrPath] = (),
+    config: StrPath | None = None,
 ) -> Judgement:
     """Judge the owner's `checks`, and the claims of a proposer's `candidate`.
 
     The candidate is a list of checks or claims, a candidate document, the path of either,
     or the path of a Markdown report with checks in comments. Neither it nor the `outputs`, which the caller is
-    about to write, make a capture stale, unless git tracks them.
+    about to write, make a capture stale, unless git tracks them. `config` is a file whose resolvers may be asked.
     """
+    trial = prepare(checks, evidence, candidate, receipts, outputs)
+    if config is None:
+        return trial.judge()
+    from reason.operations.configuring import load_settings
+    from reason.operations.resolving import resolve
+
+    return resolve(trial, load_settings(config, discover=False).config.resolution).judgement
+
+
+def prepare(
+    checks: Sequence[str], evidence: Evidence, candidate: Proposal, receipts: Receipts, outputs: Sequence[StrPath] = ()
+) -> Trial:
     refuse_misuse(checks, evidence)
     proposed, notes = as_candidate(candidate)
     if evidence.loaded:
         evidence = fresh(evidence, [*outputs, *[candidate] * isinstance(candidate, str | os.PathLike)])
-    return Judgement(evidence, proposed, checks, as_receipts(receipts) if receipts else (), notes)
+    return Trial(evidence, proposed, checks, as_receipts(receipts) if receipts else (), notes)
 
 
 def save(judgement: Judgement, path: StrPath, key: StrPath | None = None) -> None:

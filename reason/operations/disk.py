@@ -58,7 +58,7 @@ def read_document(path: StrPath) -> Any:
     return json_data.parse(data, shown(path))
 
 
-def write_atomically(path: StrPath, data: bytes) -> None:
+def write_atomically(path: StrPath, data: bytes, *, mode: int | None = None) -> None:
     """Leave either the old file or the whole new one, whenever the process ends."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
@@ -68,8 +68,8 @@ def write_atomically(path: StrPath, data: bytes) -> None:
             return
         try:
             with draft.open("xb") as file:
-                if target.exists():
-                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                if mode or target.exists():
+                    draft.chmod(mode or stat.S_IMODE(target.stat().st_mode))
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())

@@ -9,7 +9,7 @@ import attrs
 
 from reason.evidence.plain import fit
 from reason.kernel.ground import Ground
-from reason.kernel.language.documents import Document
+from reason.kernel.language.documents import Document, Readout
 from reason.kernel.language.values import loose_name
 from reason.kernel.namespace import Source
 from reason.kernel.validation import brief_flaws, is_bare, refuse
@@ -47,7 +47,12 @@ class Evidence(Ground):
         for name in sorted(loaded):
             sources[name] = loaded[name].source
             records += loaded[name].records
-        refuse_names([*brief.data, *brief.documents, *loaded])
+        names = [*brief.data, *brief.documents, *loaded]
+        for record in brief.evidence:
+            if result := record.result:
+                sources[result.name] = Source(_readout(result), (record.id,), record.source, metadata=record.metadata)
+                names.append(result.name)
+        refuse_names(names)
         needs_validating = not is_bare(brief)
         brief.evidence = (*brief.evidence, *records)
         if needs_validating:
@@ -57,9 +62,23 @@ class Evidence(Ground):
     def replacing(self, loaded: Mapping[str, Loaded]) -> "Evidence":
         return Evidence(attrs.evolve(self.brief, evidence=self._records_given), {**self.loaded, **loaded})
 
+    def adding(self, records: Iterable[inputs.Evidence], ranks: dict[str, int]) -> "Evidence":
+        policy = inputs.AuthorityPolicy(dict(sorted(ranks.items())))
+        brief = attrs.evolve(self.brief, evidence=(*self._records_given, *records), authority_policy=policy)
+        return Evidence(brief, self.loaded, "the evidence, with its reply")
+
     @property
     def has_captures(self) -> bool:
         return any(r.file and r.file.reader == "capture" for files in self.loaded.values() for r in files.records[:1])
+
+
+def _readout(result: inputs.ToolResult) -> Any:
+    document = Document(result.name, result.text or "")
+    if not isinstance(result.data, dict) or not result.text:
+        return document if result.data is None else result.data
+    readout = Readout(result.data)
+    readout.document = document
+    return readout
 
 
 def refuse_names(names: list[str]) -> None:

@@ -25,7 +25,9 @@ def score(folder: StrPath) -> Scores:
         name = path.relative_to(folder).as_posix()
         try:
             document = read_document(path)
-            if isinstance(document, dict) and "expected_verdict" in document:
+            if isinstance(document, dict) and "resolver_steps" in document:
+                cases.append(_score_resolution(document, path, name))
+            elif isinstance(document, dict) and "expected_verdict" in document:
                 cases.append(_score_case(document, path, name))
             else:
                 skipped.append(name)
@@ -44,6 +46,21 @@ def score(folder: StrPath) -> Scores:
         cases=tuple(cases),
         skipped=tuple(skipped),
     )
+
+
+def _score_resolution(case: dict[str, Any], path: Path, name: str) -> ScoredCase:
+    from reason.operations.scripted import replay_resolution
+
+    done, expected = replay_resolution(case, path), case.get("expected_final_verdict")
+    scored = ScoredCase(str(case.get("id", path.stem)), name, "correct", expected, done.final_verdict)
+    found = {"expected_terminal_status": done.terminal_status, "expected_finalization_status": done.finalization.status}
+    if expected not in get_args(Verdict):
+        raise InputError(f"{name}: expected_final_verdict: write accept, reject or unknown")
+    if done.final_verdict != expected:
+        scored.grade = _WRONG[done.final_verdict]
+    elif wrong := [field for field, status in found.items() if case.get(field, status) != status]:
+        scored.grade, scored.message = "failed", f"{wrong[0]} is {case[wrong[0]]}, but it ended as {found[wrong[0]]}"
+    return scored
 
 
 def _score_case(case: dict[str, Any], path: Path, name: str) -> ScoredCase:

@@ -1,6 +1,6 @@
 """Reports for a person at a terminal: failures first, each with what was found, where, and what to do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from reason.reports.wording import MARKS, clipped, failures_first, inert, invalidity, place, sentence, standing, summary
@@ -69,6 +69,9 @@ class Terminal:
             if problem.code != "contradicted":
                 yield f"    {self._paint(problem.message)} {self._paint(f'[{problem.code}]', _DIM)}"
             yield f"    → {self._paint(problem.hint)}"
+
+    def plain(self, lines: Iterable[str]) -> Iterator[str]:
+        return map(inert, lines)
 
     def verification(self, result: "Verification") -> Iterator[str]:
         if result.anchored:

@@ -54,6 +54,7 @@ def run(
     max_output: int = 2**20,
     overflow: Literal["end", "trim"] = "end",
     echo: tuple[Echo, Echo] | None = None,
+    keep_stderr: bool = True,
 ) -> Finished:
     """Run `command` with no shell, and end its whole process group afterwards.
 
@@ -73,13 +74,19 @@ def run(
             for pipe, show in zip((child.stdout, child.stderr), echo or (None, None), strict=True)
             if pipe
         )
-        outcome = _exchange(child, stdin or b"", (out, err), deadline, overflow == "end")
+        bounded = (out, err)[: 1 + keep_stderr] if overflow == "end" else ()
+        outcome = _exchange(child, stdin or b"", (out, err), deadline, bounded)
         _kill(child)
         out.drain()
         err.drain()
-    if outcome == "exited" and overflow == "end" and (out.overflowed or err.overflowed):
+    if outcome == "exited" and any(stream.overflowed for stream in bounded):
         outcome = "too_much_output"
-    return Finished(outcome, child.returncode if outcome == "exited" else None, out.captured(), err.captured())
+    return Finished(
+        outcome,
+        child.returncode if outcome == "exited" else None,
+        out.captured(),
+        err.captured() if keep_stderr else Captured(),
+    )
 
 
 @contextmanager
@@ -207,7 +214,11 @@ class _Stream:
 
 
 def _exchange(
-    child: "subprocess.Popen[bytes]", data: bytes, streams: Sequence[_Stream], deadline: float, strict: bool
+    child: "subprocess.Popen[bytes]",
+    data: bytes,
+    streams: Sequence[_Stream],
+    deadline: float,
+    bounded: Sequence[_Stream],
 ) -> Outcome:
     """Feed and read the child until it exits. The end of its pipes says nothing: a grandchild may hold them."""
     unsent = memoryview(data)
@@ -219,7 +230,7 @@ def _exchange(
                 return "timed_out"
             unsent = _feed(child.stdin, unsent)
             moved = sum(stream.read() for stream in streams)
-            if strict and any(stream.overflowed for stream in streams):
+            if any(stream.overflowed for stream in bounded):
                 return "too_much_output"
             if not moved:
                 readable = [stream.pipe.fileno() for stream in streams if stream.open] + notice

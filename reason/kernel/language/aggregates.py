@@ -21,10 +21,11 @@ from reason.kernel.language.comparison import (
     settled,
 )
 from reason.kernel.language.dates import is_version, read_date
+from reason.kernel.language.documents import Document
 from reason.kernel.language.sets import identity
 from reason.kernel.language.tables import Selection, pick
 from reason.kernel.language.undecided import Refused, Undecided, too_many_digits
-from reason.kernel.language.values import Lone, Record, Value, composed, show, unfit
+from reason.kernel.language.values import Lone, Value, composed, show, unfit
 from reason.kernel.language.work import Work
 
 
@@ -74,7 +75,11 @@ def length(work: Work, value: Value) -> int:
                 raise item
     if isinstance(value, Selection):
         work.spend(len(value.items))
-    return len(value) if type(value) in (list, dict, Record) else count(value)
+    return (
+        len(value)
+        if (isinstance(value, dict) and not isinstance(value, Document)) or type(value) is list
+        else count(value)
+    )
 
 
 def count(value: Value) -> int:

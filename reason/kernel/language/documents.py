@@ -58,6 +58,12 @@ class Document(Record):
         return self.source_lines[index] if index < len(self.source_lines) else None
 
 
+class Readout(Record):
+    """A tool's result that is data, and can also be quoted as the `document` that it was printed as."""
+
+    document: Document
+
+
 class Folder(Table):
     """Several documents: a row for each line, and all of them to quote from."""
 

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from reason.kernel.language.documents import Document, Folder
+from reason.kernel.language.documents import Document, Folder, Readout
 from reason.kernel.language.numbers import CURRENCY, SCALES
 from reason.kernel.language.prose import Prose
 from reason.kernel.language.texts import as_text
@@ -36,6 +36,8 @@ def _loose_document(text: str) -> Document:
 def _documents(source: Value) -> Sequence[Document]:
     if isinstance(source, Folder):
         return source.documents
+    if isinstance(source, Readout):
+        return [source.document]
     return [source if isinstance(source, Document) else _loose_document(str(as_text(source)))]
 
 

@@ -1,0 +1,1 @@
+"""Configuration layers and project trust. No program is started that did not come through here."""

@@ -1,0 +1,129 @@
+"""What must be true of a configuration beyond its shape."""
+
+import re
+from collections.abc import Iterator
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+
+import attrs
+
+from reason.kernel.validation import MAX_RANK, scope_flaws
+from reason_contracts.config import (
+    MCP_VERSIONS,
+    Admission,
+    Config,
+    Investigation,
+    LocalMcp,
+    OAuth,
+    RemoteMcp,
+    Run,
+    Tool,
+    TrustedCommand,
+)
+
+_SECRET = (
+    r".*(token|apikey|password|credential|privatekey)"
+    r"|secret|secretkey|clientsecret|passwd|credentials|authorization|authorizationcode|codeverifier|pkceverifier|cookie"
+)
+_UPPER_BOUNDS = {"max_tool_list_pages": 32, "planner_max_tokens": 2_048, "timeout_ms": 86_400_000}
+_ANY_SIGN = ("selection_priority", "evaluation_time_unix_seconds")
+PRICING = ("input_cost_per_million", "output_cost_per_million", "pricing_source")
+# The names under these are the owner's own, and hold no value that could be a secret.
+_NAMED_BY_OWNER = ("authority_ranks", "sources", "scope", "required_scope")
+
+Flaw = tuple[str, str]
+
+
+def secret_fields(data: Any, path: str = "") -> Iterator[Flaw]:
+    items = data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ()
+    for key, value in items:
+        if re.fullmatch(_SECRET, re.sub(r"[^a-z0-9]", "", str(key).lower())):
+            yield f"{path}{key}", "a secret cannot be configured; keep it in the environment or the keyring"
+        if key not in _NAMED_BY_OWNER or "fixed_arguments" in path:
+            yield from secret_fields(value, f"{path}{key}.")
+
+
+def flaws(block: Any, path: str = "") -> Iterator[Flaw]:
+    """Of a block and all the blocks in it."""
+    for name in attrs.fields_dict(type(block)):
+        value = getattr(block, name)
+        if isinstance(value, str) and not value.strip():
+            yield path + name, "this is blank"
+        elif name in ("read_only", "trusted") and not value:
+            yield path + name, "this must be true"
+        elif name in PRICING[:2] or name == "max_cost":
+            yield from [(path + name, "this cannot be negative")] * (value is not None and value < 0)
+        elif type(value) is int and name not in _ANY_SIGN and not 1 <= value <= _UPPER_BOUNDS.get(name, 2**53):
+            yield path + name, f"use 1 to {_UPPER_BOUNDS[name]:,}" if name in _UPPER_BOUNDS else "use 1 or more"
+        elif name in ("scope", "required_scope") and value is not None:
+            yield from ((flaw.path, flaw.advice) for flaw in scope_flaws(value, path + name))
+            yield from [(path + name, "this is empty; fill it in, or leave it out")] * (not value)
+        elif name in ("sources", "capabilities"):
+            for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+                yield from flaws(inner, f"{path}{name}.{key}.")
+        elif attrs.has(type(value)):
+            yield from flaws(value, f"{path}{name}.")
+    yield from ((path + name, advice) for name, advice in _own_flaws(block))
+
+
+def _own_flaws(block: Any) -> Iterator[Flaw]:
+    if isinstance(block, Tool):
+        if block.tool not in block.allowed_tools:
+            yield "allowed_tools", f'it must list the tool "{block.tool}"'
+        if block.provenance_argument in block.fixed_arguments:
+            yield "provenance_argument", "fixed_arguments has this name too"
+    match block:
+        case Run(base_url=str(url)):
+            yield from _address_flaws("base_url", url)
+        case RemoteMcp(endpoint=url):
+            yield from _address_flaws("endpoint", url)
+        case OAuth():
+            for name in ("issuer", "authorization_endpoint", "token_endpoint"):
+                yield from _address_flaws(name, getattr(block, name))
+        case LocalMcp(supported_protocol_versions=supported):
+            if not set(supported) <= set(MCP_VERSIONS) or block.requested_protocol_version not in supported:
+                yield "supported_protocol_versions", f"choose from {', '.join(MCP_VERSIONS)}, with the requested one"
+        case Admission(authority_ranks=ranks, sources=sources):
+            if not ranks or not sources or not all(0 <= rank <= MAX_RANK for rank in ranks.values()):
+                yield "authority_ranks", f"give at least one source, and one class with a rank from 0 to {MAX_RANK}"
+            for rank in (block.minimum_authority_class, *(source.authority_class for source in sources.values())):
+                yield from [("authority_ranks", f'the class "{rank}" has no rank')] * (rank not in (None, *ranks))
+        case Investigation(capabilities=capabilities):
+            if not 1 <= len({capability.id for capability in capabilities}) == len(capabilities) <= 16:
+                yield "capabilities", "give 1 to 16, each with an id of its own"
+            if len({str(c.admission.authority_ranks) for c in capabilities if c.admission}) > 1:
+                yield "capabilities", "all must have the same authority_ranks"
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def _address_flaws(name: str, url: str) -> Iterator[Flaw]:
+    try:
+        parts = urlsplit(url)
+        secure = parts.port != 0 and (
+            parts.scheme == "https" or (parts.scheme == "http" and is_loopback(parts.hostname))
+        )
+    except ValueError:
+        yield name, "this is no address"
+        return
+    if not (secure and parts.hostname):
+        yield name, "use an https address; plain http is only for this machine"
+    if parts.username or parts.password or any(secret_fields(dict.fromkeys(re.findall(r"([^&=]+)=", parts.query)))):
+        yield name, "an address cannot hold a secret"
+
+
+def combined_flaws(config: Config) -> Iterator[Flaw]:
+    """Of the layers once they are put together."""
+    if len({getattr(config.run, name) is None for name in PRICING}) > 1:
+        yield "run", f"give all of {', '.join(PRICING)}, or none"
+    if config.run.max_cost is not None and config.run.pricing_source is None:
+        yield "run.max_cost", f"a cost needs {', '.join(PRICING)}"
+    blocks = attrs.asdict(config.resolution, recurse=False)
+    if len(lanes := [name for name, block in blocks.items() if block and not isinstance(block, TrustedCommand)]) > 1:
+        yield "resolution", f"use one of {' and '.join(lanes)}, not both"

@@ -1,0 +1,112 @@
+"""Project trust. A cloned repository's configuration starts no program and redirects no credential until trusted."""
+
+import hashlib
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from reason.settings.places import PROJECT_CONFIG
+from reason_contracts.codec import to_json, unstructure
+from reason_contracts.config import Config, Program
+from reason_contracts.failures import ProjectTrustError
+from reason_contracts.trust import CONTRACT, Identity, TrustState, TrustStatus, TrustStore
+
+
+def _programs(config: Config) -> list[Program]:
+    resolution = config.resolution
+    blocks = [resolution.external_command, resolution.mcp_readonly, resolution.trusted_command]
+    return [*filter(None, blocks), *(resolution.investigation.capabilities if resolution.investigation else ())]
+
+
+def _risky_run(config: Config) -> dict[str, str | None]:
+    """An address receives the key and the evidence, and a provider that is a signed-in tool is a program."""
+    run = config.run
+    risky = run.base_url is not None or (run.provider or "").lower().endswith("cli")
+    return {"provider": run.provider, "base_url": run.base_url} if risky else {}
+
+
+def _allowed(config: Config) -> Iterator[str]:
+    """What trusting it lets happen, for the owner to read."""
+    yield from (f"run {shlex.join([block.program, *block.args])}" for block in _programs(config))
+    if remote := config.resolution.mcp_remote_readonly:
+        yield f"call {remote.endpoint}" + (f", signing in at {remote.oauth.issuer}" if remote.oauth else "")
+    if run := _risky_run(config):
+        yield f"send prompts and the provider's key to {run['base_url'] or run['provider']}"
+
+
+def _executable(project: Path, program: str) -> Path:
+    found = program if os.path.dirname(program) else shutil.which(program)  # noqa: PTH120 - Path drops "./"
+    if found is None or not (path := project / found).is_file():
+        raise ProjectTrustError(f"{PROJECT_CONFIG}: the program {program} was not found")
+    # The last link may lead out, as that of a virtual environment's python does. Where it leads is hashed.
+    if found == program and not Path(program).is_absolute() and not path.parent.resolve().is_relative_to(project):
+        raise ProjectTrustError(f"{PROJECT_CONFIG}: the program {program} lies outside the project")
+    return path.resolve()
+
+
+def _scripts(project: Path, args: tuple[str, ...]) -> Iterator[Path]:
+    """The project's files that the arguments name: whole, inside a shell command, after `=`, or as a module."""
+    words = [*args, *(word for argument in args for word in re.split(r"""[\s=;&|<>()'"]+""", argument))]
+    for before, word in zip(["", *words], words, strict=False):
+        paths = [project / word, project / f"{word}.js", project / word / "__main__.py"]
+        if before == "-m" or word.startswith("-m"):
+            package = project / word.removeprefix("-m").partition(".")[0]
+            paths += [Path(f"{package}.py"), *(package.rglob("*.py") if package != project else ())]
+        yield from (path.resolve() for path in paths if os.path.isfile(path) and _is_inside(path, project))  # noqa: PTH113
+
+
+def _is_inside(path: Path, project: Path) -> bool:
+    return path.parent.resolve().is_relative_to(project) or path.resolve().is_relative_to(project)
+
+
+def _identity(path: Path) -> Identity:
+    try:
+        with path.open("rb") as file:
+            return Identity(str(path), hashlib.file_digest(file, "sha256").hexdigest())
+    except OSError as error:
+        raise ProjectTrustError(f"{path}: {error.strerror}") from None
+
+
+def status(project: Path, config: Config | None, store: TrustStore) -> TrustStatus:
+    """`project` is resolved, and `config` is what its file holds."""
+    approval, allows = store.projects.get(str(project)), tuple(_allowed(config)) if config else ()
+    state: TrustState = "missing_config" if config is None else "not_required"
+    fingerprint, programs, identities = None, [], []
+    if config and config.resolution.trusted_command:
+        state = "forbidden_authority"
+    elif config and allows:
+        if not (project / PROJECT_CONFIG).resolve().is_relative_to(project):
+            raise ProjectTrustError(f"{PROJECT_CONFIG}: it is a link that leads outside the project")
+        programs = [_executable(project, block.program) for block in _programs(config)]
+        scripts = [path for block in _programs(config) for path in _scripts(project, block.args)]
+        identities = list(map(_identity, sorted({*programs, *scripts})))
+        facts = [CONTRACT, unstructure(config.resolution), _risky_run(config), list(map(unstructure, identities))]
+        fingerprint = f"sha256:{hashlib.sha256(to_json(facts, indent=0)).hexdigest()}"
+        state = "untrusted" if not approval else "trusted" if approval.config_fingerprint == fingerprint else "stale"
+    return TrustStatus(
+        project_path=str(project),
+        config_path=str(project / PROJECT_CONFIG),
+        config_exists=config is not None,
+        high_risk_config=bool(allows),
+        trusted=state == "trusted",
+        state=state,
+        current_fingerprint=fingerprint,
+        stored_fingerprint=approval.config_fingerprint if approval else None,
+        executable_programs=tuple(map(str, programs)),
+        executable_identities=tuple(identities),
+        allows=allows,
+    )
+
+
+def refuse_untrusted(found: TrustStatus) -> None:
+    advice = "read it, then run `reason trust add`; or pass --no-config"
+    causes = {
+        "forbidden_authority": "a project cannot set trusted_command; move it to your own configuration, or --config",
+        "untrusted": f"it would {'; '.join(found.allows)[:300]}, and is not trusted; {advice}",
+        "stale": f"it, or a program or script that it names, has changed since it was trusted; {advice}",
+    }
+    if found.state in causes:
+        raise ProjectTrustError(f"{PROJECT_CONFIG}: {causes[found.state]}")
