@@ -23,6 +23,7 @@ COMMANDS = {
     "schema": "learning",
     "config": "configuring",
     "trust": "configuring",
+    "mcp": "signing_in",
     "help": "learning",
 }
 

@@ -1,9 +1,24 @@
 """Calling one allow-listed, read-only MCP tool."""
 
-from collections.abc import Mapping
+import json
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from functools import partial
 from typing import Any, NamedTuple
 
+from mcp.client.session import ClientSession
+from mcp_types import TextContent
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+
 from reason_contracts.config import LocalMcp, RemoteMcp
+from reason_contracts.failures import ResolverError
+from reason_resolvers import mcp_http, mcp_session, mcp_stdio, oauth_tokens, process
+from reason_resolvers.mcp_wire import Wire, over_wire
+
+# With no handler, Python would print the SDK's tracebacks. "client" is its session's logger.
+for _name in ("mcp", "client"):
+    logging.getLogger(_name).addHandler(logging.NullHandler())
 
 
 class Called(NamedTuple):
@@ -16,4 +31,86 @@ class Called(NamedTuple):
 
 def call_tool(block: LocalMcp | RemoteMcp, provenance: Mapping[str, Any]) -> Called:
     """Raises ResolverError, whose kind says what failed."""
-    raise NotImplementedError
+    try:
+        if not block.read_only or block.tool not in block.allowed_tools:
+            raise ResolverError("policy_denied", f'"{block.tool}" must be in allowed_tools, with read_only true')
+        with process.ending_children():
+            if isinstance(block, LocalMcp):
+                return over_wire(block, partial(_local, block, provenance))
+            return over_wire(block, partial(_remote, block, provenance))
+    except ResolverError as error:
+        raise ResolverError(error.failure_class, f"MCP server {block.server_id}: {error}") from None
+
+
+async def _local(block: LocalMcp, provenance: Mapping[str, Any], wire: Wire) -> Called:
+    prefix = f"reasoning-harness:{provenance.get('request_id')}:{provenance.get('attempt_index')}:"
+    supported = block.supported_protocol_versions
+    converse = partial(_converse, block, provenance, wire)
+    shake = partial(mcp_session.initialize, requested=block.requested_protocol_version, supported=supported)
+    try:
+        return await converse(mcp_stdio.connect(block, wire, prefix), shake)
+    except ResolverError as refusal:
+        modern = next((version for version in supported if version in MODERN_PROTOCOL_VERSIONS), None)
+        if refusal.failure_class != "negotiation" or not modern:
+            raise
+        # A handshake fixes a connection's era, so the version that has none needs a fresh start.
+        try:
+            return await converse(mcp_stdio.connect(block, wire, prefix), partial(mcp_session.discover, version=modern))
+        except ResolverError as error:
+            raise (refusal if error.failure_class in ("negotiation", "session") else error) from None
+
+
+async def _remote(block: RemoteMcp, provenance: Mapping[str, Any], wire: Wire) -> Called:
+    version = block.protocol_version
+    agree = (
+        partial(mcp_session.discover, version=version)
+        if version in MODERN_PROTOCOL_VERSIONS
+        else partial(mcp_session.initialize, requested=version, supported=[version])
+    )
+
+    async def attempt(token: str | None) -> Called:
+        return await _converse(block, provenance, wire, mcp_http.connect(block.endpoint, wire, token), agree)
+
+    if not block.oauth:
+        return await attempt(None)
+    token = await oauth_tokens.access_token(block, block.oauth, wire)
+    try:
+        return await attempt(token)
+    except ResolverError as error:
+        if error.failure_class != "authentication":
+            raise
+    return await attempt(await oauth_tokens.access_token(block, block.oauth, wire, refused=token))
+
+
+async def _converse(
+    block: LocalMcp | RemoteMcp,
+    provenance: Mapping[str, Any],
+    wire: Wire,
+    connection: AbstractAsyncContextManager[Any],
+    agree: Callable[[ClientSession], Awaitable[str]],
+) -> Called:
+    # The SDK would send a Decimal as a string.
+    arguments = json.loads(json.dumps(block.fixed_arguments, default=float))
+    if block.provenance_argument:
+        arguments[block.provenance_argument] = dict(provenance)
+    called = None
+    try:
+        with wire.exchange():
+            # The server's schema is not run on its result: a pattern in it could outlast any deadline.
+            async with (
+                connection as (incoming, outgoing),
+                ClientSession(
+                    incoming, outgoing, client_info=mcp_session.CLIENT, validate_tool_results=False
+                ) as session,
+            ):
+                version = await agree(session)
+                await mcp_session.require_read_only(session, block)
+                result = await mcp_session.call(session, block.tool, arguments)
+                structured = None if result.structured_content is None else wire.as_sent(result.structured_content)
+                text = "\n".join(part.text for part in result.content if isinstance(part, TextContent))
+                called = Called(version, structured, text)
+    except ResolverError:
+        if not called:  # Trouble in parting does not undo an answer.
+            raise
+    assert called
+    return called

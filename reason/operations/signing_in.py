@@ -1,0 +1,41 @@
+"""Signing in to, and out of, the configured remote MCP server."""
+
+from collections.abc import Callable
+
+from attrs import define
+
+from reason_contracts.config import RemoteMcp, Resolution
+from reason_contracts.failures import ConfigurationError
+
+
+@define
+class SignIn:
+    """`changed` is false when there was nothing to sign out of."""
+
+    operation: str
+    server_id: str
+    endpoint: str
+    changed: bool
+
+
+def _remote(resolution: Resolution) -> RemoteMcp:
+    if not resolution.mcp_remote_readonly:
+        raise ConfigurationError("no remote MCP server is configured; set resolution.mcp_remote_readonly")
+    return resolution.mcp_remote_readonly
+
+
+def sign_in(resolution: Resolution, show: Callable[[str], None], seconds: float, port: int = 0) -> SignIn:
+    block = _remote(resolution)
+    if not block.oauth:
+        raise ConfigurationError("there is nowhere to sign in; set resolution.mcp_remote_readonly.oauth")
+    from reason_resolvers.oauth_login import login
+
+    login(block, block.oauth, show, seconds, port)
+    return SignIn("login", block.server_id, block.endpoint, True)
+
+
+def sign_out(resolution: Resolution) -> SignIn:
+    block = _remote(resolution)
+    from reason_resolvers import oauth_tokens, vault
+
+    return SignIn("logout", block.server_id, block.endpoint, vault.remove(oauth_tokens.account(block)))

@@ -1,0 +1,55 @@
+"""Secrets in the operating system's keyring, and nowhere else."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from reason_contracts.failures import ReasonError
+from reason_resolvers.patience import within
+
+if TYPE_CHECKING:
+    from keyring.backend import KeyringBackend
+
+Result = TypeVar("Result")
+
+SERVICE = "reason"
+PATIENCE_SECONDS = 5.0
+
+
+class VaultUnavailableError(ReasonError):
+    failure_class = "credential_store_unavailable"
+    task_execution = "not_started"
+    result_trust = "no_result"
+
+
+def get(account: str, *, seconds: float = PATIENCE_SECONDS) -> str | None:
+    return _ask(lambda store: store.get_password(SERVICE, account), seconds)
+
+
+def put(account: str, secret: str, *, seconds: float = PATIENCE_SECONDS) -> None:
+    _ask(lambda store: store.set_password(SERVICE, account, secret), seconds)
+    # Some backends accept a write and keep nothing.
+    if get(account, seconds=seconds) != secret:
+        raise VaultUnavailableError("the keyring did not keep the secret; set up one that does")
+
+
+def remove(account: str, *, seconds: float = PATIENCE_SECONDS) -> bool:
+    """Whether there was anything to remove."""
+    if get(account, seconds=seconds) is None:
+        return False
+    _ask(lambda store: store.delete_password(SERVICE, account), seconds)
+    if get(account, seconds=seconds) is not None:
+        raise VaultUnavailableError("the keyring did not remove the secret; remove it by hand")
+    return True
+
+
+def _ask(question: Callable[["KeyringBackend"], Result], seconds: float) -> Result:
+    import keyring
+
+    try:
+        return within(seconds, lambda: question(keyring.get_keyring()))
+    except TimeoutError:
+        raise VaultUnavailableError("the keyring did not answer; unlock it") from None
+    except Exception as error:  # Each backend has its own errors, whose text could hold the secret.
+        raise VaultUnavailableError(
+            f"the keyring cannot be used ({type(error).__name__}); start or unlock it"
+        ) from None
