@@ -95,7 +95,7 @@ class OAuth:
 @define(kw_only=True, slots=False)
 class RemoteMcp(Tool):
     endpoint: str
-    protocol_version: Literal["2026-07-28"] = "2026-07-28"
+    protocol_version: Literal["2026-07-28", "2025-11-25"] = "2026-07-28"
     timeout_ms: int = 10_000
     max_response_bytes: int = 2**18
     oauth: OAuth | None = None
@@ -174,3 +174,13 @@ class EffectiveConfig:
 
     sources: tuple[Layer, ...]
     settings: tuple[Setting, ...]
+
+
+@define
+class SignIn:
+    """The result of `reason mcp`. `changed` is false when there was nothing to sign out of."""
+
+    operation: str
+    server_id: str
+    endpoint: str
+    changed: bool

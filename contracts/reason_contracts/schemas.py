@@ -29,6 +29,7 @@ KINDS: dict[str, tuple[str, Any]] = {
     "capture": ("reason-capture-v1", Capture),
     "config": (CONTRACTS["config"], config.Config),
     "config-result": ("reason-config-result-v1", config.EffectiveConfig),
+    "mcp": ("reason-mcp-result-v1", config.SignIn),
     "trust": (trust.CONTRACT, trust.TrustStatus | trust.TrustList | trust.Revocation),
     "resolver-request": ("reason-external-resolver-request-v1", resolution.ResolverRequest),
     "resolver-response": ("reason-external-resolver-response-v1", resolution.ResolverResponse),

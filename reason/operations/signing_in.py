@@ -2,20 +2,8 @@
 
 from collections.abc import Callable
 
-from attrs import define
-
-from reason_contracts.config import RemoteMcp, Resolution
+from reason_contracts.config import RemoteMcp, Resolution, SignIn
 from reason_contracts.failures import ConfigurationError
-
-
-@define
-class SignIn:
-    """`changed` is false when there was nothing to sign out of."""
-
-    operation: str
-    server_id: str
-    endpoint: str
-    changed: bool
 
 
 def _remote(resolution: Resolution) -> RemoteMcp:

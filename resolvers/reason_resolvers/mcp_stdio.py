@@ -27,9 +27,9 @@ _KINDS = {"missing_program": "unavailable", "not_executable": "permission_denied
 async def connect(block: LocalMcp, wire: Wire, id_prefix: str) -> AsyncIterator[Streams]:
     with ExitStack() as cleanup:
         try:
-            child = process._start([block.program, *block.args], bare_environment(), None, True, cleanup)
+            child = process.start([block.program, *block.args], bare_environment(), None, True, cleanup)
         except (OSError, ValueError) as error:
-            why = process._not_started(error, None)
+            why = process.not_started(error, None)
             kind = _KINDS.get(why.outcome, "transport")
             raise ResolverError(kind, f"{block.program} could not be started: {why.cause}") from None
         assert child.stdin and child.stdout and child.stderr
@@ -41,7 +41,7 @@ async def connect(block: LocalMcp, wire: Wire, id_prefix: str) -> AsyncIterator[
             # A grandchild could hold the pipe open after the server has gone.
             while child.poll() is None:
                 await anyio.sleep(0.05)
-            process._kill(child)
+            process.kill(child)
 
         async with deliver, incoming, outgoing, unsent, anyio.create_task_group() as tasks:
             tasks.start_soon(lines.read, child.stdout, deliver)

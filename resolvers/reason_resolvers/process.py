@@ -66,9 +66,9 @@ def run(
         return Finished("missing_program", cause="the command is empty")
     with ending_children(), ExitStack() as cleanup:
         try:
-            child = _start(command, env, cwd, stdin is not None, cleanup)
+            child = start(command, env, cwd, stdin is not None, cleanup)
         except (OSError, ValueError) as error:
-            return _not_started(error, cwd)
+            return not_started(error, cwd)
         out, err = (
             _Stream(pipe, max_output, show)
             for pipe, show in zip((child.stdout, child.stderr), echo or (None, None), strict=True)
@@ -76,7 +76,7 @@ def run(
         )
         bounded = (out, err)[: 1 + keep_stderr] if overflow == "end" else ()
         outcome = _exchange(child, stdin or b"", (out, err), deadline, bounded)
-        _kill(child)
+        kill(child)
         out.drain()
         err.drain()
     if outcome == "exited" and any(stream.overflowed for stream in bounded):
@@ -105,7 +105,7 @@ def ending_children() -> Iterator[None]:
         while _starting and time.monotonic() < patience:
             time.sleep(_POLL_SECONDS)
         for child in _running.copy():
-            _kill(child)
+            kill(child)
         if callable(previous[number]):
             previous[number](number, frame)
         else:
@@ -123,7 +123,7 @@ def ending_children() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _start(
+def start(
     command: Sequence[str], env: Mapping[str, str], cwd: str | os.PathLike[str] | None, fed: bool, cleanup: ExitStack
 ) -> "subprocess.Popen[bytes]":
     pipe = subprocess.PIPE
@@ -148,7 +148,7 @@ def _start(
             signal.raise_signal(number)
 
 
-def _not_started(error: OSError | ValueError, cwd: str | os.PathLike[str] | None) -> Finished:
+def not_started(error: OSError | ValueError, cwd: str | os.PathLike[str] | None) -> Finished:
     if not isinstance(error, OSError):
         return Finished("not_started", cause=str(error))
     if cwd is not None and error.filename in (cwd, os.fspath(cwd)):
@@ -159,7 +159,7 @@ def _not_started(error: OSError | ValueError, cwd: str | os.PathLike[str] | None
     return Finished("not_executable" if refused else "not_started", cause=str(error.strerror))
 
 
-def _kill(child: "subprocess.Popen[bytes]") -> None:
+def kill(child: "subprocess.Popen[bytes]") -> None:
     with suppress(OSError):
         if sys.platform == "win32":
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
@@ -168,7 +168,7 @@ def _kill(child: "subprocess.Popen[bytes]") -> None:
 
 
 def _release(child: "subprocess.Popen[bytes]") -> None:
-    _kill(child)
+    kill(child)
     _running.discard(child)
     for pipe in filter(None, (child.stdin, child.stdout, child.stderr)):
         pipe.close()
