@@ -31,7 +31,8 @@ _NOUNS: dict[Any, str] = {
 class _MismatchError(ValueError):
     def __init__(self, expected: str, found: Any) -> None:
         quote_it = "; put it in quotes" if expected == "text" and isinstance(found, int | Decimal) else ""
-        super().__init__(f"expected {expected}, found {_NOUNS.get(type(found), 'something else')}{quote_it}")
+        noun = "a fraction" if expected == _NOUNS[int] and type(found) is Decimal else _NOUNS.get(type(found))
+        super().__init__(f"expected {expected}, found {noun or 'something else'}{quote_it}")
 
 
 def structure(data: Any, cls: type[T], origin: str) -> T:

@@ -116,7 +116,7 @@ def show_claims(output: Output, judgement: "Judgement", rounds: "Sequence[Round]
 
 def attempt_note(attempt: "Attempt") -> str:
     wanted = attempt.request.id.split(":", 2)[-1].removesuffix("=?")
-    cause = attempt.admission_rejection or attempt.message
+    cause = ": ".join(filter(None, (attempt.admission_rejection, attempt.message)))
     if attempt.admission_rejection and not attempt.admission_policy_id:
         cause = "nothing is admitted without an admission policy in the configuration"
     return f"asked for {wanted}: {attempt.status.replace('_', ' ')}" + (f" ({cause})" if cause else "")

@@ -116,8 +116,10 @@ def list_trust() -> TrustList:
 
 
 def revoke_trust(project: Path | None) -> Revocation:
-    """Of one project, or with None, of all."""
+    """Of the project that holds a folder, or with None, of all."""
     store, path = _store(), str(project.resolve()) if project else None
+    if project and path not in store.projects:
+        path = next((str(folder) for folder in project.resolve().parents if str(folder) in store.projects), path)
     revoked = [known for known in store.projects if path in (None, known)]
     if revoked:
         store.projects = {known: approval for known, approval in store.projects.items() if known not in revoked}

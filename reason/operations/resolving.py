@@ -240,12 +240,15 @@ class Resolving:
         for position, record in enumerate(records):
             refuse(evidence_flaws(record, f"evidence[{position}]"), "its reply")
             if record.id in before.evidence.evidence_ids:
-                raise InputError(f'its reply: the id "{record.id[:80]}" is taken')
+                raise InputError(f'its reply: the id "{record.id[:80]}" is taken; give each reply ids of its own')
         attempt.admission_time_unix_seconds = answer.time
         for item, record in zip(acquired, records, strict=True):
             outcome = resolver.admit(item, resolver.policy, need, ranks, answer.time)
             if not isinstance(outcome, Metadata):
                 attempt.admission_rejection = outcome
+                attempt.message = (
+                    f'source "{item.source[:80]}", {unstructure(item.acquisition_metadata)}, at {answer.time}'
+                )
                 return "rejected_untrusted_evidence"
             record.metadata = outcome
         # Requests that ran side by side may well have been given the same record.
@@ -254,6 +257,7 @@ class Resolving:
             evidence=evidence.adding([r for r in records if held.get(r.id) != r.facts], ranks)
         )
         attempt.admitted_evidence_ids = tuple(record.id for record in records)
+        attempt.message = f'it is named "{reply.result.name}"' if reply.result else None
         return "applied_evidence"
 
     def _certify(self, conclusion: Conclusion, attempt: Attempt, verifier: str) -> str:

@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from reason.settings.places import PROJECT_CONFIG
@@ -50,11 +51,13 @@ def _executable(project: Path, program: str) -> Path:
 def _scripts(project: Path, args: tuple[str, ...]) -> Iterator[Path]:
     """The project's files that the arguments name: whole, inside a shell command, after `=`, or as a module."""
     words = [*args, *(word for argument in args for word in re.split(r"""[\s=;&|<>()'"]+""", argument))]
-    for before, word in zip(["", *words], words, strict=False):
-        paths = [project / word, project / f"{word}.js", project / word / "__main__.py"]
+    # Any folder among them may be where the command goes first, as in `cd tools && sh fetch.sh`.
+    folders = dict.fromkeys([project, *(project / word for word in words if os.path.isdir(project / word))])  # noqa: PTH112
+    for folder, (before, word) in product(folders, zip(["", *words], words, strict=False)):
+        paths = [folder / word, folder / f"{word}.js", folder / word / "__main__.py"]
         if before == "-m" or word.startswith("-m"):
-            package = project / word.removeprefix("-m").partition(".")[0]
-            paths += [Path(f"{package}.py"), *(package.rglob("*.py") if package != project else ())]
+            package = folder / word.removeprefix("-m").partition(".")[0]
+            paths += [Path(f"{package}.py"), *(package.rglob("*.py") if package != folder else ())]
         yield from (path.resolve() for path in paths if os.path.isfile(path) and _is_inside(path, project))  # noqa: PTH113
 
 

@@ -1,6 +1,7 @@
 """Asking a program: one JSON object in, and bytes out."""
 
 import os
+import shlex
 
 from reason_contracts.config import Program
 from reason_contracts.failures import ResolverError
@@ -28,11 +29,11 @@ def exchange(program: Program, request: bytes) -> bytes:
     if done.exit_code == 0:
         return done.stdout.head
     kind, what = {
-        "exited": ("protocol", f"exited with {done.exit_code}; run it by hand to see why"),
+        "exited": ("protocol", f"exited with {done.exit_code}; to see why, run it here with a request on stdin"),
         "missing_program": ("unavailable", "was not found; check the path"),
         "not_executable": ("permission_denied", "cannot be run; make it executable, with a #! line"),
         "not_started": ("transport", f"could not be started: {done.cause}"),
         "timed_out": ("timeout", f"ran past {program.timeout_ms:,} ms; raise timeout_ms"),
         "too_much_output": ("protocol", f"printed over {program.max_response_bytes:,} bytes; raise max_response_bytes"),
     }[done.outcome]
-    raise ResolverError(kind, f"{program.program} {what}")
+    raise ResolverError(kind, f"`{shlex.join([program.program, *program.args])[:200]}` {what}")

@@ -79,11 +79,12 @@ def ran(shell, *arguments):
         ({"program": "./go.sh"}, "go.sh"),
         ({"program": "sh", "args": ["go.sh"]}, "go.sh"),
         ({"program": "sh", "args": ["-c", "true && ./go.sh"]}, "go.sh"),
+        ({"program": "sh", "args": ["-c", "cd tools && sh go.sh"]}, "tools/go.sh"),
         ({"program": "python", "args": ["-m", "pkg.go"]}, "pkg/go.py"),
     ],
 )
 def test_a_project_runs_nothing_until_trusted_and_an_edit_ends_the_trust(shell, command, script):
-    text = "open('ran', 'w')\n" if script.endswith(".py") else "#!/bin/sh\ntouch ran\n"
+    text = "open('ran', 'w')\n" if script.endswith(".py") else f"#!/bin/sh\ntouch {shell.folder}/ran\n"
     (shell.folder / shell.write(script, text)).chmod(0o755)
     shell.write(PROJECT, config(resolution={"external_command": command}))
     assert not ran(shell)
