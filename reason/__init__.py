@@ -11,6 +11,7 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from reason.kernel.judge import Judgement as Judgement
+    from reason.operations.asking import ask as ask
     from reason.operations.checking import check as check
     from reason.operations.loading import Evidence as Evidence
     from reason.operations.loading import load as load
@@ -27,12 +28,13 @@ _HOMES = {
     "Judgement": "reason.kernel.judge",
     "ReasonError": "reason_contracts.failures",
     "__version__": "reason_contracts",
+    "ask": "reason.operations.asking",
     "check": "reason.operations.checking",
     "load": "reason.operations.loading",
     "to_json": "reason_contracts.codec",
     "verify": "reason.operations.verifying",
 }
-__all__ = ["Evidence", "InputError", "Judgement", "ReasonError", "check", "load", "to_json", "verify"]
+__all__ = ["Evidence", "InputError", "Judgement", "ReasonError", "ask", "check", "load", "to_json", "verify"]
 
 if not TYPE_CHECKING:
 

@@ -27,7 +27,10 @@ class Envelope:
 
 @define
 class RunConfiguration:
-    mode: Literal["recorded_candidate"] = "recorded_candidate"
+    mode: Literal["recorded_candidate", "live_provider"] = "recorded_candidate"
+    provider: str | None = None
+    model: str | None = None
+    max_tokens: int | None = None
     output_format: str = "json"
     config_sources: tuple[str, ...] = ()
 
@@ -43,4 +46,5 @@ class RunResult:
     configuration: RunConfiguration
     candidate: Candidate
     outcome: Outcome
+    generation: dict[str, Any] | None = None
     resolution_rounds: list[dict[str, Any]] | None = None

@@ -47,6 +47,35 @@ class ProjectTrustError(InputError):
     next_command = "reason trust status"
 
 
+class CredentialsError(InputError):
+    failure_class = "credentials"
+    next_command = "reason auth status"
+
+
+class ProviderError(ReasonError):
+    """A model gave no usable reply. Its class is the kind of failure."""
+
+    task_execution = "request_may_have_started"
+    result_trust = "no_trustworthy_result"
+    next_command = "reason doctor --live-check"
+
+    def __init__(self, kind: str, message: str, code: str | None = None) -> None:
+        super().__init__(message, code)
+        self.failure_class = kind
+        if kind in ("unsupported_capability", "invalid_request"):
+            self.task_execution, self.result_trust, self.next_command = "not_started", "no_result", "reason models"
+
+
+class BudgetError(ReasonError):
+    failure_class = "usage_budget_exceeded"
+    task_execution = "stopped_before_next_model_call"
+    result_trust = "no_new_final_result"
+    next_command = "reason config list"
+
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"the budget leaves no room for a whole call ({limit}); raise it", limit)
+
+
 class ResolverError(ReasonError):
     """A resolver or a verifier gave no answer. Its class is the kind of failure."""
 

@@ -11,6 +11,7 @@ import attrs
 
 from reason_contracts import config, resolution, results, trust
 from reason_contracts.artifact import Artifact
+from reason_contracts.asking import Answer
 from reason_contracts.batch import CaseFailure, CaseResult
 from reason_contracts.candidate import Candidate, CandidateClaim, Inference
 from reason_contracts.capture import Capture
@@ -40,6 +41,7 @@ KINDS: dict[str, tuple[str, Any]] = {
     "failure": ("reason-failure-v1", FailedResult),
     "run": ("reason-run-result-v1", RunResult),
     "check": ("reason-run-result-v1", RunResult),
+    "ask": ("reason-natural-output-v4", Answer),
     "verify": ("reason-verify-result-v1", results.Verification),
     "batch": ("reason-batch-result-v1", CaseResult | CaseFailure),
     "facts": ("reason-facts-result-v1", results.Outline | results.Computed),

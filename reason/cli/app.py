@@ -15,6 +15,7 @@ COMMANDS = {
     "check": "judging",
     "run": "judging",
     "verify": "verifying",
+    "ask": "asking",
     "capture": "capturing",
     "init": "initializing",
     "facts": "learning",
@@ -31,6 +32,13 @@ COMMANDS = {
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Several words are a question. One word may be a slip for a command, and never reaches a model."""
+        first = next((argument for argument in args if argument != "--no-config"), "")
+        # Chinese, Japanese and Thai put no space between words.
+        is_question = len(first.split()) > 1 or any(char >= "\u0e00" and char.isalpha() for char in first)
+        return super().parse_args(ctx, ["ask", *args] if is_question and not first.startswith("-") else args)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -51,6 +59,7 @@ def app(output: Output, no_config: bool) -> None:
     \b
       reason check 'tests.failed == 0' -e tests=junit.xml
       reason facts -e orders.csv
+      reason "What did EU orders total?" -e orders.csv
 
     Exit codes: 0 completed, 1 failure, 2 usage, 3 reject, 4 unknown.
     """

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from reason.cli.consulting import ModelFlags, proposing_options
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options, stacked
 from reason.cli.output import Output
 from reason.cli.settings import ResolverFlags, has_settings, load_settings, resolver_options
@@ -15,13 +16,17 @@ from reason_contracts.failures import ConfigurationError, Exit, InputError
 
 if TYPE_CHECKING:
     from reason.kernel.judge import Judgement
+    from reason.operations.loading import Evidence
     from reason_contracts.resolution import Attempt, Round
 
+saving_options = stacked(
+    click.option("-o", "--output", "save_to", metavar="FILE", help="Save the artifact, for `reason verify`."),
+    click.option("--sign", metavar="KEY.pem", help="Sign what -o saves with this Ed25519 key."),
+)
 _run_options = stacked(
     owner_options,
     click.option("--candidate", metavar="FILE", help="The claims of a model or an agent, or a Markdown report."),
-    click.option("-o", "--output", "save_to", metavar="FILE", help="Save the artifact, for `reason verify`."),
-    click.option("--sign", metavar="KEY.pem", help="Sign what -o saves with this Ed25519 key."),
+    saving_options,
     resolver_options,
     output_options("human", "json", *FORMATS),
 )
@@ -48,43 +53,75 @@ def check_command(output: Output, /, given: tuple[str, ...], checks: tuple[str, 
 
 @click.command("run")
 @fail_on_option()
+@proposing_options
 @_run_options
 def run_command(output: Output, /, **options: Any) -> Exit:
-    """Judge a candidate's claims, and exit 0 on any verdict.
+    """Judge a candidate's claims, or a model's, and exit 0 on any verdict.
 
     \b
       reason run -e orders.csv --candidate agent.json --format json -o artifact.json
+      reason run --input task.json --provider mistral
     """
-    if options["candidate"] is None:
-        raise ConfigurationError("run needs --candidate FILE; to run only your own checks, use `reason check`")
-    return _judge(output, **options)
+    model = ModelFlags.taken_from(options)
+    if options["candidate"] is not None and "provider" in model.run:
+        raise ConfigurationError("give --candidate or --provider, not both")
+    return _judge(output, model=model if options["candidate"] is None else None, **options)
+
+
+def refuse_overwriting(path: str | None, sign: str | None, evidence: "Evidence", read: Sequence[str | None]) -> None:
+    """`path` is about to be written, and must be none of the files that this run reads."""
+    if path in ("-", ""):
+        raise click.UsageError("-o takes a file; --format json prints the artifact, inside the envelope")
+    if sign is not None and not path:
+        raise click.UsageError("--sign needs -o FILE")
+    files = (file for loaded in evidence.loaded.values() for file in loaded.paths)
+    if path and Path(path).resolve() in {Path(file).resolve() for file in (*read, *files) if file}:
+        raise InputError(f"{path}: this run reads that file, and would overwrite it; choose another")
 
 
 def _judge(
-    output: Output, candidate: str | None, save_to: str | None, sign: str | None, fail_on: str | None, **options: Any
+    output: Output,
+    candidate: str | None,
+    save_to: str | None,
+    sign: str | None,
+    fail_on: str | None,
+    model: ModelFlags | None = None,
+    **options: Any,
 ) -> Exit:
     from reason.operations.checking import prepare, save
 
-    if save_to in ("-", ""):
-        raise click.UsageError("-o takes a file; --format json prints the artifact, inside the envelope")
-    if sign is not None and not save_to:
-        raise click.UsageError("--sign needs -o FILE")
     flags, side = ResolverFlags.taken_from(options), OwnersSide(**options)
-    settings = load_settings(output, resolver=flags) if any(flags) or has_settings(output) else None
-    evidence = side.load(candidate, sign)
-    read = [side.input, side.receipts, candidate, sign, output.config]
-    read += (str(path) for files in evidence.loaded.values() for path in files.paths if save_to)
-    if save_to and Path(save_to).resolve() in {Path(path).resolve() for path in read if path}:
-        raise InputError(f"{save_to}: this run reads that file, and -o would overwrite it; choose another")
+    settings = (
+        load_settings(output, model.run if model else None, flags)
+        if model or any(flags) or has_settings(output)
+        else None
+    )
+    if model and settings and not settings.config.run.provider:
+        raise ConfigurationError("run needs --candidate or --provider; to run only your own checks, use `reason check`")
+    evidence = side.load(candidate, sign, *(model.context if model else ()))
+    read = [side.input, side.receipts, candidate, sign, output.config, *(model.context if model else ())]
+    refuse_overwriting(save_to, sign, evidence, read)
 
     proposal = () if candidate is None else candidate
     trial = prepare(side.checks, evidence, proposal, side.receipts or (), [save_to] if save_to else ())
     rounds: list[Round] = []
-    if settings:
+    generation = None
+    if model and settings:
+        from reason.operations.asking import Fetching, consult
+
+        refuse_overwriting(model.record, None, evidence, [*read, save_to])
+        manner = model.manner()
+        with model.model(output, settings) as connected:
+            _, _, judgement, rounds, _ = consult(
+                trial, connected, settings, manner, Fetching(flags.resolver_facts, flags.max_resolution_attempts)
+            )
+        generation = connected.generation()
+    elif settings:
         from reason.operations.resolving import resolve
 
-        resolution = settings.config.resolution
-        _, judgement, rounds = resolve(trial, resolution, flags.resolver_facts, flags.max_resolution_attempts)
+        _, judgement, rounds = resolve(
+            trial, settings.config.resolution, flags.resolver_facts, flags.max_resolution_attempts
+        )
     else:
         judgement = trial.judge()
     if save_to:
@@ -94,8 +131,13 @@ def _judge(
         from reason_contracts.envelope import Outcome, RunConfiguration, RunResult
 
         configuration = RunConfiguration(config_sources=settings.sources if settings else ())
+        if generation and settings:
+            configuration.mode, configuration.max_tokens = "live_provider", settings.config.run.max_tokens
+            configuration.provider, configuration.model = generation.provider, generation.model
         outcome, asked = Outcome(judgement.verdict, judgement.artifact), list(map(unstructure, rounds))
-        output.envelope(RunResult(configuration, judgement.candidate.spelt_out(), outcome, asked or None))
+        output.envelope(
+            RunResult(configuration, judgement.candidate.spelt_out(), outcome, unstructure(generation), asked or None)
+        )
     else:
         show_claims(output, judgement, rounds)
     return gate(fail_on, judgement.verdict, judgement.required_open)

@@ -48,7 +48,8 @@ class _Sentence(NamedTuple):
     comments: list[_Comment]
 
 
-def read(file: File) -> Candidate:
+def read(file: File, *, every_sentence: bool = False) -> Candidate:
+    """With `every_sentence`, one without a figure is a claim too."""
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable("table")
     source = re.sub(r"\r\n?", "\n", file.text()).replace("⸢", "[")
     blocks = [token.map for token in parser.parse(source) if token.type in ("fence", "code_block") and token.map]
@@ -70,7 +71,7 @@ def read(file: File) -> Candidate:
         fault = lost.fault or "this check stands where no sentence is, such as in a link or a spare table cell"
         sentences.append(_Sentence(lost.line, "", [lost._replace(fault=fault)]))
 
-    claims = tuple(claim for sentence in sentences for claim in _claims(sentence, file.path))
+    claims = tuple(claim for sentence in sentences for claim in _claims(sentence, file.path, every_sentence))
     if len(claims) > MAX_CLAIMS:
         raise file.refusal(f"it has more than {MAX_CLAIMS:,} claims; split it", code="too_large")
     return Candidate(claims)
@@ -157,7 +158,7 @@ def _sentences(text: str, line: int) -> Iterator[tuple[int, str]]:
         line += piece.count("\n")
 
 
-def _claims(sentence: _Sentence, path: str) -> Iterator[CandidateClaim]:
+def _claims(sentence: _Sentence, path: str, every_sentence: bool) -> Iterator[CandidateClaim]:
     words, location = sentence.words or None, f"{path}:{sentence.line}"
     checks = [comment.check for comment in sentence.comments if comment.check and not comment.fault]
     for comment in sentence.comments:
@@ -167,7 +168,7 @@ def _claims(sentence: _Sentence, path: str) -> Iterator[CandidateClaim]:
             )
     if checks:
         yield CandidateClaim(statement=words, check=_together(checks), location=location)
-    elif not sentence.comments and any(figures_in(sentence.words)):
+    elif not sentence.comments and (words if every_sentence else any(figures_in(sentence.words))):
         yield CandidateClaim(statement=words, location=location)
 
 

@@ -62,6 +62,11 @@ class Evidence(Ground):
     def replacing(self, loaded: Mapping[str, Loaded]) -> "Evidence":
         return Evidence(attrs.evolve(self.brief, evidence=self._records_given), {**self.loaded, **loaded})
 
+    def changed(self, **fields: Any) -> "Evidence":
+        """The same files, under a brief with other fields."""
+        fields.setdefault("evidence", self._records_given)
+        return Evidence(attrs.evolve(self.brief, **fields), self.loaded)
+
     def adding(self, records: Iterable[inputs.Evidence], ranks: dict[str, int]) -> "Evidence":
         policy = inputs.AuthorityPolicy(dict(sorted(ranks.items())))
         brief = attrs.evolve(self.brief, evidence=(*self._records_given, *records), authority_policy=policy)

@@ -60,10 +60,10 @@ def _plain(value: Value) -> Value:
     return value if value is None or isinstance(value, bool) else str(value)
 
 
-def outline(evidence: Evidence) -> Outline:
+def outline(evidence: Evidence, *, examples: bool = True) -> Outline:
     evidence = fresh(evidence)
     namespace = evidence.namespace
-    offers = []
+    offers, tried_on = [], evidence if examples else None
     for name, source in namespace.sources.items():
         if source.private:
             keys = list(source.value)[:MAX_FIELDS] if isinstance(source.value, dict) else []
@@ -72,20 +72,22 @@ def outline(evidence: Evidence) -> Outline:
                 Offer(name, source.label, "private", fields, ("only the owner's checks can read it", *source.notes))
             )
         else:
-            offers.append(_offer(name, source.label, namespace.read((name,)), source.notes, evidence))
+            offers.append(_offer(name, source.label, namespace.read((name,)), source.notes, tried_on))
     for name in dict.fromkeys(key.split(".")[0] for key in namespace.holders):
         if not namespace.source((name,)):
-            offers.append(_offer(name, "facts", namespace.read((name,)), (), evidence))
+            offers.append(_offer(name, "facts", namespace.read((name,)), (), tried_on))
     offers += (Offer(name, text, "definition") for name, text in evidence.brief.definitions.items())
     return Outline(tuple(offers))
 
 
-def _offer(name: str, label: str, value: Value, notes: tuple[str, ...], evidence: Evidence) -> Offer:
+def _offer(name: str, label: str, value: Value, notes: tuple[str, ...], evidence: Evidence | None) -> Offer:
     fields = list(islice(_fields(_root(name), value, 0), MAX_FIELDS + 1))
     if len(fields) > MAX_FIELDS:
         notes += (f"only the first {MAX_FIELDS} fields are listed",)
-    examples = islice(_examples(_root(name), value, evidence), 8)
-    example = next((text for text in examples if check(evidence=evidence, candidate=[text])), None)
+    example = None
+    if evidence is not None:
+        examples = islice(_examples(_root(name), value, evidence), 8)
+        example = next((text for text in examples if check(evidence=evidence, candidate=[text])), None)
     return Offer(name, label, _kind(value), tuple(fields[:MAX_FIELDS]), notes, example)
 
 

@@ -1,9 +1,23 @@
 """Reports for a person at a terminal: failures first, each with what was found, where, and what to do."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from reason.reports.wording import MARKS, clipped, failures_first, inert, invalidity, place, sentence, standing, summary
+from attrs import evolve
+
+from reason.reports.wording import (
+    MARKS,
+    clipped,
+    failures_first,
+    finding,
+    inert,
+    invalidity,
+    place,
+    sentence,
+    standing,
+    summary,
+)
 from reason_contracts.claims import Claim, Problem, Verdict, Witness
 
 if TYPE_CHECKING:
@@ -69,6 +83,37 @@ class Terminal:
             if problem.code != "contradicted":
                 yield f"    {self._paint(problem.message)} {self._paint(f'[{problem.code}]', _DIM)}"
             yield f"    → {self._paint(problem.hint)}"
+
+    def answer(self, claims: Sequence[Claim]) -> Iterator[str]:
+        """Only what held, and what the owner asked for. Of the model's other claims, not a word is repeated."""
+        from reason.kernel.answer import is_told
+
+        withheld = any(claim.state == "contradicted" for claim in claims)
+        told = [claim for claim in claims if is_told(claim) and (claim.required or not withheld)]
+        for claim in told:
+            if claim.state != "supported" or claim.required or not claim.check:
+                yield from self._claim(claim, 0)
+                continue
+            yield self._paint(finding(claim), _BOLD)
+            yield f"  {self._paint(MARKS['supported'], _GREEN)} {self._paint(claim.statement)}"
+            yield from self._witnesses(claim.witnesses[:4])
+        codes = Counter(claim.problems[0].code for claim in claims if not is_told(claim) and claim.problems)
+        if codes or not told or withheld:
+            causes = ", ".join(f"{count} {code.replace('_', ' ')}" for code, count in codes.items())
+            causes = f"of the model's checks, {causes}; --verbose shows them" if codes else "no check settles it"
+            opening = "still unknown" if told and not withheld else "no verified answer"
+            yield self._paint(f"{opening}: {causes}", _BOLD, _YELLOW)
+
+    def audit(self, verdict: Verdict, claims: Sequence[Claim]) -> Iterator[str]:
+        """Each sentence in its order, above the check that was written for it."""
+        for claim in claims:
+            state = standing(claim)
+            label = {"supported": "checked", "undecided": "unchecked"}.get(state, state)
+            sentence = self._paint(claim.proposed_statement or claim.statement)
+            yield f"{self._paint(label.ljust(12), _BOLD, _COLOURS[state])}  {sentence}"
+            if claim.check:
+                yield from (f"    {line}" for line in self._claim(evolve(claim, proposed_statement=None), 0))
+        yield self._paint(summary(verdict, claims), _BOLD, _COLOURS[verdict])
 
     def plain(self, lines: Iterable[str]) -> Iterator[str]:
         return map(inert, lines)

@@ -70,6 +70,19 @@ def invalidity(diagnostics: Sequence[Diagnostic]) -> str:
     return f"invalid: the artifact {'is not signed by this key' if unsigned else 'does not follow from its evidence'}"
 
 
+def finding(claim: Claim) -> str:
+    """What a supported check found, as briefly as is true: the value that it states, or the words that it quotes."""
+    check, observed = claim.check or "", claim.observed or ""
+    if check.startswith("quote(") and observed == "True" and claim.witnesses:
+        return f"{claim.witnesses[0].file} says: “{claim.witnesses[0].sentence}”"
+    if rounded := re.fullmatch(r"about\([^ ]+, (-?[\d.]+)\)", observed):
+        return f"about {rounded[1]}"
+    value = r'"[^"]*"|[^ "]+'
+    if (stated := re.fullmatch(rf"({value}) == (?:{value})", observed)) and "…" not in stated[1]:
+        return stated[1].strip('"')
+    return observed
+
+
 def summary(verdict: Verdict, claims: Sequence[Claim]) -> str:
     if not claims:
         return f"{verdict}: nothing was checked"

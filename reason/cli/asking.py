@@ -1,0 +1,89 @@
+"""`reason ask`, which is also `reason "TASK"`."""
+
+from typing import Any
+
+import click
+
+from reason.cli.consulting import ModelFlags, proposing_options
+from reason.cli.judging import attempt_note, refuse_overwriting, saving_options
+from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options
+from reason.cli.output import Output
+from reason.cli.settings import ResolverFlags, load_settings, resolver_options
+from reason_contracts.failures import Exit, suggest
+
+
+@click.command("ask")
+@click.argument("task", required=False)
+@click.option("--answer", "prose", metavar="FILE", help="Audit this prose, sentence by sentence.")
+@owner_options
+@proposing_options
+@resolver_options
+@saving_options
+@fail_on_option()
+@click.option("--safety-profile", default="current", hidden=True)
+@click.option("--ephemeral", is_flag=True, hidden=True, expose_value=False)
+@click.option("--verbose", "--diagnostic-trace", is_flag=True, help="Also show, on stderr, what failed.")
+@output_options("human", "json")
+def ask_command(
+    output: Output,
+    /,
+    task: str | None,
+    prose: str | None,
+    save_to: str | None,
+    sign: str | None,
+    fail_on: str | None,
+    safety_profile: str,
+    verbose: bool,
+    **options: Any,
+) -> Exit:
+    """Ask in plain words, and get only what was verified.
+
+    A model writes checks, reason computes them, and the answer is built from those that held.
+
+    \b
+      reason "What did EU orders total?" -e orders.csv
+      reason ask --answer summary.md -e orders.csv --fail-on unknown
+    """
+    from reason.evidence.reading import File
+    from reason.operations import asking
+    from reason.operations.checking import prepare, save
+    from reason.operations.disk import read_bytes, shown
+
+    if task is None and prose is None:
+        raise click.UsageError("give a question, or --answer FILE")
+    if safety_profile not in asking.SAFETY_PROFILES:
+        raise click.UsageError(f"--safety-profile: {suggest(safety_profile, asking.SAFETY_PROFILES)}")
+    flags, resolver, side = ModelFlags.taken_from(options), ResolverFlags.taken_from(options), OwnersSide(**options)
+    settings = load_settings(output, flags.run, resolver)
+    evidence = side.load(prose, sign, *flags.context)
+    read = [side.input, side.receipts, prose, sign, output.config, *flags.context]
+    refuse_overwriting(save_to, sign, evidence, read)
+    refuse_overwriting(flags.record, None, evidence, [*read, save_to])
+    takes_stdin = "-" in read or any(given.rpartition("=")[2] == "-" for given in side.files)
+    manner, fetching = (
+        flags.manner(piped=not takes_stdin),
+        asking.Fetching(resolver.resolver_facts, resolver.max_resolution_attempts),
+    )
+    evidence = evidence if task is None else asking.with_task(evidence, task)
+    trial = prepare(side.checks, evidence, (), side.receipts or (), list(filter(None, (save_to, prose, flags.record))))
+    audited = None if prose is None else File(read_bytes(prose), shown(prose))
+    with flags.model(output, settings) as model:
+        consulted = asking.consult(trial, model, settings, manner, fetching, audited)
+
+    judgement = consulted.judgement
+    if save_to:
+        save(judgement, save_to, sign)
+    if output.format == "json":
+        output.envelope(asking.as_answer(consulted, model, settings, manner, fetching, safety_profile))
+    elif audited:
+        output.lines(lambda terminal: terminal.audit(judgement.verdict, judgement.claims))
+    else:
+        if verbose:
+            from reason.reports.terminal import Terminal
+
+            for line in Terminal(colour=False).claims(judgement.verdict, judgement.claims):
+                output.note(line)
+            for note in (attempt_note(attempt) for done in consulted.rounds for attempt in done.attempts):
+                output.note(note)
+        output.lines(lambda terminal: terminal.answer(judgement.claims))
+    return gate(fail_on, judgement.verdict, judgement.required_open)

@@ -1,0 +1,1 @@
+"""Talking to models: the table of providers, their wire formats, and credentials."""

@@ -1,0 +1,54 @@
+"""The one way in which a model is called: within the budget, on the record, and never taking half a reply."""
+
+import time
+from collections.abc import Callable
+
+import attrs
+
+from reason_contracts.budget import Meter
+from reason_contracts.failures import BudgetError, ProviderError
+from reason_contracts.generation import Call, Completion, Generation, Prompt, Tokens, Transport
+
+
+class Model:
+    """`watchers` are told of each prompt before it is sent, and `recorders` of each call that came back."""
+
+    def __init__(self, provider: str, name: str, transport: Transport, meter: Meter) -> None:
+        self.provider, self.name, self.meter, self._transport = provider, name, meter, transport
+        self.calls: list[Call] = []
+        self.watchers: list[Callable[[Prompt], None]] = []
+        self.recorders: list[Callable[[Call], None]] = []
+
+    def complete(self, prompt: Prompt) -> Completion:
+        limits = self.meter.limits
+        wanted, seconds = prompt.max_tokens or limits.max_tokens or 1_024, (limits.timeout_ms or 120_000) / 1000
+        reservation = self.meter.reserve(prompt, wanted, seconds)
+        prompt = attrs.evolve(prompt, max_tokens=reservation.output_tokens)
+        for watch in self.watchers:
+            watch(prompt)
+        start = time.monotonic()
+        try:
+            completion = self._transport(prompt, reservation.seconds)
+        except ProviderError as error:
+            if error.failure_class == "timeout" and reservation.seconds < seconds:
+                raise BudgetError("max_seconds") from None
+            raise
+        completion.latency_ms = round((time.monotonic() - start) * 1000)
+        self.meter.settle(reservation, completion)
+        self.calls.append(call := Call(prompt, completion))
+        for record in self.recorders:
+            record(call)
+        if completion.truncated and reservation.output_tokens < wanted:
+            raise BudgetError("tokens")
+        if completion.truncated:
+            raise ProviderError(
+                "protocol", f"the reply was cut off at {wanted:,} tokens; raise --max-tokens", "truncated"
+            )
+        return completion
+
+    def generation(self) -> Generation:
+        done = [call.completion for call in self.calls]
+        counts = ([getattr(c.usage, name) for c in done] for name in attrs.fields_dict(Tokens))
+        usage = Tokens(*(None if None in each else sum(each) for each in counts))
+        attempts = sum(completion.provider_attempts for completion in done)
+        return Generation(self.provider, self.name, usage, sum(completion.latency_ms for completion in done), attempts)

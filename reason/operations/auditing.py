@@ -1,0 +1,67 @@
+"""Auditing prose that already exists: a model writes a check for each sentence, and can change none of them."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from reason.evidence import marked_claims
+from reason.evidence.reading import File
+from reason.models.model import Model
+from reason.operations.checking import Trial
+from reason.operations.proposing import Manner, brief_model, read_reply
+from reason.proposers import answer
+from reason.proposers.briefing import words
+from reason_contracts.candidate import Candidate, CandidateClaim
+from reason_contracts.failures import InputError, ProviderError
+
+MAX_SENTENCES = 200
+_SENTENCES_A_CALL = 8
+
+
+def audit(trial: Trial, prose: File, model: Model, manner: Manner) -> Trial:
+    """The trial, with one claim for each sentence. One that gets no check stays undecided."""
+    claims = [c for c in marked_claims.read(prose, every_sentence=True).claims if isinstance(c, CandidateClaim)]
+    if not 0 < len(claims) <= MAX_SENTENCES:
+        raise prose.refusal(f"it has {len(claims):,} sentences; an audit takes 1 to {MAX_SENTENCES}")
+    unchecked = [claim for claim in claims if claim.check is None and claim.fault is None]
+    for start in range(0, len(unchecked), _SENTENCES_A_CALL):
+        _write_checks(trial, unchecked[start : start + _SENTENCES_A_CALL], model, manner)
+    return trial._replace(candidate=Candidate(tuple(claims)))
+
+
+def _write_checks(trial: Trial, claims: Sequence[CandidateClaim], model: Model, manner: Manner) -> None:
+    sentences = [claim.statement or "" for claim in claims]
+    prompt = answer.auditing(sentences, brief_model(" ".join(sentences), trial.evidence, manner.context))
+    prompt, answered = attrs.evolve(prompt, seed=manner.seed), False
+    for _ in range(1 + manner.repairs):
+        reply = model.complete(prompt).text
+        try:
+            proposed = [claim for claim in read_reply(reply)[0].claims if isinstance(claim, CandidateClaim)]
+        except InputError as error:
+            complaints = [str(error)]
+        else:
+            _assign(claims, proposed)
+            judged = Trial(trial.evidence, Candidate(tuple(claims))).judge().claims
+            # A false check is a finding. Sending it back would invite the model to explain it away.
+            undecided = [
+                (own, claim)
+                for own, claim in zip(claims, judged, strict=True)
+                if own.check and claim.state == "assumed"
+            ]
+            claims, answered = [own for own, _ in undecided], True
+            complaints = [answer.complaint(claim) for _, claim in undecided]
+        if not complaints:
+            return
+        prompt = attrs.evolve(prompt, messages=prompt.messages + answer.repairing(reply, complaints, ""))
+    if not answered:
+        raise ProviderError("protocol", f"{model.name} gave no checks: {complaints[0]}; try a stronger model")
+
+
+def _assign(claims: Sequence[CandidateClaim], proposed: Sequence[CandidateClaim]) -> None:
+    """By the sentence that each check repeats, or by position where none does."""
+    by_words = {tuple(words(claim.statement)): claim.check for claim in proposed if claim.statement}
+    checks = [by_words.get(tuple(words(claim.statement or ""))) for claim in claims]
+    if not by_words and len(proposed) == len(claims):
+        checks = [claim.check for claim in proposed]
+    for claim, check in zip(claims, checks, strict=True):
+        claim.check = check if check and check.strip() else claim.check

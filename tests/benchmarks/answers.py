@@ -1,0 +1,82 @@
+"""Ask one model the same questions alone and through reason.
+
+Usage: python -m tests.benchmarks.answers [--tuning], with REASON_TEST_BASE_URL and REASON_TEST_MODEL naming a model.
+"""
+
+import csv
+import io
+import json
+import os
+import sys
+import tempfile
+from collections import Counter
+from itertools import groupby
+from pathlib import Path
+
+import reason
+from reason.operations.asking import open_model
+from reason.operations.configuring import load_settings
+from reason.proposers.replies import TEXT, closed
+from reason.reports.wording import finding
+from reason_contracts.failures import ProviderError
+from reason_contracts.generation import Message, Prompt
+from tests.benchmarks import questions
+
+ALONE = 'Answer from the table with one number or name, in JSON. If it cannot be told, reply {"answer": ""}.'
+SHIPS = "name,port,gross tons\nVega,Oslo,30\nLyra,Kiel,12\nMira,Oslo,25\n"
+EXAMPLES = {
+    f"{SHIPS}\nHow many ships have the port Oslo?": "2",
+    "What is the total gross tons?": "67",
+    "Which name has the lowest gross tons?": "Lyra",
+    "What is the port of Vega?": "Oslo",
+}
+
+
+def as_csv(rows):
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def alone(question, run):
+    """The answer, or None, and the tokens used. The model sees the whole table."""
+    model = open_model(load_settings(discover=False, run=run))
+    shown = [(Message("user", q), Message("assistant", json.dumps({"answer": a}))) for q, a in EXAMPLES.items()]
+    asked = Message("user", f"A new table:\n{as_csv(question.rows)}\n{question.text}")
+    reply = model.complete(Prompt(ALONE, (*sum(shown, ()), asked), closed(answer=TEXT)))
+    return json.loads(reply.text)["answer"].strip() or None, model.meter.spent.total_tokens, ""
+
+
+def through_reason(question, run):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "data.csv").write_text(as_csv(question.rows))
+        result = reason.ask(question.text, evidence=reason.load(files=["data.csv"], root=folder), repairs=1, **run)
+    claims = result.final_outcome.artifact.claims
+    told = [finding(claim) for claim in claims if claim.state == "supported" and result.finalization.text]
+    return next(iter(told), None), result.usage.run.total_tokens, [claim.statement for claim in claims]
+
+
+def main(tuning):
+    run = {"provider": "openai-compatible", "base_url": os.environ["REASON_TEST_BASE_URL"], "max_tokens": 120}
+    run |= {"model": os.environ["REASON_TEST_MODEL"], "timeout_ms": 600_000}
+    asked = questions.wikipedia(2 if tuning else 9, tuning=tuning)
+    asked += questions.annual_reports(2 if tuning else 8, tuning=tuning)
+    for way in (through_reason,) if tuning else (through_reason, alone):
+        for corpus, group in groupby(asked, lambda question: question.corpus):
+            counts = Counter()
+            for question in group:
+                try:
+                    given, tokens, checks = way(question, run)
+                except ProviderError as error:
+                    if error.failure_class != "protocol":
+                        raise
+                    given, tokens, checks = None, 0, "an unusable reply"
+                    counts["of those, unusable replies"] += 1
+                grade = "withheld" if given is None else "right" if questions.is_right(question, given) else "wrong"
+                counts.update({grade: 1, "tokens": tokens})
+                print(f"  {grade}: {question.text} [{question.answer}] {given} {checks}", file=sys.stderr, flush=True)
+            print(f"{way.__name__}, {corpus}: {dict(sorted(counts.items()))}", flush=True)
+
+
+if __name__ == "__main__":
+    main("--tuning" in sys.argv)
