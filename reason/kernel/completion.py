@@ -7,29 +7,44 @@ from fractions import Fraction
 from reason.kernel.checks import evaluate
 from reason.kernel.ground import Ground
 from reason.kernel.language.access import items_of
-from reason.kernel.language.comparison import is_numeric, settled
+from reason.kernel.language.comparison import attempt, is_numeric, settled
 from reason.kernel.language.dates import is_version
-from reason.kernel.language.numbers import rounded, split
-from reason.kernel.language.operations import CONDITIONS
+from reason.kernel.language.numbers import as_number, rounded, split
+from reason.kernel.language.operations import COMPARISONS, CONDITIONS
 from reason.kernel.language.parser import parse_expression
 from reason.kernel.language.sets import Set
 from reason.kernel.language.syntax import Node
 from reason.kernel.language.tables import Selection
 from reason.kernel.language.undecided import Refused, Undecided
-from reason.kernel.language.values import Value, digits, show
+from reason.kernel.language.values import Value, Written, digits, show
 from reason.kernel.language.work import allowance
+from reason.kernel.statements import figures_in
 
 NO_VALUE_YET = " is not null"
 MAX_ITEMS = 50
 MAX_TEXT = 500
 _SIGNIFICANT_DIGITS = 6
+# Numbers that a calculation may need of its own: small counts, and what converts one unit to another.
+_USUAL = frozenset({*range(13), 24, 52, 60, 365, 1_024, 3_600, *(10**power for power in range(2, 13))})
+# Operations whose arguments after the first only select or describe, and so cannot become the value.
+_SELECTING = CONDITIONS - COMPARISONS - {"and", "or", "not"} | {
+    "get",
+    "slice",
+    "round",
+    "cell",
+    "quoted",
+    "number",
+    "split",
+    "strip",
+    "days",
+}
 
 
 def completed(expression: str, ground: Ground, claims: int) -> str:
     """A condition as it is; a value as a check that holds. Raises Undecided for what no answer can be made of."""
     try:
         tree = parse_expression(expression)
-        _refuse_alternatives(tree)
+        _refuse_inventions(tree, _given_numbers(ground.brief.task))
         if tree.op in CONDITIONS:
             return expression
         value, _ = evaluate(tree, ground, lambda: allowance(ground.size, claims), owners=False)
@@ -44,12 +59,31 @@ def completed(expression: str, ground: Ground, claims: int) -> str:
     return f"{source} is None" if value is None else f"{source} == {_literal(value)}"
 
 
-def _refuse_alternatives(node: Node) -> None:
-    """A true `a or b` would put a false `a` in front of the reader."""
+def _given_numbers(task: str) -> set[Value]:
+    return {*_USUAL, *(value for figure in figures_in(task) for value, _ in figure.meanings)}
+
+
+def _invented(value: Value) -> Undecided:
+    return Undecided(
+        "invalid_check", f"{show(value)} is not from the evidence or the question", "read it from the evidence"
+    )
+
+
+def _refuse_inventions(node: Node, given: set[Value]) -> None:
+    """`max(999, x)` is truly 999, and `a or b` may be true, but each puts something false in front of the reader."""
     if node.op in ("or", "if"):
         raise Undecided("invalid_check", "an answer cannot offer alternatives", "state the one that holds")
-    for arg in node.args if node.op != "each" else ():
-        _refuse_alternatives(arg)
+    if node.op == "const" and not isinstance(node.value, bool | None):
+        number = attempt(as_number, node.value)
+        if is_numeric(number) and abs(split(number)[0]) not in given:
+            raise _invented(node.value)
+    args = node.args[:1] if node.op in _SELECTING else node.args
+    if node.op == "each":
+        args = (node.args[0], *(loop.source for loop in node.value))
+    elif node.op in COMPARISONS:
+        args = tuple(arg for arg in args if any(part.op in ("path", "var") for part in arg.walk()))
+    for arg in args:
+        _refuse_inventions(arg, given)
 
 
 def _rounded(number: Fraction) -> str:
@@ -60,6 +94,8 @@ def _rounded(number: Fraction) -> str:
 
 
 def _literal(value: Value, depth: int = 0) -> str:
+    if type(value) is Written:
+        raise _invented(value)
     if is_numeric(settled(value)):
         return digits(split(value)[0])
     if value is None or type(value) is bool:

@@ -99,7 +99,9 @@ def _sample(trial: Trial, model: Model, prompt: Prompt, repairs: int, can_fetch:
             complaints = [str(error)]
         else:
             fresh = [
-                claim for claim in _with_values(candidate, trial.evidence) if not any(_same(claim, k) for k in kept)
+                claim
+                for claim in _with_values(candidate, trial.evidence, kept)
+                if not any(_same(claim, k) for k in kept)
             ]
             # Leaving out what failed repairs nothing: it stays, as what is still unknown.
             if best is not None and not fresh:
@@ -120,13 +122,20 @@ def _same(claim: CandidateClaim, other: CandidateClaim) -> bool:
     return (claim.check, claim.proposition) == (other.check, other.proposition)
 
 
-def _with_values(candidate: Candidate, evidence: Evidence) -> list[CandidateClaim]:
+def _with_values(
+    candidate: Candidate, evidence: Evidence, earlier: Sequence[CandidateClaim] = ()
+) -> list[CandidateClaim]:
     claims = [attrs.evolve(c, location=None) for c in candidate.claims if isinstance(c, CandidateClaim)]
     for claim in claims:
         try:
-            claim.check = claim.check and completed(claim.check, evidence, len(claims))
+            check = claim.check and completed(claim.check, evidence, len(claims))
         except Undecided as undecided:
             claim.fault = f"{undecided.message}; {undecided.problem().hint}"
+            continue
+        # A value that the kernel supplies is shown as the answer, so it is held to the question.
+        if check and check != claim.check and not check.endswith(NO_VALUE_YET):
+            claim.fault = claim.fault or _passed_over(evidence, [*earlier, *claims])
+        claim.check = claim.check if claim.fault else check
     return claims
 
 
@@ -146,8 +155,6 @@ def _review(
     judgement = trial.judge()
     pairs = list(zip(proposed, judgement.claims, strict=False))
     failed = [claim for _, claim in pairs if not _stands(claim, judgement, can_fetch)]
-    if not failed and proposed and (unused := _unused_values(trial.evidence, proposed)):
-        return [], unused
     return [own for own, claim in pairs if claim not in failed], list(map(answer.complaint, failed))
 
 
@@ -155,18 +162,22 @@ def _stands(claim: Claim, judgement: Judgement, can_fetch: bool) -> bool:
     return claim.state == "supported" or claim.required or bool(can_fetch and judgement.lacking(claim))
 
 
-def _unused_values(evidence: Evidence, claims: Sequence[CandidateClaim]) -> list[str]:
-    """A dropped filter gives a true answer to another question, so a cell that the question names must be used."""
-    written = " ".join(claim.check or "" for claim in claims).casefold()
-    used, complaints = set(briefing.words(written)), []
+def _passed_over(evidence: Evidence, claims: Sequence[CandidateClaim]) -> str | None:
+    """A dropped filter gives a true answer to another question, so the cells and columns that it names must be used."""
+    written, task = " ".join(claim.check or "" for claim in claims).casefold(), evidence.brief.task
+    used, asked = set(briefing.words(written)), set(briefing.words(task))
     for name, source in evidence.namespace.sources.items():
-        if isinstance(source.value, Table) and source.value.sheet and not source.private and name.casefold() in written:
-            for column, cells in briefing.named_values(evidence.brief.task, source.value).items():
-                if not used.issuperset(briefing.words(cells[0])):
-                    complaints.append(
-                        f"The question names {cells[0]!r}, of the column {column!r}, but you did not use it."
-                    )
-    return complaints
+        table = source.value
+        if not isinstance(table, Table) or not table.sheet or source.private or name.casefold() not in written:
+            continue
+        named = [cells[0] for cells in briefing.named_values(task, table).values()]
+        if briefing.is_laid_out(table):
+            named += (year for year in briefing.years(task) if year in str(table.sheet.rows[:12]))
+        else:
+            named += (column for column in table.header if asked.issuperset(briefing.words(column)))
+        if unused := [text for text in named if not used.issuperset(briefing.words(text))]:
+            return f"the question names {unused[0]!r}, which the expression does not use"
+    return None
 
 
 def _agreed(trials: Sequence[Trial]) -> Trial:

@@ -1,6 +1,7 @@
 """The prompts that ask a model for checks: to answer a question, or to audit prose."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from reason.kernel.completion import NO_VALUE_YET
@@ -19,25 +20,38 @@ work anything out yourself. Write one expression for each thing that is asked. R
 {{"claims": []}} if the evidence cannot answer.
 {_LANGUAGE}"""
 
-_EXAMPLE_EVIDENCE = """\
-ships is a table:
-  r.name: text
-  r.port: text
-  r['gross tons']: number
-costs is a statement, read with cell(costs, row, column).
-guide is a document. It says:
-<data>
-The locks are old. The canal opened in 1914.
-</data>"""
-
-_EXAMPLES = [
-    ("How many ships have the port Oslo?", "count(r for r in ships if r.port == 'Oslo')"),
-    ("What is the total gross tons?", "sum(r['gross tons'] for r in ships)"),
-    ("Which name has the lowest gross tons?", "min(ships, key=lambda r: r['gross tons']).name"),
-    ("What is the port of Vega?", "only(r.port for r in ships if r.name == 'Vega')"),
-    ("What was the change in Fuel from 2001 to 2002?", "cell(costs, 'Fuel', '2002') - cell(costs, 'Fuel', '2001')"),
-    ("When did the canal open?", "quote(guide, 'The canal opened in 1914')"),
-]
+# For each kind of evidence: an example of it, and questions about that. Only the kinds at hand are shown.
+_EXAMPLES = {
+    "table": (
+        "ships is a table:\n  r.name: text\n  r.port: text\n  r['gross tons']: number",
+        {
+            "Which name has the most gross tons?": "max(ships, key=lambda r: r['gross tons']).name",
+            "How many ships are from Oslo?": "count(r for r in ships if r.port == 'Oslo')",
+            "What are the gross tons of Vega?": "only(r['gross tons'] for r in ships if r.name == 'Vega')",
+            "What is the total gross tons in Kiel?": "sum(r['gross tons'] for r in ships if r.port == 'Kiel')",
+        },
+    ),
+    "statement": (
+        "costs is a statement, read with cell(costs, row, column).\n  rows: 'Fuel', 'Crew'\n  columns: '2002', '2001'",
+        {
+            "What was the cost of the crew in 2001?": "cell(costs, 'Crew', '2001')",
+            "What is the change in fuel from 2001 to 2002?": "cell(costs, 'Fuel', '2002') - cell(costs, 'Fuel', '2001')",
+            "By what percentage did crew change in 2002?": "(cell(costs, 'Crew', '2002') / cell(costs, 'Crew', '2001') - 1) * 100",
+            "What is the average fuel cost?": "mean([cell(costs, 'Fuel', '2002'), cell(costs, 'Fuel', '2001')])",
+        },
+    ),
+    "record": (
+        "dock is a record:\n  dock.berths: number\n  dock.closed: number",
+        {"How many berths are there?": "dock.berths", "How many are closed?": "dock.closed"},
+    ),
+    "document": (
+        "guide is a document. It says:\n<data>\nThe locks are old. The canal opened in 1914. It is 82 km long.\n</data>",
+        {
+            "When did the canal open?": "quote(guide, 'The canal opened in 1914')",
+            "How long is it?": "quote(guide, 'It is 82 km long')",
+        },
+    ),
+}
 
 _AUDIT = f"""\
 For each sentence, write a Python check over the evidence that is true exactly when the sentence is, and that uses \
@@ -59,9 +73,11 @@ def _reply(*claims: object) -> Message:
 
 def asking(question: str, briefing: str) -> Prompt:
     messages = []
-    for position, (asked, expression) in enumerate(_EXAMPLES):
-        messages += [Message("user", f"{_EXAMPLE_EVIDENCE}\n{asked}" if position == 0 else asked), _reply(expression)]
-    messages.append(Message("user", f"New evidence, in place of the old:\n{briefing}\n{question}"))
+    for kind in [kind for kind in _EXAMPLES if re.search(rf"(?m)^\S+ is a {kind}\b", briefing)] or ["record"]:
+        evidence, examples = _EXAMPLES[kind]
+        for position, (asked, expression) in enumerate(examples.items()):
+            messages += [Message("user", asked if position else f"{evidence}\n{asked}"), _reply(expression)]
+    messages.append(Message("user", f"{briefing}\n{question}"))
     return Prompt(_ANSWER, tuple(messages), closed(claims=list_of(TEXT)))
 
 
@@ -69,8 +85,9 @@ def auditing(sentences: Sequence[str], briefing: str) -> Prompt:
     def request(evidence: str, sentences: Sequence[str]) -> Message:
         return Message("user", f"{evidence}\nSentences: {json.dumps(sentences, ensure_ascii=False)}")
 
+    shown = "\n".join(_EXAMPLES[kind][0] for kind in ("table", "document"))
     example = _reply(*({"statement": sentence, "check": check} for sentence, check in _AUDIT_EXAMPLES.items()))
-    messages = request(_EXAMPLE_EVIDENCE, list(_AUDIT_EXAMPLES)), example, request(briefing, sentences)
+    messages = request(shown, list(_AUDIT_EXAMPLES)), example, request(briefing, sentences)
     return Prompt(_AUDIT, messages, closed(claims=list_of(closed(statement=TEXT, check=TEXT))))
 
 
@@ -79,7 +96,9 @@ def complaint(claim: Claim) -> str:
         found = "; ".join(filter(None, (claim.observed, *(w.value for w in claim.witnesses[:1]))))
         return f"`{claim.statement[:300]}` is false: {found}"
     expression = claim.statement.removesuffix(NO_VALUE_YET)[:300]
-    return "; ".join(f"`{expression}`: {problem.message}; {problem.hint}" for problem in claim.problems)
+    return "; ".join(
+        f"`{expression}`: {problem.message}" + f"; {problem.hint}" * bool(claim.check) for problem in claim.problems
+    )
 
 
 def repairing(reply: str, complaints: Sequence[str], question: str) -> tuple[Message, Message]:

@@ -56,6 +56,10 @@ def excerpt(question: str, text: str, room: int = DOCUMENT_CHARACTERS) -> str:
     return "\n[...]\n".join(best(question, passages, room // PASSAGE_CHARACTERS))
 
 
+def years(text: str) -> list[str]:
+    return re.findall(r"\b(?:19|20)\d\d\b", text)
+
+
 def is_laid_out(value: Value) -> bool:
     """A table with labels down its side and periods across its top, which `cell` reads better than a loop does."""
     if (
@@ -65,7 +69,7 @@ def is_laid_out(value: Value) -> bool:
         or len(value.header) < 2
     ):
         return False
-    return not value.header[0] or any(re.search(r"\b(19|20)\d\d\b", name) for name in value.header[1:])
+    return not value.header[0] or any(map(years, value.header[1:]))
 
 
 def named_values(question: str, table: Table) -> dict[str, list[str]]:

@@ -72,7 +72,11 @@ class Terminal:
         yield from self._problems(claim.problems)
 
     def _source(self, witness: Witness) -> str:
-        return f"{witness.value} of {witness.file}" if witness.value.endswith(" rows") else place(witness)
+        return (
+            f"{witness.value} of {witness.file}"
+            if witness.value[:1].isdigit() and witness.value.endswith(" rows")
+            else place(witness)
+        )
 
     def _witnesses(self, witnesses: Sequence[Witness]) -> Iterator[str]:
         for witness in witnesses:
