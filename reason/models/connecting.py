@@ -1,34 +1,64 @@
 """From settings to a model that can be called."""
 
+import re
+from pathlib import Path
+
+from reason.models import clouds
+from reason.models.credentials import find_key
+from reason.models.hosted import Hosted
 from reason.models.model import Model
+from reason.models.posting import is_local
+from reason.models.providers import Provider, provider_named
+from reason.models.recording import Replay
+from reason.models.signed_in import signed_in
+from reason.models.wires import FORMATS
 from reason_contracts.budget import Meter
 from reason_contracts.config import Run
-from reason_contracts.generation import Completion, Prompt, Tokens
+from reason_contracts.failures import ConfigurationError, CredentialsError
+from reason_contracts.generation import Transport
+from reason_resolvers.vault import VaultUnavailableError
 
 
 def connect(run: Run, meter: Meter) -> Model:
-    import httpx
+    if not run.provider:
+        raise ConfigurationError("no provider is set; give --provider and --model, or run: reason setup")
+    provider = provider_named(run.provider)
+    return Model(provider.name, run.model or "default", _transport(provider, run), meter)
 
-    def send(prompt: Prompt, seconds: float) -> Completion:
-        messages = [
-            {"role": "system", "content": prompt.system},
-            *({"role": m.role, "content": m.content} for m in prompt.messages),
-        ]
-        body = {
-            "model": run.model,
-            "messages": messages,
-            "max_tokens": prompt.max_tokens,
-            "temperature": prompt.temperature,
-            "seed": prompt.seed,
-        }
-        if prompt.schema:
-            body["response_format"] = {
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "strict": True, "schema": prompt.schema},
-            }
-        reply = httpx.post(f"{run.base_url}/chat/completions", json=body, timeout=seconds, trust_env=False).json()
-        usage, choice = reply["usage"], reply["choices"][0]
-        tokens = Tokens(usage["prompt_tokens"], usage["completion_tokens"], usage["total_tokens"])
-        return Completion(choice["message"]["content"], tokens, choice["finish_reason"] == "length")
 
-    return Model(str(run.provider), str(run.model), send, meter)
+def _transport(provider: Provider, run: Run) -> Transport:
+    if run.base_url and provider.wire in ("cli", "vertex", "bedrock"):
+        raise ConfigurationError(f"{provider.name} takes no --base-url; remove it")
+    if provider.wire == "cli":
+        return signed_in(provider, run.model)
+    if not run.model:
+        example = "FILE" if provider.wire == "replay" else provider.recommended_model or "NAME"
+        raise ConfigurationError(f"no model is set for {provider.name}; give --model {example}")
+    if provider.wire == "replay":
+        return Replay(Path(run.model))
+    if cloud := {"vertex": clouds.vertex, "bedrock": clouds.bedrock}.get(provider.wire):
+        return Hosted(provider, run.model, *cloud())
+    url = run.base_url or re.sub(r"\{(\w+)\}", lambda name: clouds.address_part(name[1]), provider.base_url or "")
+    if not url:
+        example = "https://RESOURCE.openai.azure.com/openai/v1" if provider.name == "azure" else "URL"
+        raise ConfigurationError(f"{provider.name} has no address of its own; give --base-url {example}")
+    headers = _key_headers(provider, url, moved=bool(provider.base_url and run.base_url))
+    return Hosted(provider, run.model, url, lambda url, body: headers)
+
+
+def _key_headers(provider: Provider, url: str, *, moved: bool) -> dict[str, str]:
+    """An address may have been set with another provider in mind, so a stored key stays with its provider's own."""
+    if provider.key_variable is None:
+        return {}
+    stored = not is_local(url) and (not moved or url.rstrip("/") == provider.base_url)
+    missing = f"there is no key for {provider.name}; set {provider.key_variable}"
+    try:
+        key = find_key(provider, stored=stored)
+    except VaultUnavailableError as error:
+        raise CredentialsError(f"{missing}, since {error}") from None
+    if key:
+        return {provider.key_header: key.secret} if provider.key_header else FORMATS[provider.wire].headers(key.secret)
+    if is_local(url):
+        return {}
+    advice = f", or run: reason auth login {provider.name}" if stored else " (a stored key goes to no other address)"
+    raise CredentialsError(missing + advice)

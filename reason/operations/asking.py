@@ -1,6 +1,8 @@
 """Answering a question: a model proposes, resolvers fetch, and the kernel decides what may be told."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import attrs
@@ -10,9 +12,10 @@ from reason.kernel.answer import finalize
 from reason.kernel.judge import Judgement
 from reason.models.connecting import connect
 from reason.models.model import Model
+from reason.models.recording import Recorder
 from reason.operations.checking import Receipts, Trial, prepare
 from reason.operations.configuring import load_settings
-from reason.operations.disk import StrPath
+from reason.operations.disk import StrPath, write_atomically
 from reason.operations.loading import Evidence
 from reason.operations.proposing import Manner, propose, restated
 from reason.operations.resolvers import configured
@@ -85,7 +88,11 @@ def with_task(evidence: Evidence, task: str) -> Evidence:
 
 
 def open_model(settings: Settings, record: StrPath | None = None) -> Model:
-    return connect(settings.config.run, Meter(settings.config.run))
+    model = connect(settings.config.run, Meter(settings.config.run))
+    if record is not None:
+        save = partial(write_atomically, record, mode=0o600)
+        model.recorders.append(Recorder(Path(record), model.provider, model.name, save))
+    return model
 
 
 def consult(
@@ -108,6 +115,14 @@ def consult(
     initial = trial.judge()
     if initial.verdict == "accept":
         return Consulted(initial, trial, initial, [])
+    if resolution.investigation and not fetching.facts:
+        from reason.operations.investigating import Investigating, Planner
+        from reason.operations.resolving import Resolving
+
+        loop = Resolving(trial, initial, fetching.max_attempts)
+        record = Investigating(loop, resolution.investigation, Planner(model, manner, rewrites=prose is None)).run()
+        done = loop.run(None, resolution.trusted_command)
+        return Consulted(initial, loop.trial, loop.judgement, [done], record)
     resolved = resolve(trial, resolution, *fetching)
     if prose is None and resolved.trial.evidence is not trial.evidence:
         resolved = _with_fetched_values(resolved)

@@ -64,7 +64,7 @@ def _version() -> str:
 
 @contextmanager
 def dask_workers(address: str) -> Iterator[Workers]:
-    from reason.operations.extras import require
+    from reason_contracts.extras import require
 
     distributed = require("distributed", extra="dask")
     try:

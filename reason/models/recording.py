@@ -1,0 +1,98 @@
+"""`reason-recording-v1`: a model's replies, kept to be given again with no network."""
+
+import json
+import threading
+from collections import defaultdict, deque
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+import attrs
+
+from reason_contracts.codec import structure, to_json
+from reason_contracts.failures import InputError, ProviderError
+from reason_contracts.generation import Call, Completion, Prompt
+
+MAX_BYTES = 256 * 2**20
+
+
+@attrs.define
+class Recorded:
+    """A prompt quotes the evidence, so only its digest is kept."""
+
+    prompt_sha256: str
+    completion: Completion
+
+
+@attrs.define
+class Recording:
+    schema_version: Literal["reason-recording-v1"]
+    provider: str
+    model: str
+    calls: tuple[Recorded, ...]
+
+
+def digest(prompt: Prompt) -> str:
+    """The limit on length is left out, since a budget changes it."""
+    turns = [[message.role, message.content] for message in prompt.messages]
+    parts = [prompt.system, turns, prompt.schema, float(prompt.temperature), prompt.seed]
+    return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def load(path: Path) -> Recording:
+    try:
+        if path.stat().st_size > MAX_BYTES or not path.is_file():
+            raise ValueError
+        return structure(json.loads(path.read_bytes()), Recording, str(path))
+    except OSError as error:
+        raise InputError(f"{path}: it cannot be read: {error.strerror}") from None
+    except (ValueError, RecursionError, InputError):
+        raise InputError(f"{path}: it is no reason-recording-v1 file; name another") from None
+
+
+class Recorder:
+    """Saves after each call, so a run that fails keeps what it paid for."""
+
+    def __init__(self, path: Path, provider: str, model: str, save: Callable[[bytes], None]) -> None:
+        self._recording = Recording("reason-recording-v1", provider, model, ())
+        self._save, self._lock = save, threading.Lock()
+        try:
+            load(path)
+        except InputError:
+            if not _is_vacant(path):
+                raise
+            # A path that cannot be written should fail before a call is paid for.
+            save(to_json(self._recording))
+
+    def __call__(self, call: Call) -> None:
+        with self._lock:
+            self._recording.calls += (Recorded(digest(call.prompt), call.completion),)
+            self._save(to_json(self._recording))
+
+
+def _is_vacant(path: Path) -> bool:
+    try:
+        return path.stat().st_size == 0 and path.is_file()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+
+
+class Replay:
+    """A prompt that was sent more than once gets its replies in order."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._replies: dict[str, deque[Completion]] = defaultdict(deque)
+        for call in load(path).calls:
+            self._replies[call.prompt_sha256].append(call.completion)
+
+    def __call__(self, prompt: Prompt, seconds: float, /) -> Completion:
+        try:
+            return self._replies[digest(prompt)].popleft()
+        except IndexError:
+            raise ProviderError(
+                "invalid_request",
+                f"{self._path} has no reply to this prompt: the question, the evidence, a flag or reason itself"
+                " has changed; record it again",
+            ) from None

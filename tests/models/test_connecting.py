@@ -1,0 +1,64 @@
+import json
+import sys
+
+import attrs
+import pytest
+
+from reason.models.credentials import Key, find_key
+from reason.models.providers import PROVIDERS
+from reason_contracts.failures import CredentialsError, ReasonError
+from reason_contracts.generation import Message
+from tests.models.serving import KEY, PROMPT, model_for
+
+STAND_IN = """
+import json, os, sys
+seen = {"arguments": sys.argv[1:], "files": os.listdir(), "stdin": sys.stdin.read(), "env": list(os.environ)}
+print(json.dumps({"result": json.dumps(seen)}))
+"""
+
+
+def test_the_environment_comes_before_the_keyring(monkeypatch, stored):
+    groq = PROVIDERS["groq"]
+    stored["provider:groq:account:default"] = "kept"
+    assert find_key(groq) == Key("kept", "os_store")
+    monkeypatch.setenv("GROQ_API_KEY", KEY)
+    assert find_key(groq) == Key(KEY, "environment")
+    assert KEY not in repr(find_key(groq))
+    monkeypatch.setenv("GROQ_API_KEY", "")
+    with pytest.raises(CredentialsError, match="GROQ_API_KEY is empty"):
+        find_key(groq)
+
+
+def test_a_stored_key_goes_to_no_other_address(stored):
+    stored["provider:groq:account:default"] = KEY
+    assert model_for("groq").provider == "groq"
+    with pytest.raises(CredentialsError, match="no other address"):
+        model_for("groq", base_url="https://other.invalid/v1")
+
+
+@pytest.mark.parametrize(
+    ("provider", "model", "message"),
+    [
+        (None, "m", "no provider is set"),
+        ("mistrel", "m", 'did you mean "mistral"'),
+        ("mistral", None, "--model ministral-8b-latest"),
+        ("mistral", "m", "set MISTRAL_API_KEY"),
+        ("openai-compatible", "m", "give --base-url"),
+        ("codex-cli", None, "turn its tools off"),
+    ],
+)
+def test_what_is_missing_is_named(provider, model, message):
+    with pytest.raises(ReasonError, match=message):
+        model_for(provider, model)
+
+
+def test_a_signed_in_tool_gets_only_the_prompt(tmp_path, monkeypatch):
+    (tool := tmp_path / "claude").write_text(f"#!{sys.executable}{STAND_IN}")
+    tool.chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("GROQ_API_KEY", KEY)
+    prompt = attrs.evolve(PROMPT, messages=(Message("user", "see @notes"),))
+    seen = json.loads(model_for("claude-cli", None).complete(prompt).text)
+    assert "--tools||--strict-mcp-config" in "|".join(seen["arguments"])
+    assert (seen["files"], "GROQ_API_KEY" in seen["env"], "@" in seen["stdin"]) == ([], False, False)
+    assert json.loads(seen["stdin"])["messages"][0]["content"] == "see @notes"

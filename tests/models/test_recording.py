@@ -1,0 +1,43 @@
+import attrs
+import pytest
+
+from reason.models.recording import Replay
+from reason.operations.asking import open_model
+from reason.operations.configuring import load_settings
+from reason_contracts.failures import InputError, ProviderError
+from reason_contracts.generation import Tokens
+from tests.models.serving import KEY, PROMPT, chat, model_for
+from tests.support import FIXTURES
+
+
+def recording(server, path):
+    run = {"provider": "openai-compatible", "model": "m", "base_url": server.url}
+    return open_model(load_settings(None, discover=False, run=run), path)
+
+
+def test_replies_come_back_by_prompt(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("REASON_API_KEY", KEY)
+    path, other = tmp_path / "calls.json", attrs.evolve(PROMPT, seed=8, system=KEY)
+    server.replies += [chat("one"), chat(f"echo {KEY}"), chat("two")]
+    model = recording(server, path)
+    for prompt in (PROMPT, other, PROMPT):
+        model.complete(prompt)
+    assert (path.stat().st_mode & 0o777, KEY in path.read_text()) == (0o600, False)
+    recording(server, path)  # A run that makes no call leaves the file alone.
+    replay = model_for("replay", str(path))
+    assert [replay.complete(prompt).text for prompt in (other, PROMPT, PROMPT)] == ["echo [key]", "one", "two"]
+    with pytest.raises(ProviderError, match="record it again"):
+        replay.complete(PROMPT)
+
+
+@pytest.mark.parametrize("content", ["a,b\n", "{}", '{"schema_version": "reason-recording-v2"}'])
+def test_no_other_file_is_overwritten(server, tmp_path, content):
+    (path := tmp_path / "mine").write_text(content)
+    with pytest.raises(InputError, match="no reason-recording-v1"):
+        recording(server, path)
+    assert path.read_text() == content
+
+
+def test_the_first_format_still_opens():
+    done = Replay(FIXTURES / "formats" / "recording-v1" / "calls.json")(PROMPT, 1)
+    assert (done.text, done.usage) == ("hi", Tokens(5, 2, 7))
