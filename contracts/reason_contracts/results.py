@@ -75,7 +75,33 @@ class ScoredCase:
 
 
 @define
+class ScoredOpinion:
+    """A `semantic-check` case. With no `decision`, it failed to run."""
+
+    id: str
+    file: str
+    expected: str | None = None
+    decision: str | None = None
+    message: str | None = None
+
+
+@define
+class SemanticScores:
+    """Each wrong case is counted by the decision that it got."""
+
+    total: int
+    correct: int
+    false_findings: int
+    missed_findings: int
+    needless_abstentions: int
+    failed: int
+    cases: tuple[ScoredOpinion, ...]
+
+
+@define
 class Scores:
+    """Opinions are no verdicts, so only `semantic` counts them."""
+
     total: int
     correct: int
     false_accepts: int
@@ -84,6 +110,7 @@ class Scores:
     failed: int
     cases: tuple[ScoredCase, ...]
     skipped: tuple[str, ...]
+    semantic: SemanticScores | None = None
 
 
 @define

@@ -1,10 +1,19 @@
 """`reason eval`."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
 import click
 
+from reason.cli.consulting import ModelFlags, model_options
 from reason.cli.options import output_options
 from reason.cli.output import Output
+from reason.cli.settings import load_settings
 from reason_contracts.failures import Exit
+
+if TYPE_CHECKING:
+    from reason.reports.terminal import Terminal
+    from reason_contracts.results import Scores
 
 
 @click.command("eval")
@@ -14,18 +23,49 @@ from reason_contracts.failures import Exit
     type=click.Choice(["reject", "unknown"]),
     help="Exit 3 on a false accept or reject; with unknown, also exit 4 on a needless unknown.",
 )
+@model_options
 @output_options("human", "json")
-def eval_command(output: Output, /, folder: str, fail_on: str | None) -> Exit:
+def eval_command(output: Output, /, folder: str, fail_on: str | None, **options: Any) -> Exit:
     """Score a folder of cases against their expected verdicts.
 
-    A case is a JSON file with "input", "candidate" and "expected_verdict".
+    A case is a JSON file with "input", "candidate" and "expected_verdict". One with "request", "artifact" and
+    "expected_decision" is for semantic-check: it is scored from its "recorded_decision", or live with --provider
+    or --model.
     """
     from reason.operations.scoring import score
 
-    scores = score(folder)
-    output.result(scores, lambda terminal: terminal.scores(scores))
-    if scores.failed:
+    flags = ModelFlags.taken_from(options)
+    scores = _live(output, folder, flags) if flags.run.keys() & {"provider", "model"} else score(folder)
+    output.result(scores, lambda terminal: _lines(terminal, scores))
+    if scores.failed or (scores.semantic and scores.semantic.failed):
         return Exit.FAILED
     if fail_on and scores.false_accepts + scores.false_rejects:
         return Exit.REJECT
     return Exit.UNKNOWN if fail_on == "unknown" and scores.needless_unknowns else Exit.COMPLETED
+
+
+def _live(output: Output, folder: str, flags: ModelFlags) -> "Scores":
+    from reason.operations.scoring import score
+    from reason.operations.semantics import configure, observe
+
+    settings = load_settings(output, flags.run)
+    configuration = configure(settings, seed=flags.seed)
+    with flags.model(output, settings) as model:
+        return score(folder, lambda given: observe(given, model, configuration).observation.decision)
+
+
+def _lines(terminal: "Terminal", scores: "Scores") -> Iterator[str]:
+    from reason.reports.wording import inert
+
+    if scores.total:
+        yield from terminal.scores(scores)
+    if semantic := scores.semantic:
+        for case in semantic.cases:
+            if case.message or case.decision != case.expected:
+                yield inert(f"{case.file}: {case.message or f'expected {case.expected}, got {case.decision}'}")
+        yield f"{semantic.correct} of {semantic.total} semantic checks correct"
+        yield f"  false findings        {semantic.false_findings}"
+        yield f"  missed findings       {semantic.missed_findings}"
+        yield f"  needless abstentions  {semantic.needless_abstentions}"
+        if semantic.failed:
+            yield f"  failed to run         {semantic.failed}"

@@ -108,7 +108,10 @@ def from_command(block: ExternalCommand, *, investigating: bool = False) -> Reso
 
     def ask(request: Request, index: int) -> Reply:
         response = _respond(block, ResolverRequest(version, name, index, request), ResolverResponse)
-        return Reply(response.contribution or Contribution("no_result"), response.cost or {})
+        contribution = response.contribution or Contribution("no_result")
+        if investigating and contribution.kind not in ("acquired_evidence", "no_result"):
+            raise ResolverError("policy_denied", f"{block.program}: a capability may only give evidence, or no result")
+        return Reply(contribution, response.cost or {})
 
     return Resolver(name, ask, block, block.admission)
 

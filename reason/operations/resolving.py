@@ -70,9 +70,13 @@ def resolve(
     if facts and (resolver or resolution.investigation):
         raise ConfigurationError("use --resolver-fact or a configured resolver, not both")
     resolver = from_facts(facts) if facts else resolver
-    if judgement.verdict == "accept" or not (resolver or resolution.trusted_command):
+    if judgement.verdict == "accept" or not (resolver or resolution.trusted_command or resolution.investigation):
         return Resolved(trial, judgement, [])
     loop = Resolving(trial, judgement, max_attempts)
+    if resolution.investigation:
+        from reason.operations.investigating import Investigating
+
+        Investigating(loop, resolution.investigation).run()
     done = loop.run(resolver, resolution.trusted_command)
     return Resolved(loop.trial, loop.judgement, [done])
 
@@ -84,7 +88,7 @@ class Resolving:
         self.trial, self.judgement = trial, judgement
         self.attempts: list[Attempt] = []
         self.failures: list[tuple[str | None, ResolverError]] = []  # With the key, where just one was asked for.
-        self._initial, self._max_attempts = judgement.verdict, max_attempts
+        self._initial, self.max_attempts = judgement.verdict, max_attempts
 
     def run(self, resolver: Resolver | None, verifier: TrustedCommand | None = None) -> Round:
         """Raises the failure of a resolver that a claim needed: an outage is not an answer."""
@@ -97,9 +101,17 @@ class Resolving:
             self.ask(from_verifier(verifier, self.trial.evidence.brief), requests[:MAX_ATTEMPTS])
         return self.conclude()
 
-    def conclude(self) -> Round:
+    def adopt(self, trial: Trial) -> None:
+        self.trial, self.judgement = trial, trial.judge()
+
+    def outages(self) -> list[ResolverError]:
+        """The failures that left a claim open. Where there is no claim at all, any of them may be why."""
         still_open = {key_of(request) for request in self.requests(None)}
-        needed = [error for key, error in self.failures if still_open and key in (None, *still_open)]
+        unanswered = not self.judgement.claims
+        return [error for key, error in self.failures if unanswered or (still_open and key in (None, *still_open))]
+
+    def conclude(self) -> Round:
+        needed = self.outages()
         verdict, statuses = self.judgement.verdict, {attempt.status for attempt in self.attempts}
         if needed:
             terminal = _FAILURES[needed[0].failure_class][1]
@@ -157,10 +169,10 @@ class Resolving:
 
         def is_open(request: Request) -> bool:
             tried = [a for a in self.attempts if a.request.id == request.id or not resolver.hears]
-            tries = self._max_attempts or TRIES_A_REQUEST
+            tries = self.max_attempts or TRIES_A_REQUEST
             return len(tried) < (tries if resolver.hears else 1) and all(a.status in _FRUITLESS for a in tried)
 
-        room = 0 if self.failures else (self._max_attempts or MAX_ATTEMPTS) - len(self.attempts)
+        room = 0 if self.failures else (self.max_attempts or MAX_ATTEMPTS) - len(self.attempts)
         return list(
             islice(
                 filter(is_open, self.requests(resolver.policy)),

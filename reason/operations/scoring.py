@@ -1,6 +1,7 @@
 """Scoring a folder of cases against the verdicts that they expect."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -8,8 +9,11 @@ from reason.operations.checking import check
 from reason.operations.disk import StrPath, read_document
 from reason.operations.loading import load
 from reason_contracts.claims import Verdict
-from reason_contracts.failures import InputError
-from reason_contracts.results import Grade, ScoredCase, Scores
+from reason_contracts.failures import InputError, ProviderError
+from reason_contracts.results import Grade, ScoredCase, ScoredOpinion, Scores, SemanticScores
+from reason_contracts.semantics import Decision, SemanticInput
+
+Decide = Callable[[SemanticInput], Decision]
 
 _WRONG: dict[Verdict, Grade] = {
     "accept": "false_accept",
@@ -18,9 +22,12 @@ _WRONG: dict[Verdict, Grade] = {
 }
 
 
-def score(folder: StrPath) -> Scores:
-    """Each JSON file with an `expected_verdict` is a case. Its paths are relative to its own folder."""
-    cases, skipped = [], []
+def score(folder: StrPath, decide: Decide | None = None) -> Scores:
+    """Each JSON file with an `expected_verdict` is a case. Its paths are relative to its own folder.
+
+    One with an `expected_decision` is a semantic-check case, which goes to `decide`, or else by what it recorded.
+    """
+    cases, opinions, skipped = [], [], []
     for path in sorted(Path(folder).rglob("*.json")):
         name = path.relative_to(folder).as_posix()
         try:
@@ -29,11 +36,13 @@ def score(folder: StrPath) -> Scores:
                 cases.append(_score_resolution(document, path, name))
             elif isinstance(document, dict) and "expected_verdict" in document:
                 cases.append(_score_case(document, path, name))
+            elif isinstance(document, dict) and "expected_decision" in document:
+                opinions.append(_score_opinion(document, path, name, decide))
             else:
                 skipped.append(name)
         except InputError as error:
             cases.append(ScoredCase(path.stem, name, "failed", message=str(error)))
-    if not cases:
+    if not cases and not opinions:
         raise InputError(f'{folder}: no JSON file in it has "input", "candidate" and "expected_verdict"')
     grades = Counter(case.grade for case in cases)
     return Scores(
@@ -45,7 +54,40 @@ def score(folder: StrPath) -> Scores:
         failed=grades["failed"],
         cases=tuple(cases),
         skipped=tuple(skipped),
+        semantic=_tally(opinions) if opinions else None,
     )
+
+
+def _tally(opinions: Sequence[ScoredOpinion]) -> SemanticScores:
+    wrong = Counter(case.decision for case in opinions if case.decision is None or case.decision != case.expected)
+    kinds = wrong["finding"], wrong["no_finding"], wrong["abstain"], wrong[None]
+    return SemanticScores(len(opinions), len(opinions) - wrong.total(), *kinds, tuple(opinions))
+
+
+def _score_opinion(case: dict[str, Any], path: Path, name: str, decide: Decide | None) -> ScoredOpinion:
+    from reason.operations import semantics
+
+    scored = ScoredOpinion(str(case.get("id", path.stem)), name)
+    try:
+        scored.expected = _decision(case, "expected_decision")
+        given = semantics.read_input({part: case[part] for part in ("request", "artifact") if part in case}, "the case")
+        semantics.refuse_invalid(given)
+        if not decide and "recorded_decision" not in case:
+            raise InputError("it has no recorded_decision; add one, or give --provider to ask a model")
+        scored.decision = decide(given) if decide else semantics.gated(given, _decision(case, "recorded_decision"))
+    except (InputError, ProviderError) as error:
+        # An outage would only fail each of the other cases in turn.
+        if error.failure_class not in ("input", "invalid_request", "protocol", "materialization_protocol"):
+            raise
+        scored.message = str(error)
+    return scored
+
+
+def _decision(case: dict[str, Any], field: str) -> Decision:
+    decision: Decision = case[field]
+    if decision not in get_args(Decision):
+        raise InputError(f"{field}: write finding, no_finding or abstain")
+    return decision
 
 
 def _score_resolution(case: dict[str, Any], path: Path, name: str) -> ScoredCase:
