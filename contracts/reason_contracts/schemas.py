@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import attrs
 
-from reason_contracts import config, resolution, results, trust
+from reason_contracts import accounts, config, resolution, results, trust
 from reason_contracts.artifact import Artifact
 from reason_contracts.asking import Answer
 from reason_contracts.batch import CaseFailure, CaseResult
@@ -19,6 +19,7 @@ from reason_contracts.codec import is_union, to_json
 from reason_contracts.envelope import CONTRACTS, Envelope, RunResult
 from reason_contracts.failed import FailedResult
 from reason_contracts.inputs import Input, Receipt
+from reason_contracts.semantics import SemanticInput, SemanticResult
 
 Schema = dict[str, Any]
 
@@ -32,6 +33,12 @@ KINDS: dict[str, tuple[str, Any]] = {
     "config-result": ("reason-config-result-v1", config.EffectiveConfig),
     "mcp": ("reason-mcp-result-v1", config.SignIn),
     "trust": (trust.CONTRACT, trust.TrustStatus | trust.TrustList | trust.Revocation),
+    "auth": ("reason-auth-result-v1", accounts.KeyChange | accounts.KeyStatuses),
+    "models": ("reason-models-result-v1", accounts.Catalog | accounts.Qualified),
+    "model": ("reason-model-result-v1", accounts.ModelChoice),
+    "qualifications": ("reason-model-qualifications-v1", accounts.QualificationStore),
+    "setup": ("reason-setup-result-v1", accounts.SetUp),
+    "doctor": ("reason-doctor-v1", accounts.Diagnosis),
     "resolver-request": ("reason-external-resolver-request-v1", resolution.ResolverRequest),
     "resolver-response": ("reason-external-resolver-response-v1", resolution.ResolverResponse),
     "verifier-request": ("reason-trusted-verifier-request-v1", resolution.VerifierRequest),
@@ -42,6 +49,8 @@ KINDS: dict[str, tuple[str, Any]] = {
     "run": ("reason-run-result-v1", RunResult),
     "check": ("reason-run-result-v1", RunResult),
     "ask": ("reason-natural-output-v4", Answer),
+    "semantic-check": ("semantic-check-input-v1", SemanticInput),
+    "semantic-check-result": ("reason-semantic-check-result-v1", SemanticResult),
     "verify": ("reason-verify-result-v1", results.Verification),
     "batch": ("reason-batch-result-v1", CaseResult | CaseFailure),
     "facts": ("reason-facts-result-v1", results.Outline | results.Computed),

@@ -11,27 +11,49 @@ from reason_contracts import __version__
 from reason_contracts.failures import CancelledError, Exit, NameClashError, ReasonError, internal_error, suggest
 
 # Each command, in the order of `--help`, with the module that holds it.
-COMMANDS = {
+_WORK = {
     "check": "judging",
     "run": "judging",
     "verify": "verifying",
     "ask": "asking",
+    "semantic-check": "semantics",
     "capture": "capturing",
     "init": "initializing",
     "facts": "learning",
     "batch": "batching",
     "eval": "scoring",
     "schema": "learning",
+    "help": "learning",
+}
+_UPKEEP = {
+    "setup": "setting_up",
+    "auth": "authenticating",
+    "models": "cataloguing",
+    "model": "cataloguing",
+    "doctor": "diagnosing",
     "config": "configuring",
     "trust": "configuring",
     "mcp": "signing_in",
-    "help": "learning",
 }
+COMMANDS = _WORK | _UPKEEP
+
+
+def _command(name: str) -> click.Command:
+    module = import_module(f"reason.cli.{COMMANDS[name]}")
+    command: click.Command = getattr(module, f"{name.replace('-', '_')}_command")
+    return command
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in (("Commands", _WORK), ("Upkeep", _UPKEEP)):
+            with formatter.section(title):
+                room = formatter.width - width - 6
+                formatter.write_dl([(name.ljust(width), _command(name).get_short_help_str(room)) for name in names])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Several words are a question. One word may be a slip for a command, and never reaches a model."""
@@ -45,8 +67,7 @@ class _Commands(click.Group):
             if ctx.resilient_parsing:
                 return None
             raise click.UsageError(f'there is no command "{cmd_name}"; {suggest(cmd_name, COMMANDS)}', ctx)
-        command: click.Command = getattr(import_module(f"reason.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command")
-        return command
+        return _command(cmd_name)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
