@@ -67,8 +67,20 @@ _TABLE = (
     Provider("cohere", "openai", "https://api.cohere.ai/compatibility/v1", "COHERE_API_KEY", "command-a-03-2025"),
     Provider("perplexity", "openai", "https://api.perplexity.ai", "PERPLEXITY_API_KEY", "sonar-pro", seed_field=None),
     Provider("cerebras", "openai", "https://api.cerebras.ai/v1", "CEREBRAS_API_KEY", "gpt-oss-120b"),
-    Provider("together", "openai", "https://api.together.xyz/v1", "TOGETHER_API_KEY"),
-    Provider("fireworks", "openai", "https://api.fireworks.ai/inference/v1", "FIREWORKS_API_KEY"),
+    Provider(
+        "together",
+        "openai",
+        "https://api.together.ai/v1",
+        "TOGETHER_API_KEY",
+        "meta-llama/Meta-Llama-3.1-8B-Instruct-Turbo",
+    ),
+    Provider(
+        "fireworks",
+        "openai",
+        "https://api.fireworks.ai/inference/v1",
+        "FIREWORKS_API_KEY",
+        "accounts/fireworks/models/kimi-k2-instruct-0905",
+    ),
     Provider(
         "qwen", "openai", "https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "DASHSCOPE_API_KEY", "qwen-max"
     ),
@@ -80,7 +92,7 @@ _TABLE = (
         "@cf/openai/gpt-oss-120b",
     ),
     Provider("openrouter", "openai", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "openai/gpt-oss-120b"),
-    Provider("nvidia", "openai", "https://integrate.api.nvidia.com/v1", "NVIDIA_API_KEY"),
+    Provider("nvidia", "openai", "https://integrate.api.nvidia.com/v1", "NVIDIA_API_KEY", "openai/gpt-oss-120b"),
     Provider("ollama", "openai", "http://127.0.0.1:11434/v1"),
     Provider("openai-compatible", "openai", None, "REASON_API_KEY"),
     # Project trust knows a provider that runs a program by the ending "cli", so no alias may drop it.

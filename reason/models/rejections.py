@@ -12,6 +12,8 @@ from reason_contracts.failures import CredentialsError, ProviderError, ReasonErr
 
 # A limit for the minute often speaks of "quota" and "billing" too, so those words decide nothing.
 _QUOTA = r"insufficient[_ ](quota|balance|credits)|credit balance|per[ -]?day|daily|spend(ing)? limit|usage limits"
+# Qwen says "insufficient_quota" of its limit for the minute.
+_QWEN_QUOTA = r"arrearage|free (allocated )?quota|free tier"
 _BAD_KEY = r"api_key_invalid|(incorrect|invalid) api key"
 _OPTIONS = {
     "schema": r"schema|response_?format|output_?config|grammar|json mode|json_validate|mime_?type",
@@ -29,8 +31,8 @@ def refused_options(reply: Reply) -> set[str]:
 
 
 def failure(name: str, reply: Reply, secrets: Iterable[str]) -> ReasonError:
-    status = reply.status
-    if status == 402 or (status in (400, 403, 429) and re.search(_QUOTA, reply.text, re.I)):
+    status, quota = reply.status, _QWEN_QUOTA if name == "qwen" else _QUOTA
+    if status == 402 or (status in (400, 403, 429) and re.search(quota, reply.text, re.I)):
         kind, advice = "quota", "add credit, or wait for the quota to renew"
     elif status in (401, 403) or re.search(_BAD_KEY, reply.text, re.I):
         # The server's words are left out: they often hold part of the key.

@@ -3,58 +3,82 @@
 import json
 import os
 import re
+import time
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import attrs
 
+from reason.models.programs import PROGRAMS, Program, ReportedError
 from reason.models.providers import Provider
-from reason.models.wires import anthropic_usage, tokens
 from reason_contracts.failures import ConfigurationError, CredentialsError, ProviderError
 from reason_contracts.generation import Completion, Prompt, Transport
 from reason_resolvers import process
 from reason_resolvers.command import bare_environment
 
-_CLAUDE = (
-    *("claude", "--print", "--output-format", "json", "--no-session-persistence", "--disable-slash-commands"),
-    # The first leaves MCP servers on, and the second leaves hooks on.
-    *("--tools", "", "--strict-mcp-config", "--setting-sources", ""),
-    *("--system-prompt", "The input is a conversation in JSON. Follow its system text and write the next reply."),
-)
-_SIGN_IN = ("HOME", "USER", "USERPROFILE", "APPDATA", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN")
+_USER = ("HOME", "USER", "USERPROFILE", "APPDATA")
 _NETWORK = ("HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "NODE_EXTRA_CA_CERTS")
 
 
 def signed_in(provider: Provider, model: str | None) -> Transport:
-    if provider.name != "claude-cli":
+    if provider.name not in PROGRAMS:
         raise ProviderError(
             "unsupported_capability",
-            f"{provider.name} is not run: reason knows no sure way to turn its tools off, and text in the evidence"
-            " could command them; use claude-cli, or a provider with a key",
+            f"{provider.name} is not run: reason knows no sure way to turn its tools off (apply_patch and view_image"
+            " stay on), and text in the evidence could command them; use another tool, or a provider with a key",
         )
-    return partial(_ask_claude, [*_CLAUDE, *([f"--model={model}"] if model else [])])
+    return partial(_ask, PROGRAMS[provider.name], model)
 
 
-def _ask_claude(command: list[str], prompt: Prompt, seconds: float) -> Completion:
-    env = bare_environment() | {name: os.environ[name] for name in (*_SIGN_IN, *_NETWORK) if name in os.environ}
-    if prompt.max_tokens:
-        env["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(prompt.max_tokens)
+def _ask(program: Program, model: str | None, prompt: Prompt, seconds: float) -> Completion:
+    name, deadline = program.command[0], time.monotonic() + seconds
+    env = bare_environment() | {key: os.environ[key] for key in (*_USER, *_NETWORK, *program.kept) if key in os.environ}
     conversation = {"system": prompt.system, "messages": [attrs.asdict(message) for message in prompt.messages]}
     # The tool may take @PATH as a file to attach.
     stdin = json.dumps(conversation, ensure_ascii=False).replace("@", r"\u0040").encode(errors="replace")
+
+    def run(command: list[str], fed: bytes = b"") -> process.Finished:
+        done = process.run(command, env=env, cwd=folder, stdin=fed, timeout=deadline - time.monotonic())
+        if done.outcome == "timed_out":
+            raise ProviderError("timeout", f"{name} did not reply in {seconds:g} s; raise --timeout-ms")
+        if done.cause:
+            raise ConfigurationError(f"{name} cannot be started ({done.cause}); install it and sign in")
+        return done
+
     with TemporaryDirectory() as folder:
-        done = process.run(command, env=env, cwd=folder, stdin=stdin, timeout=seconds, keep_stderr=False)
-    if done.outcome == "timed_out":
-        raise ProviderError("timeout", f"claude did not reply in {seconds:g} s; raise --timeout-ms")
-    if done.cause:
-        raise ConfigurationError(f"claude cannot be started ({done.cause}); install it and sign in")
+        env |= program.variables(folder, prompt.max_tokens)
+        for path, text in program.files.items():
+            Path(folder, path).parent.mkdir(exist_ok=True)
+            Path(folder, path).write_text(text, encoding="utf-8")
+        if program.versions:
+            _check_version(name, run([name, "--version"]).stdout.head, *program.versions)
+        return _read(program, run([*program.command, *([f"--model={model}"] if model else [])], stdin))
+
+
+def _check_version(name: str, printed: bytes, first: tuple[int, ...], beyond: tuple[int, ...]) -> None:
+    found = re.search(rb"(\d{1,9})\.(\d{1,9})\.(\d{1,9})", printed)
+    if not found or not first <= tuple(map(int, found.groups())) < beyond:
+        low, high = (".".join(map(str, version)) for version in (first, beyond))
+        raise ProviderError(
+            "unsupported_capability",
+            f"reason can turn the tools of {name} off only from version {low} and before {high}; install such a one",
+        )
+
+
+def _read(program: Program, done: process.Finished) -> Completion:
+    """The tool's words for a failure are never shown, since they could hold a secret."""
+    name, said = program.command[0], done.stderr.head.decode(errors="replace")
     try:
-        reply = json.loads(done.stdout.head)
-        text, usage = reply["result"].strip(), tokens(*anthropic_usage(reply))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise ProviderError("protocol", "claude gave no result; update it, and check that it runs") from None
-    if done.exit_code == 0 and not reply.get("is_error"):
-        return Completion(text, usage, reply.get("stop_reason") == "max_tokens")
-    if re.search(r"/login|authenticat", text, re.I):
-        raise CredentialsError("claude is not signed in; run it and sign in")
-    raise ProviderError("provider_error", "claude reported a failure; run it by itself to see why")
+        completion = program.read(done.stdout.head.decode(errors="replace"))
+        if done.exit_code == 0:
+            return completion
+        said += completion.text
+    except ReportedError as error:
+        said += str(error)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
+        if not done.exit_code:
+            raise ProviderError("protocol", f"{name} gave no result; update it, and check that it runs") from None
+    if re.search(r"/login|authenticat|auth ?(method|error)", said, re.I):
+        raise CredentialsError(f"{name} is not signed in; {program.sign_in}")
+    raise ProviderError("provider_error", f"{name} reported a failure; update it, or run it by itself to see why")

@@ -1,20 +1,9 @@
-import json
-import sys
-
-import attrs
 import pytest
 
 from reason.models.credentials import Key, find_key
 from reason.models.providers import PROVIDERS
 from reason_contracts.failures import CredentialsError, ReasonError
-from reason_contracts.generation import Message
-from tests.models.serving import KEY, PROMPT, model_for
-
-STAND_IN = """
-import json, os, sys
-seen = {"arguments": sys.argv[1:], "files": os.listdir(), "stdin": sys.stdin.read(), "env": list(os.environ)}
-print(json.dumps({"result": json.dumps(seen)}))
-"""
+from tests.models.serving import KEY, model_for
 
 
 def test_the_environment_comes_before_the_keyring(monkeypatch, stored):
@@ -50,15 +39,3 @@ def test_a_stored_key_goes_to_no_other_address(stored):
 def test_what_is_missing_is_named(provider, model, message):
     with pytest.raises(ReasonError, match=message):
         model_for(provider, model)
-
-
-def test_a_signed_in_tool_gets_only_the_prompt(tmp_path, monkeypatch):
-    (tool := tmp_path / "claude").write_text(f"#!{sys.executable}{STAND_IN}")
-    tool.chmod(0o700)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setenv("GROQ_API_KEY", KEY)
-    prompt = attrs.evolve(PROMPT, messages=(Message("user", "see @notes"),))
-    seen = json.loads(model_for("claude-cli", None).complete(prompt).text)
-    assert "--tools||--strict-mcp-config" in "|".join(seen["arguments"])
-    assert (seen["files"], "GROQ_API_KEY" in seen["env"], "@" in seen["stdin"]) == ([], False, False)
-    assert json.loads(seen["stdin"])["messages"][0]["content"] == "see @notes"

@@ -4,7 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from reason.models import hosted
-from reason.models.posting import MAX_REPLY_BYTES
+from reason.models.posting import MAX_REPLY_BYTES, Reply
+from reason.models.rejections import failure
 from reason_contracts.failures import ReasonError
 from tests.models.serving import KEY, PROMPT, chat, error, model_for
 
@@ -42,6 +43,11 @@ def test_failures_have_a_class_and_no_key(server, monkeypatch, waits, reply, kin
         server.ask(*[reply] * 5)
     assert (raised.value.failure_class, len(server.requests)) == (kind, attempts)
     assert KEY[:10] not in str(raised.value)
+
+
+def test_qwen_has_its_own_words_for_a_quota():
+    assert failure("qwen", Reply(429, "", "insufficient_quota"), ()).failure_class == "rate_limit"
+    assert failure("qwen", Reply(400, "", "Arrearage"), ()).failure_class == "quota"
 
 
 def test_retry_after_is_honoured(server, waits):

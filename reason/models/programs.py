@@ -1,0 +1,131 @@
+"""The signed-in tools: how each is run with its own tools off, and how its reply is read."""
+
+import json
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from reason.models.wires import anthropic_usage, tokens
+from reason_contracts.generation import Completion
+
+TASK = "The input is a conversation in JSON. Follow its system text and write the next reply."
+
+
+class ReportedError(Exception):
+    """The tool's own words for a failure."""
+
+
+class Program(NamedTuple):
+    """`kept` names the variables that are passed on. `variables` gives more, from the folder and the token limit.
+
+    `versions` is set where another version could ignore the settings without failing.
+    """
+
+    command: tuple[str, ...]
+    read: Callable[[str], Completion]
+    kept: tuple[str, ...]
+    variables: Callable[[str, int | None], dict[str, str]]
+    files: Mapping[str, str] = {}
+    versions: tuple[tuple[int, ...], tuple[int, ...]] | None = None
+    sign_in: str = "run it and sign in"
+
+
+def _read_claude(output: str) -> Completion:
+    reply = json.loads(output)
+    if reply.get("is_error"):
+        raise ReportedError(reply.get("result"))
+    usage = tokens(*anthropic_usage(reply))
+    return Completion(reply["result"].strip(), usage, reply.get("stop_reason") == "max_tokens")
+
+
+def _read_gemini(output: str) -> Completion:
+    reply = json.loads(output)
+    if reply.get("error"):
+        raise ReportedError(reply["error"])
+    counts = [model["tokens"] for model in reply.get("stats", {}).get("models", {}).values()]
+    sent, total = (sum(int(count[name]) for count in counts) for name in ("prompt", "total"))
+    return Completion(reply["response"].strip(), tokens(sent, total - sent) if counts else tokens(None, None))
+
+
+def _read_opencode(output: str) -> Completion:
+    events = [json.loads(line) for line in output.split("\n") if line.strip()]
+    if errors := [event for event in events if event["type"] == "error"]:
+        raise ReportedError(errors)
+    text = "".join(event["part"]["text"] for event in events if event["type"] == "text")
+    steps = [event["part"] for event in events if event["type"] == "step_finish"]
+    counts = [step["tokens"] for step in steps]
+    sent = sum(int(count["input"] + count["cache"]["read"] + count["cache"]["write"]) for count in counts)
+    received = sum(int(count["output"] + count["reasoning"]) for count in counts)
+    return Completion(text.strip(), tokens(sent, received), steps[-1]["reason"] == "length")
+
+
+def _read_copilot(output: str) -> Completion:
+    if not output.strip():
+        raise ValueError
+    return Completion(output.strip(), tokens(None, None))
+
+
+def _opencode_variables(folder: str, limit: int | None) -> dict[str, str]:
+    """An empty home hides the user's MCP servers and plugins. The sign-in is in the data folder."""
+    return {
+        "HOME": folder,
+        "USERPROFILE": folder,
+        "XDG_DATA_HOME": os.environ.get("XDG_DATA_HOME") or str(Path.home() / ".local/share"),
+        "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache"),
+        "OPENCODE_DISABLE_PROJECT_CONFIG": "true",
+        "OPENCODE_CONFIG_CONTENT": json.dumps({"permission": {"*": "deny"}, "share": "disabled"}),
+    }
+
+
+_GEMINI_SETTINGS = {
+    "tools": {"core": [], "discoveryCommand": ""},
+    "hooksConfig": {"enabled": False},
+    "experimental": {"enableAgents": False},
+}
+# Gemini and Copilot take an empty list as no restriction, so theirs hold a name that matches nothing.
+_NOTHING = "reason-allows-none"
+
+PROGRAMS = {
+    "claude-cli": Program(
+        (
+            *("claude", "--print", "--output-format", "json", "--no-session-persistence", "--disable-slash-commands"),
+            # The first leaves MCP servers on, and the second leaves hooks on.
+            *("--tools", "", "--strict-mcp-config", "--setting-sources", "", "--system-prompt", TASK),
+        ),
+        _read_claude,
+        ("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN"),
+        lambda folder, limit: {"CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(limit)} if limit else {},
+    ),
+    "gemini-cli": Program(
+        (
+            *("gemini", "--output-format=json", "--extensions=none", f"--allowed-mcp-server-names={_NOTHING}"),
+            *("--policy=deny.toml", "--admin-policy=deny.toml", f"--prompt={TASK}"),
+        ),
+        _read_gemini,
+        ("GEMINI_CLI_HOME", "GOOGLE_CLOUD_PROJECT"),
+        # It reads a folder's settings only if it trusts the folder.
+        lambda folder, limit: {"GEMINI_CLI_TRUST_WORKSPACE": "true"},
+        {
+            ".gemini/settings.json": json.dumps(_GEMINI_SETTINGS),
+            # This ends its search for one in the shared folders above.
+            ".gemini/.env": "",
+            "deny.toml": '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n',
+        },
+    ),
+    "opencode-cli": Program(
+        ("opencode", "run", "--format=json", "--title=reason", TASK),
+        _read_opencode,
+        (),
+        _opencode_variables,
+        versions=((1, 1, 1), (2,)),
+    ),
+    "copilot-cli": Program(
+        ("copilot", "-s", "--no-ask-user", f"--available-tools={_NOTHING}", "--disable-builtin-mcps"),
+        _read_copilot,
+        ("COPILOT_GITHUB_TOKEN",),
+        # An empty home hides the user's MCP servers, hooks and plugins.
+        lambda folder, limit: {"COPILOT_HOME": folder, "COPILOT_AUTO_UPDATE": "false"},
+        sign_in="set COPILOT_GITHUB_TOKEN",
+    ),
+}
