@@ -66,7 +66,9 @@ class Shell:
         envelope = json.loads(done.stdout)
         validator("envelope").validate(envelope)
         failed = envelope["result"].get("status") == "failed"
-        kind = {"config": "config-result"}.get(name := command.split()[0], name)
+        kind = {"config": "config-result", "semantic-check": "semantic-check-result"}.get(
+            name := command.split()[0], name
+        )
         validator("failure" if failed else kind).validate(envelope["result"])
         return done.returncode, json.loads(done.stdout, parse_float=Decimal)["result"]
 

@@ -157,7 +157,7 @@ def show_claims(output: Output, judgement: "Judgement", rounds: "Sequence[Round]
 
 
 def attempt_note(attempt: "Attempt") -> str:
-    wanted = attempt.request.id.split(":", 2)[-1].removesuffix("=?")
+    wanted = attempt.request.target.expected_fact_key or attempt.request.id.split(":", 2)[-1].removesuffix("=?")
     cause = ": ".join(filter(None, (attempt.admission_rejection, attempt.message)))
     if attempt.admission_rejection and not attempt.admission_policy_id:
         cause = "nothing is admitted without an admission policy in the configuration"

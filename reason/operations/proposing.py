@@ -71,7 +71,10 @@ def read_reply(text: str) -> tuple[Candidate, list[Diagnostic]]:
 def propose(trial: Trial, model: Model, manner: Manner, *, can_fetch: bool = False) -> Trial:
     """The trial, with the model's claims as its candidate. With `can_fetch`, missing evidence is left to resolvers."""
     task = trial.evidence.brief.task
-    prompt = attrs.evolve(answer.asking(task, brief_model(task, trial.evidence, manner.context)), seed=manner.seed)
+    offers, read = outline(trial.evidence, examples=False).offers, trial.evidence.namespace.read_public
+    named = [field for offer in offers for field in briefing.named_fields(task, offer, read((offer.name,)))]
+    prompt = answer.asking(task, brief_model(task, trial.evidence, manner.context), named[:12])
+    prompt.seed = manner.seed
     trials = [_sample(trial, model, prompt, manner.repairs, can_fetch)]
     for number in range(1, manner.samples):
         varied = attrs.evolve(prompt, temperature=_SAMPLING_TEMPERATURE, seed=(manner.seed or 0) + number)
@@ -128,12 +131,12 @@ def _with_values(
     claims = [attrs.evolve(c, location=None) for c in candidate.claims if isinstance(c, CandidateClaim)]
     for claim in claims:
         try:
-            check = claim.check and completed(claim.check, evidence, len(claims))
+            check = claim.check and completed(answer.without_casts(claim.check), evidence, len(claims))
         except Undecided as undecided:
             claim.fault = f"{undecided.message}; {undecided.problem().hint}"
             continue
         # A value that the kernel supplies is shown as the answer, so it is held to the question.
-        if check and check != claim.check and not check.endswith(NO_VALUE_YET):
+        if check and check != answer.without_casts(claim.check or "") and not check.endswith(NO_VALUE_YET):
             claim.fault = claim.fault or _passed_over(evidence, [*earlier, *claims])
         claim.check = claim.check if claim.fault else check
     return claims

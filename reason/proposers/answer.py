@@ -23,20 +23,26 @@ work anything out yourself. Write one expression for each thing that is asked. R
 # For each kind of evidence: an example of it, and questions about that. Only the kinds at hand are shown.
 _EXAMPLES = {
     "table": (
-        "ships is a table:\n  r.name: text\n  r.port: text\n  r['gross tons']: number",
+        "ships is a table:\n  r.name: text\n  r.port: text\n  r.crew: number\n  r['gross tons']: number",
         {
-            "Which name has the most gross tons?": "max(ships, key=lambda r: r['gross tons']).name",
-            "How many ships are from Oslo?": "count(r for r in ships if r.port == 'Oslo')",
-            "What are the gross tons of Vega?": "only(r['gross tons'] for r in ships if r.name == 'Vega')",
-            "What is the total gross tons in Kiel?": "sum(r['gross tons'] for r in ships if r.port == 'Kiel')",
+            "Which name has the most crew?\nUse: r.name; r.crew": "max(ships, key=lambda r: r.crew).name",
+            "How many ships are from Oslo?\nUse: r.port == 'Oslo'": "count(r for r in ships if r.port == 'Oslo')",
+            "What are the gross tons of Vega?\nUse: r['gross tons']; r.name == 'Vega'": (
+                "only(r['gross tons'] for r in ships if r.name == 'Vega')"
+            ),
+            "What is the total crew in Kiel?\nUse: r.crew; r.port == 'Kiel'": (
+                "sum(r.crew for r in ships if r.port == 'Kiel')"
+            ),
         },
     ),
     "statement": (
         "costs is a statement, read with cell(costs, row, column).\n  rows: 'Fuel', 'Crew'\n  columns: '2002', '2001'",
         {
             "What was the cost of the crew in 2001?": "cell(costs, 'Crew', '2001')",
-            "What is the change in fuel from 2001 to 2002?": "cell(costs, 'Fuel', '2002') - cell(costs, 'Fuel', '2001')",
-            "By what percentage did crew change in 2002?": "(cell(costs, 'Crew', '2002') / cell(costs, 'Crew', '2001') - 1) * 100",
+            "How did fuel change from 2001 to 2002?": "cell(costs, 'Fuel', '2002') - cell(costs, 'Fuel', '2001')",
+            "What is the percentage change in crew?": (
+                "(cell(costs, 'Crew', '2002') / cell(costs, 'Crew', '2001') - 1) * 100"
+            ),
             "What is the average fuel cost?": "mean([cell(costs, 'Fuel', '2002'), cell(costs, 'Fuel', '2001')])",
         },
     ),
@@ -45,7 +51,7 @@ _EXAMPLES = {
         {"How many berths are there?": "dock.berths", "How many are closed?": "dock.closed"},
     ),
     "document": (
-        "guide is a document. It says:\n<data>\nThe locks are old. The canal opened in 1914. It is 82 km long.\n</data>",
+        "guide is a document. It says:\n<data>\nIt is old. The canal opened in 1914. It is 82 km long.\n</data>",
         {
             "When did the canal open?": "quote(guide, 'The canal opened in 1914')",
             "How long is it?": "quote(guide, 'It is 82 km long')",
@@ -71,13 +77,14 @@ def _reply(*claims: object) -> Message:
     return Message("assistant", json.dumps({"claims": claims}))
 
 
-def asking(question: str, briefing: str) -> Prompt:
+def asking(question: str, briefing: str, named: Sequence[str] = ()) -> Prompt:
+    """`named` holds the columns and cells that the question names, as a check would write them."""
     messages = []
     for kind in [kind for kind in _EXAMPLES if re.search(rf"(?m)^\S+ is a {kind}\b", briefing)] or ["record"]:
         evidence, examples = _EXAMPLES[kind]
         for position, (asked, expression) in enumerate(examples.items()):
             messages += [Message("user", asked if position else f"{evidence}\n{asked}"), _reply(expression)]
-    messages.append(Message("user", f"{briefing}\n{question}"))
+    messages.append(Message("user", f"{briefing}\n{question}" + f"\nUse: {'; '.join(named)}" * bool(named)))
     return Prompt(_ANSWER, tuple(messages), closed(claims=list_of(TEXT)))
 
 
@@ -89,6 +96,12 @@ def auditing(sentences: Sequence[str], briefing: str) -> Prompt:
     example = _reply(*({"statement": sentence, "check": check} for sentence, check in _AUDIT_EXAMPLES.items()))
     messages = request(shown, list(_AUDIT_EXAMPLES)), example, request(briefing, sentences)
     return Prompt(_AUDIT, messages, closed(claims=list_of(closed(statement=TEXT, check=TEXT))))
+
+
+def without_casts(expression: str) -> str:
+    """Models write `int(r.qty)` from habit. Text is read as a number without it."""
+    cast = r"""(?<![\w.])(?:int|float)\((\w+(?:\.\w+|\['[^']*'\])+)\)|'[^']*'|"[^"]*\""""
+    return re.sub(cast, lambda match: f"number({match[1]})" if match[1] else match[0], expression)
 
 
 def complaint(claim: Claim) -> str:

@@ -11,7 +11,7 @@ from reason.kernel.language.documents import Document, Folder, Readout
 from reason.kernel.language.numbers import is_figure
 from reason.kernel.language.tables import Table
 from reason.kernel.language.values import Value
-from reason_contracts.results import Offer
+from reason_contracts.results import Field, Offer
 
 PASSAGE_CHARACTERS = 400
 DOCUMENT_CHARACTERS = 1_600
@@ -84,6 +84,16 @@ def named_values(question: str, table: Table) -> dict[str, list[str]]:
     return found
 
 
+def named_fields(question: str, offer: Offer, table: Value) -> list[str]:
+    """The columns and cells that the question names. Such cells are seldom among the samples."""
+    if not isinstance(table, Table) or is_laid_out(table):
+        return []
+    fields, asked = dict(zip(table.header, map(_single_quoted, offer.fields), strict=False)), set(words(question))
+    values = {name: cells[0] for name, cells in named_values(question, table).items() if name in fields}
+    columns = (fields[name] for name in fields if name not in values and words(name) and asked.issuperset(words(name)))
+    return [*columns, *(f"{fields[name]} == {cell!r}" for name, cell in values.items())]
+
+
 def describe(question: str, offer: Offer, value: Value) -> Iterator[str]:
     if isinstance(value, Document | Folder):
         documents = value.documents if isinstance(value, Folder) else [value]
@@ -100,11 +110,16 @@ def describe(question: str, offer: Offer, value: Value) -> Iterator[str]:
         yield f"{offer.name} is {_what(offer)}:"
         for field in offer.fields:
             samples = ", ".join(field.samples[:_SAMPLES])
-            yield f"  {field.name}: {field.kind}".replace('"', "'") + (
+            yield f"  {_single_quoted(field)}: {field.kind}" + (
                 f", like {samples}".replace('"', "'") if samples else ""
             )
         if isinstance(value, Readout):
             yield _fenced(excerpt(question, value.document["text"]))
+
+
+def _single_quoted(field: Field) -> str:
+    """Inside JSON, a double quote needs an escape, which small models get wrong."""
+    return field.name if "'" in field.name else field.name.replace('"', "'")
 
 
 def _what(offer: Offer) -> str:

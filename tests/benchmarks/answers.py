@@ -14,10 +14,14 @@ from itertools import groupby
 from pathlib import Path
 
 import reason
-from reason.operations.asking import open_model
+from reason.kernel.answer import finalize
+from reason.operations.asking import consult, open_model, with_task
+from reason.operations.checking import Trial
 from reason.operations.configuring import load_settings
+from reason.operations.proposing import Manner
 from reason.proposers.replies import TEXT, closed
 from reason.reports.wording import finding
+from reason_contracts.candidate import Candidate
 from reason_contracts.failures import ProviderError
 from reason_contracts.generation import Message, Prompt
 from tests.benchmarks import questions
@@ -38,42 +42,43 @@ def as_csv(rows):
     return text.getvalue()
 
 
-def alone(question, run):
-    """The answer, or None, and the tokens used. The model sees the whole table."""
-    model = open_model(load_settings(discover=False, run=run))
+def alone(question, model, settings):
+    """The answer or None, and how it came about. The model sees the whole table."""
     shown = [(Message("user", q), Message("assistant", json.dumps({"answer": a}))) for q, a in EXAMPLES.items()]
     asked = Message("user", f"A new table:\n{as_csv(question.rows)}\n{question.text}")
     reply = model.complete(Prompt(ALONE, (*sum(shown, ()), asked), closed(answer=TEXT)))
-    return json.loads(reply.text)["answer"].strip() or None, model.meter.spent.total_tokens, ""
+    return json.loads(reply.text)["answer"].strip() or None, ""
 
 
-def through_reason(question, run):
+def through_reason(question, model, settings):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "data.csv").write_text(as_csv(question.rows))
-        result = reason.ask(question.text, evidence=reason.load(files=["data.csv"], root=folder), repairs=1, **run)
-    claims = result.final_outcome.artifact.claims
-    told = [finding(claim) for claim in claims if claim.state == "supported" and result.finalization.text]
-    return next(iter(told), None), result.usage.run.total_tokens, [claim.statement for claim in claims]
+        evidence = with_task(reason.load(files=["data.csv"], root=folder), question.text)
+    claims = consult(Trial(evidence, Candidate()), model, settings, Manner(repairs=1)).judgement.claims
+    told = [finding(claim) for claim in claims if claim.state == "supported" and finalize(claims).text]
+    return next(iter(told), None), [claim.statement for claim in claims]
 
 
 def main(tuning):
     run = {"provider": "openai-compatible", "base_url": os.environ["REASON_TEST_BASE_URL"], "max_tokens": 120}
     run |= {"model": os.environ["REASON_TEST_MODEL"], "timeout_ms": 600_000}
+    settings = load_settings(discover=False, run=run)
     asked = questions.wikipedia(2 if tuning else 9, tuning=tuning)
     asked += questions.annual_reports(2 if tuning else 8, tuning=tuning)
     for way in (through_reason,) if tuning else (through_reason, alone):
         for corpus, group in groupby(asked, lambda question: question.corpus):
             counts = Counter()
             for question in group:
+                model = open_model(settings)
                 try:
-                    given, tokens, checks = way(question, run)
+                    given, checks = way(question, model, settings)
                 except ProviderError as error:
                     if error.failure_class != "protocol":
                         raise
-                    given, tokens, checks = None, 0, "an unusable reply"
+                    given, checks = None, "an unusable reply"
                     counts["of those, unusable replies"] += 1
                 grade = "withheld" if given is None else "right" if questions.is_right(question, given) else "wrong"
-                counts.update({grade: 1, "tokens": tokens})
+                counts.update({grade: 1, "tokens": model.meter.spent.total_tokens})
                 print(f"  {grade}: {question.text} [{question.answer}] {given} {checks}", file=sys.stderr, flush=True)
             print(f"{way.__name__}, {corpus}: {dict(sorted(counts.items()))}", flush=True)
 

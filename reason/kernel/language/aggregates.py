@@ -23,7 +23,7 @@ from reason.kernel.language.comparison import (
 from reason.kernel.language.dates import is_version, read_date
 from reason.kernel.language.documents import Document
 from reason.kernel.language.sets import identity
-from reason.kernel.language.tables import Selection, pick
+from reason.kernel.language.tables import Row, Selection, pick
 from reason.kernel.language.undecided import Refused, Undecided, too_many_digits
 from reason.kernel.language.values import Lone, Value, composed, show, unfit
 from reason.kernel.language.work import Work
@@ -144,6 +144,9 @@ def median(value: Value) -> Value:
 
 
 def _rankable(value: Value) -> Value:
+    if isinstance(value, Row | dict):
+        hint = "name the field to go by, as in max(rows, key=lambda r: r.amount).name"
+        raise Undecided("type_mismatch", "rows have no order", hint)
     if isinstance(value, str):
         reading = numbers.read_number(value)
         value = (read_date(value) or value) if reading is None else reading

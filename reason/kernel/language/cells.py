@@ -149,6 +149,9 @@ class Layout:
 
     def locate(self, row: str, column: str, section: str | None) -> tuple[_Entry, int]:
         entries = self.entries.get(_label(row), []) if _label(row) else []
+        if not entries and _label(column) and _label(column) in self.entries:
+            hint = f"the row comes first, as in cell(table, {show(column)}, {show(row)})"
+            raise Undecided("missing_evidence", f"no row is labelled {show(row)}", hint, "check")
         if not entries:
             labels = [self.texts(found[0].position)[0] for label, found in list(self.entries.items())[:300] if label]
             raise Undecided(
