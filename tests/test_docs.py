@@ -26,6 +26,12 @@ def demo(tmp_path_factory):
     return folder
 
 
+def scripted_reply(request):
+    if "Sentences:" in request["messages"][-1]["content"]:
+        return ["len(orders) == 8", ""]
+    return ["sum(r.amount for r in orders if r.region == 'EU')"]
+
+
 def run_transcript(shell, transcript):
     status = 0
     for command, expected in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", transcript, re.MULTILINE):
@@ -40,7 +46,11 @@ def run_transcript(shell, transcript):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if re.search("```(console|pycon)", p.read_text())], ids=lambda p: p.name
 )
-def test_examples(page, shell, demo, monkeypatch):
+def test_examples(page, shell, demo, model, monkeypatch):
+    if page.name == "asking.md":
+        model.says(scripted_reply)
+        run = {"provider": "openai-compatible", "base_url": model.url, "model": "scripted"}
+        shell.write(f"{shell.env['REASON_HOME']}/config.json", {"schema_version": "reason-config-v1", "run": run})
     shutil.copytree(demo, shell.folder, dirs_exist_ok=True)
     monkeypatch.chdir(shell.folder)
     names = {}

@@ -48,3 +48,4 @@ class RunResult:
     outcome: Outcome
     generation: dict[str, Any] | None = None
     resolution_rounds: list[dict[str, Any]] | None = None
+    investigation: dict[str, Any] | None = None

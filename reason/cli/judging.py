@@ -105,14 +105,14 @@ def _judge(
     proposal = () if candidate is None else candidate
     trial = prepare(side.checks, evidence, proposal, side.receipts or (), [save_to] if save_to else ())
     rounds: list[Round] = []
-    generation = None
+    generation = investigation = None
     if model and settings:
         from reason.operations.asking import Fetching, consult
 
         refuse_overwriting(model.record, None, evidence, [*read, save_to])
         manner = model.manner()
         with model.model(output, settings) as connected:
-            _, _, judgement, rounds, _ = consult(
+            _, _, judgement, rounds, investigation = consult(
                 trial, connected, settings, manner, Fetching(flags.resolver_facts, flags.max_resolution_attempts)
             )
         generation = connected.generation()
@@ -136,7 +136,14 @@ def _judge(
             configuration.provider, configuration.model = generation.provider, generation.model
         outcome, asked = Outcome(judgement.verdict, judgement.artifact), list(map(unstructure, rounds))
         output.envelope(
-            RunResult(configuration, judgement.candidate.spelt_out(), outcome, unstructure(generation), asked or None)
+            RunResult(
+                configuration,
+                judgement.candidate.spelt_out(),
+                outcome,
+                unstructure(generation),
+                asked or None,
+                investigation,
+            )
         )
     else:
         show_claims(output, judgement, rounds)

@@ -38,7 +38,7 @@ def schema_command(output: Output, /, kind: str) -> None:
     """Print the JSON Schema of a document or a result.
 
     KIND is input, candidate, receipts, artifact, config, capture, envelope, failure, resolver-request,
-    resolver-response, or the name of a command.
+    resolver-response, semantic-check, or the name of a command, for its result.
     """
     from reason_contracts.schemas import KINDS, published
 

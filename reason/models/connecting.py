@@ -46,11 +46,16 @@ def _transport(provider: Provider, run: Run) -> Transport:
     return Hosted(provider, run.model, url, lambda url, body: headers)
 
 
+def may_get_stored_key(provider: Provider, base_url: str | None) -> bool:
+    """A stored key goes neither to this machine nor to an address that replaces its provider's own."""
+    moved = base_url and provider.base_url and base_url.rstrip("/") != provider.base_url
+    return not moved and not is_local(base_url or provider.base_url or "")
+
+
 def _key_headers(provider: Provider, url: str, *, moved: bool) -> dict[str, str]:
-    """An address may have been set with another provider in mind, so a stored key stays with its provider's own."""
     if provider.key_variable is None:
         return {}
-    stored = not is_local(url) and (not moved or url.rstrip("/") == provider.base_url)
+    stored = may_get_stored_key(provider, url if moved or not provider.base_url else None)
     missing = f"there is no key for {provider.name}; set {provider.key_variable}"
     try:
         key = find_key(provider, stored=stored)

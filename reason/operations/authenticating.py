@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
+from reason.models.connecting import may_get_stored_key
 from reason.models.credentials import account, find_key, is_well_formed
 from reason.models.providers import PROVIDERS, Provider, provider_named
 from reason.settings.rules import is_loopback
@@ -30,9 +31,7 @@ def _is_local(base_url: str | None) -> bool:
 
 
 def uses_stored_key(provider: Provider, base_url: str | None) -> bool:
-    """A stored key goes neither to this machine nor to an address that replaces its provider's own."""
-    moved = base_url and provider.base_url and base_url.rstrip("/") != provider.base_url
-    return provider.name in KEYED and not moved and not _is_local(base_url)
+    return provider.name in KEYED and may_get_stored_key(provider, base_url)
 
 
 def _presence(secret: str | None) -> Presence:
