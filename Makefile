@@ -13,7 +13,7 @@ demo: $(BIN)/reason
 
 # Tests start hundreds of processes, so they are worth compiling for.
 test: lint
-	$(BIN)/python -m compileall -q reason contracts resolvers
+	$(BIN)/python -m compileall -q reason contracts resolvers sessions
 	$(BIN)/pytest -q -n auto --junitxml=build/junit.xml
 
 lint: $(BIN)/reason

@@ -10,7 +10,7 @@ from attrs import define
 
 from reason_contracts.config import Run
 from reason_contracts.failures import BudgetError
-from reason_contracts.generation import Completion, Prompt
+from reason_contracts.generation import Completion, Prompt, Tokens
 
 # What a chat template may add to each message.
 _FRAMING_TOKENS = 16
@@ -87,6 +87,11 @@ class Meter:
                 self._count(
                     used.input_tokens - reservation.input_tokens, used.output_tokens - reservation.output_tokens
                 )
+
+    def cost_of(self, used: Tokens) -> Decimal | None:
+        if self.limits.pricing_source and used.input_tokens is not None and used.output_tokens is not None:
+            return self._cost(used.input_tokens, used.output_tokens)
+        return None
 
     def _count(self, sent: int, received: int) -> None:
         spent = self.spent

@@ -66,6 +66,18 @@ class ProviderError(ReasonError):
             self.task_execution, self.result_trust, self.next_command = "not_started", "no_result", "reason models"
 
 
+class SessionError(ReasonError):
+    """`kind` is io, invalid, incompatible, state or finalized. `event` is the first that failed a check."""
+
+    task_execution = "not_completed"
+    result_trust = "no_new_result"
+    next_command = "reason session list"
+
+    def __init__(self, kind: str, message: str, *, event: int | None = None) -> None:
+        super().__init__(message, None if event is None else f"event_{event}")
+        self.failure_class = f"session_{kind}"
+
+
 class BudgetError(ReasonError):
     failure_class = "usage_budget_exceeded"
     task_execution = "stopped_before_next_model_call"

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import attrs
 
-from reason_contracts import accounts, config, resolution, results, trust
+from reason_contracts import accounts, config, resolution, results, sessions, trust
 from reason_contracts.artifact import Artifact
 from reason_contracts.asking import Answer
 from reason_contracts.batch import CaseFailure, CaseResult
@@ -32,6 +32,10 @@ KINDS: dict[str, tuple[str, Any]] = {
     "config": (CONTRACTS["config"], config.Config),
     "config-result": ("reason-config-result-v1", config.EffectiveConfig),
     "mcp": ("reason-mcp-result-v1", config.SignIn),
+    "session": (
+        "reason-session-v1",
+        sessions.SessionResult | sessions.Listing | sessions.Trace | sessions.Metrics | sessions.Notes,
+    ),
     "trust": (trust.CONTRACT, trust.TrustStatus | trust.TrustList | trust.Revocation),
     "auth": ("reason-auth-result-v1", accounts.KeyChange | accounts.KeyStatuses),
     "models": ("reason-models-result-v1", accounts.Catalog | accounts.Qualified),

@@ -20,6 +20,7 @@ _WORK = {
     "capture": "capturing",
     "init": "initializing",
     "facts": "learning",
+    "session": "sessions",
     "batch": "batching",
     "eval": "scoring",
     "schema": "learning",

@@ -85,7 +85,7 @@ class ModelFlags(NamedTuple):
         from reason.operations.disk import shown
         from reason.operations.proposing import Manner, read_context
 
-        paths = dict.fromkeys([*self.context, *["-"] * (piped and _is_piped())])
+        paths = dict.fromkeys([*self.context, *["-"] * (piped and is_piped())])
         context = {shown(path): text for path in paths if (text := read_context(path, MAX_CONTEXT_FILE))}
         if sum(len(text.encode()) for text in context.values()) > MAX_CONTEXT:
             raise InputError(f"the context is over {MAX_CONTEXT // 2**20} MiB in all; give large files with -e")
@@ -103,7 +103,7 @@ class ModelFlags(NamedTuple):
             yield model
 
 
-def _is_piped() -> bool:
+def is_piped() -> bool:
     """A pipe or a file. A socket that a parent process left open would never end."""
     try:
         mode = os.fstat(sys.stdin.fileno()).st_mode

@@ -24,7 +24,10 @@ _FALSE = Problem("contradicted", "the evidence contradicts it", "correct the wor
 
 
 def verdict_of(claims: Iterable[Claim]) -> Verdict:
-    states = {claim.state for claim in claims}
+    return verdict_from({claim.state for claim in claims})
+
+
+def verdict_from(states: set[str]) -> Verdict:
     # Checking nothing must not count as passing.
     return "reject" if "contradicted" in states else "accept" if states == {"supported"} else "unknown"
 
@@ -50,6 +53,7 @@ class Judgement:
     ) -> None:
         self.candidate, self._ground, self._notes = candidate, ground, list(notes)
         self._receipts: Sequence[Receipt] = ()
+        self.receipt_subjects: Sequence[str] = ()
         self._checks = (*ground.brief.checks, *checks)
         self._decisions: dict[str, tuple[Decision | None, Decision | None]] = {}
         required = required_checks(self._checks) if self._checks else {}
@@ -64,7 +68,7 @@ class Judgement:
         if receipts:
             refuse(receipt_flaws(receipts, ground.evidence_ids), "receipts")
             self._receipts = [*self._own_receipts(), *receipts]
-            apply_receipts(receipts, self.claims)
+            self.receipt_subjects = apply_receipts(receipts, self.claims)
         self.verdict = verdict_of(self.claims)
 
     def __repr__(self) -> str:

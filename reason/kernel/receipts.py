@@ -7,7 +7,9 @@ from reason_contracts.failures import InputError
 from reason_contracts.inputs import Proposition, Receipt
 
 
-def apply_receipts(receipts: Sequence[Receipt], claims: Sequence[Claim]) -> None:
+def apply_receipts(receipts: Sequence[Receipt], claims: Sequence[Claim]) -> list[str]:
+    """Returns the id of the claim that each receipt names."""
+    subjects = []
     by_id = {claim.id: [claim] for claim in claims}
     by_mark: dict[Proposition | str, list[Claim]] = {}
     for claim in claims:
@@ -28,6 +30,8 @@ def apply_receipts(receipts: Sequence[Receipt], claims: Sequence[Claim]) -> None
                 "verification_claim_binding_invalid",
             )
         _apply(receipt, named[0])
+        subjects.append(named[0].id)
+    return subjects
 
 
 def _names(receipt: Receipt, claim: Claim) -> bool:

@@ -12,7 +12,7 @@ from reason.operations.loading import Evidence
 from reason_contracts.candidate import Candidate, Diagnostic, read_candidate
 from reason_contracts.codec import structure, to_json
 from reason_contracts.failures import InputError
-from reason_contracts.inputs import Receipt
+from reason_contracts.inputs import Receipt, RequiredCheck
 
 Proposal = StrPath | Sequence[Any] | Mapping[str, Any]
 Receipts = StrPath | Sequence[Mapping[str, Any]]
@@ -23,7 +23,7 @@ class Trial(NamedTuple):
 
     evidence: Evidence
     candidate: Candidate
-    checks: Sequence[str] = ()
+    checks: Sequence[str | RequiredCheck] = ()
     receipts: Sequence[Receipt] = ()
     notes: Sequence[Diagnostic] = ()
 

@@ -32,8 +32,14 @@ mark { background: var(--mark); color: inherit }
 
 
 def render(report: Report) -> str:
-    digest = b64encode(sha256(STYLE.encode()).digest()).decode()
     notes = "".join(f"<li>{escaped(note)}</li>" for note in report.notes)
+    heading = f'<h1 class="{report.state}">{MARKS.get(report.state, "✗")} {escaped(report.headline)}</h1>'
+    return page(report.headline, f"{heading}\n{notes and f'<ul>{notes}</ul>'}\n{claims_html(report.claims)}")
+
+
+def page(title: str, body: str) -> str:
+    """`body` is markup already."""
+    digest = b64encode(sha256(STYLE.encode()).digest()).decode()
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -41,14 +47,12 @@ def render(report: Report) -> str:
 <meta http-equiv="Content-Security-Policy"
   content="default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escaped(report.headline)}</title>
+<title>{escaped(title)}</title>
 <style>{STYLE}</style>
 </head>
 <body>
 <main>
-<h1 class="{report.state}">{MARKS.get(report.state, "✗")} {escaped(report.headline)}</h1>
-{notes and f"<ul>{notes}</ul>"}
-{claims_html(report.claims)}
+{body}
 </main>
 <footer>reason verifies checks and the values they read, never the sentences that come with them.</footer>
 </body>

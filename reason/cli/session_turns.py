@@ -1,0 +1,183 @@
+"""`reason session start`, `add` and `correct`."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from reason.cli.consulting import ModelFlags, is_piped, proposing_options
+from reason.cli.options import OwnersSide, fail_on_option, output_options, owner_options, pair_option, stacked
+from reason.cli.output import Output
+from reason.cli.sessions import naming, path_of, reporting, show, store_option
+from reason.cli.settings import ResolverFlags, load_settings, resolver_options
+from reason_contracts.failures import ConfigurationError, Exit, InputError
+
+if TYPE_CHECKING:
+    from reason.operations.checking import Trial
+    from reason.operations.sessions.session import Session
+    from reason.operations.sessions.turns import Help, Turn
+
+_turn_options = stacked(
+    owner_options,
+    click.option("--candidate", metavar="FILE", help="Claims of your own, in place of a model's."),
+    proposing_options,
+)
+
+
+class _Given:
+    """What one command line brings to a turn."""
+
+    def __init__(self, candidate: str | None, options: dict[str, Any]) -> None:
+        self.candidate, self.flags = candidate, ModelFlags.taken_from(options)
+        self.side = OwnersSide(**options)
+        self.paths = [self.side.input, self.side.receipts, candidate, *self.flags.context]
+        self.takes_stdin = "-" in self.paths or any(file.rpartition("=")[2] == "-" for file in self.side.files)
+        if candidate is not None and "provider" in self.flags.run:
+            raise ConfigurationError("give --candidate or --provider, not both")
+
+    def trial(self, store: Path) -> "Trial":
+        from reason.operations.checking import prepare
+
+        evidence = self.side.load(self.candidate, *self.flags.context)
+        claims = () if self.candidate is None else self.candidate
+        return prepare(self.side.checks, evidence, claims, self.side.receipts or (), [store])
+
+    def turn(self, operation: str, trial: "Trial", session: "Session", **parts: Any) -> "Turn":
+        from reason.operations.sessions.turns import Turn
+
+        session.own_files = list(filter(None, (self.candidate, self.flags.record)))
+        return Turn(session, operation, trial, **parts)
+
+
+@click.command("start")
+@click.argument("task", required=False)
+@click.option("--id", "thread_id", help="What to call it.  [default: a short one]")
+@store_option
+@_turn_options
+@resolver_options
+@click.option("--safety-profile", default="current", hidden=True)
+@fail_on_option()
+@output_options("human", "json")
+def start_command(
+    output: Output,
+    /,
+    task: str | None,
+    thread_id: str | None,
+    store: Path | None,
+    candidate: str | None,
+    safety_profile: str,
+    fail_on: str | None,
+    **options: Any,
+) -> Exit:
+    """Begin a session, with the flags of `run`.
+
+    Its claims come from --candidate, or else from the model that is configured. With neither, only your own
+    checks run. Resolvers are asked in this turn only.
+    """
+    from reason.operations.asking import SAFETY_PROFILES, Fetching, with_task
+    from reason.operations.sessions import lifecycle, shelf
+    from reason.operations.sessions.turns import Help
+
+    if safety_profile not in SAFETY_PROFILES:
+        raise click.UsageError(f"--safety-profile: choose from {', '.join(SAFETY_PROFILES)}")
+    resolver, given = ResolverFlags.taken_from(options), _Given(candidate, options)
+    thread_id = shelf.checked_id(thread_id or shelf.new_id())
+    path, settings = store or shelf.place_of(thread_id), load_settings(output, given.flags.run, resolver)
+    run, trial = settings.config.run, given.trial(path)
+    task = trial.evidence.brief.task if task is None else with_task(trial.evidence, task).brief.task
+    has_model = candidate is None and run.provider is not None
+    manner = given.flags.manner(piped=not given.takes_stdin)
+    runtime = {name: getattr(run, name) if has_model else None for name in _PINNED} | {"safety_profile": safety_profile}
+    connect = partial(given.flags.model, output, settings) if has_model else None
+    consult = Help(settings, manner, Fetching(resolver.resolver_facts, resolver.max_resolution_attempts), connect)
+    first_turn = partial(given.turn, "start", trial, context=dict(manner.context))
+    with lifecycle.started(path, thread_id, task, runtime, first_turn) as (session, turn):
+        return show(output, session, fail_on, turn.finish(consult))
+
+
+_PINNED = ("provider", "model", "base_url", "max_tokens")
+
+
+@click.command("add")
+@naming
+@_turn_options
+@reporting
+def add_command(output: Output, /, **options: Any) -> Exit:
+    """Add evidence, checks or claims, and show what that changes.
+
+    A file takes the place of one with the same name, and a claim of one with the same id. Only the claims that
+    read what changed are derived again.
+    """
+    if not any(options[name] for name in (*OwnersSide._fields, "candidate", "context") if name != "root"):
+        raise click.UsageError("give something to add, such as -e FILE, --fact KEY=VALUE or --candidate FILE")
+    return _take_turn(output, **options)
+
+
+@click.command("correct")
+@naming
+@pair_option("--premise", "premises", help="A fact, in place of all that have its key.")
+@click.option(
+    "--withdraw", "withdrawn", multiple=True, metavar="CLAIM", help="The id of a proposer's claim to take back."
+)
+@_turn_options
+@reporting
+def correct_command(output: Output, /, **options: Any) -> Exit:
+    """Replace a premise or a file, and show what that changes."""
+    if not (options["premises"] or options["withdrawn"] or options["files"]):
+        raise click.UsageError("give --premise KEY=VALUE, --withdraw CLAIM or -e FILE")
+    return _take_turn(output, **options)
+
+
+def _take_turn(
+    output: Output,
+    thread_id: str | None,
+    store: Path | None,
+    candidate: str | None,
+    fail_on: str | None,
+    premises: Sequence[tuple[str, str]] = (),
+    withdrawn: Sequence[str] = (),
+    **options: Any,
+) -> Exit:
+    from reason.operations.sessions.session import opened
+
+    path, given = path_of(thread_id, store), _Given(candidate, options)
+    if not given.takes_stdin and _has_piped_text():
+        raise InputError("piped text would go unrecorded; give it as --file -")
+    context = dict(given.flags.manner().context) if given.flags.context else {}
+    trial = given.trial(path)
+    with opened(path, writing=True) as session:
+        session.allow("turn_opened")
+        consult = _help(output, given, session.about["runtime"])
+        turn = given.turn(
+            output.command.removeprefix("session "),
+            trial,
+            session,
+            premises=premises,
+            withdrawn=withdrawn,
+            context=context,
+        )
+        turn.save()
+        return show(output, session, fail_on, turn.finish(consult))
+
+
+def _has_piped_text() -> bool:
+    import os
+    import select
+
+    return is_piped() and os.name == "posix" and bool(select.select([0], [], [], 0.02)[0] and os.read(0, 1))
+
+
+def _help(output: Output, given: _Given, runtime: dict[str, Any]) -> "Help | None":
+    """The model that the session was started with, or that the flags name. No resolver is asked again."""
+    pinned = {name: runtime[name] for name in _PINNED if runtime.get(name) is not None}
+    if given.candidate is not None or not (pinned or "provider" in given.flags.run):
+        return None
+    from reason.operations.asking import Fetching
+    from reason.operations.sessions.runtime import settings_for
+    from reason.operations.sessions.turns import Help
+
+    settings = settings_for(pinned, given.flags.run, partial(load_settings, output))
+    manner = given.flags._replace(context=()).manner()
+    return Help(settings, manner, Fetching(), partial(given.flags.model, output, settings))

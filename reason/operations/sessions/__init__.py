@@ -1,0 +1,1 @@
+"""Sessions: work on one question over many turns, on the record."""

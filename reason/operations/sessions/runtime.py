@@ -1,0 +1,31 @@
+"""The model that a session is pinned to."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+from urllib.parse import urlsplit
+
+import attrs
+
+from reason.settings.layers import Settings
+from reason.settings.rules import is_loopback
+from reason_contracts.config import Resolution
+from reason_contracts.failures import SessionError
+
+
+def settings_for(
+    pinned: Mapping[str, Any], flags: Mapping[str, Any], load: Callable[[Mapping[str, Any]], Settings]
+) -> Settings:
+    """The settings for a later turn: the pinned model, the present budgets, and no resolver."""
+    for name in ("provider", "model"):
+        if name in pinned and flags.get(name, pinned[name]) != pinned[name]:
+            raise SessionError("incompatible", f"this session's {name} is {pinned[name]}; start another to change it")
+    # A session's file may come from anyone, so it cannot choose where a key is sent, or start a program.
+    own = load(flags).config.run
+    url, provider = pinned.get("base_url"), str(pinned.get("provider", "")).lower()
+    is_local = provider in ("openai-compatible", "ollama") and is_loopback(urlsplit(url or "").hostname)
+    if url and url != own.base_url and "base_url" not in flags and not is_local:
+        raise SessionError("incompatible", f"this session's model is at {url}; to use that, pass it as --base-url")
+    if provider.endswith("cli") and provider != (own.provider or "").lower():
+        raise SessionError("incompatible", f"this session runs {provider}; to allow that, pass it as --provider")
+    settings = load({**pinned, **flags})
+    return settings._replace(config=attrs.evolve(settings.config, resolution=Resolution()))

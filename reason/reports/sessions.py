@@ -1,0 +1,103 @@
+"""Sessions, their traces and their sums, for people."""
+
+import time
+from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from reason_contracts.sessions import Listing, Metrics, SessionResult, Step, Trace
+
+if TYPE_CHECKING:
+    from reason.reports.terminal import Terminal
+    from reason_contracts.claims import Claim
+
+_CHANGES_SHOWN = 100
+
+
+def _state(state: str | None, otherwise: str) -> str:
+    return "undecided" if state in ("assumed", "unknown") else state or otherwise
+
+
+def _when(unix_seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(unix_seconds))
+
+
+def session_lines(
+    terminal: "Terminal", result: SessionResult, claims: "Sequence[Claim]", by_model: Collection[str], *, is_turn: bool
+) -> Iterator[str]:
+    """After a turn, the difference; otherwise, every claim. A model's claims are told as `ask` tells them."""
+    from reason.reports.wording import summary
+
+    status = {"finalized": ", closed", "needs_reevaluation": ", with a turn unfinished: run `reason session resume`"}
+    yield from terminal.plain([f"session {result.thread_id}, turn {result.turns}{status.get(result.status, '')}"])
+    if is_turn and result.turns > 1:
+        for change in result.changes[:_CHANGES_SHOWN]:
+            if change.claim_id not in by_model or "supported" in (change.before, change.after):
+                states = f"{_state(change.before, 'new')} → {_state(change.after, 'gone')}"
+                yield from terminal.plain([f"{change.claim_id}: {states}, as {change.why}"])
+        yield from terminal.plain([f"{len(result.reopened):,} reopened, {len(result.changes):,} changed"])
+    changed = {change.claim_id for change in result.changes}
+    shown = [claim for claim in claims if claim.id not in by_model and (claim.id in changed or not is_turn)]
+    yield from list(terminal.claims(result.verdict, shown))[:-1]
+    if proposed := [claim for claim in claims if claim.id in by_model]:
+        yield from terminal.answer(proposed)
+    if replay := result.verification:
+        private = f"; not derived again, as private: {', '.join(replay.not_derived)}" * bool(replay.not_derived)
+        yield from terminal.plain(
+            [f"verified: {result.events:,} events, {replay.verdicts_derived:,} verdicts{private}"]
+        )
+    yield from terminal.plain([summary(result.verdict, claims)])
+
+
+def listing_lines(listing: Listing) -> Iterator[str]:
+    width = max((len(session.thread_id) for session in listing.sessions), default=0)
+    for session in listing.sessions:
+        when = _when(session.updated_unix_seconds)[:16]
+        facts = f"{when}  {session.verdict:7}  {session.turns:3} turns  {session.task[:60]}"
+        closed = "  (closed)" * (session.status == "finalized")
+        yield f"{session.thread_id:{width}}  {session.problem or facts + closed}"
+    if listing.operation != "list":
+        yield f"{'would delete' if listing.dry_run else 'deleted'}: {len(listing.sessions):,}"
+    elif not listing.sessions:
+        yield "no sessions; begin one with `reason session start`"
+
+
+def _heading(step: Step) -> str:
+    costs = [f"{step.tokens:,} tokens" if step.tokens else "", f"{step.latency_ms:,} ms" if step.latency_ms else ""]
+    parts = [step.kind.replace("_", " "), step.summary[:1_000], ", ".join(filter(None, costs))]
+    return f"{step.event}  {_when(step.unix_ms / 1000)}  {'  '.join(filter(None, parts))}"
+
+
+def trace_lines(trace: Trace) -> Iterator[str]:
+    for step in trace.steps:
+        yield _heading(step)
+        for mark, text in ((">", step.prompt), ("<", step.reply)):
+            yield from (f"    {mark} {line}" for line in (text or "").splitlines())
+
+
+def trace_html(trace: Trace) -> str:
+    from reason.reports.html import page
+    from reason.reports.wording import escaped
+
+    def folded(label: str, text: str | None) -> str:
+        lines = "<br>".join(map(escaped, (text or "").splitlines()))
+        return f"<details><summary>{label}</summary><p><code>{lines}</code></p></details>" if text else ""
+
+    steps = (
+        f"<p>{escaped(_heading(step))}</p>{folded('prompt', step.prompt)}{folded('reply, not verified', step.reply)}"
+        for step in trace.steps
+    )
+    return page(f"session {trace.thread_id}", f"<h1>{escaped(trace.task)}</h1>\n" + "\n".join(steps))
+
+
+def metrics_lines(metrics: Metrics) -> Iterator[str]:
+    yield f"{metrics.sessions:,} session(s)" + f"; unreadable: {', '.join(metrics.unreadable)}" * bool(
+        metrics.unreadable
+    )
+    for group in metrics.groups:
+        yield f"{group.command}, model {group.model}: {group.turns:,} turn(s)"
+        for label, counts in (("verdicts", group.verdicts), ("undecided", group.undecided_codes)):
+            if counts:
+                yield f"  {label}: {', '.join(f'{count:,} {name}' for name, count in sorted(counts.items()))}"
+        if group.model_calls:
+            cost = "" if group.cost is None else f", cost {group.cost:f}"
+            yield f"  {group.model_calls:,} call(s), {group.tokens:,} tokens, {group.latency_ms:,} ms{cost}"
