@@ -28,6 +28,7 @@ bench:
 	$(PYTHON) -m venv build/bench
 	build/bench/bin/pip install --quiet .
 	PATH="$$PATH:$(CURDIR)/build/opa/bin" build/bench/bin/python -m tests.benchmarks.speed $(ARGS)
+	build/bench/bin/python -m tests.benchmarks.sessions
 
 accuracy: $(BIN)/reason
 	$(BIN)/python -m tests.benchmarks.accuracy $(ARGS)

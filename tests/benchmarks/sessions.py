@@ -54,9 +54,8 @@ def main(folder):
     for number in range(1_000):
         shutil.copy(folder / "short.sqlite", folder / "sessions" / f"s{number}.sqlite")
     [listing] = race([home], folder, 5)
-    print(
-        f"listing 1,000 sessions: {listing.seconds:.2f} s; none: {empty.seconds / bare.seconds:.2f} times the bare import"
-    )
+    print(f"listing 1,000 sessions: {listing.seconds:.2f} s")
+    print(f"listing none: {empty.seconds / bare.seconds:.2f} times the bare import")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 from keyword import kwlist
 
@@ -61,6 +62,7 @@ def parse_check(text: str) -> Node:
     return _condition(parse_expression(text))
 
 
+@lru_cache(maxsize=256)
 def parse_expression(text: str) -> Node:
     if len(text) > MAX_LENGTH:
         raise Refused(f"the check is longer than {MAX_LENGTH:,} characters", "split it into several", "too_costly")
