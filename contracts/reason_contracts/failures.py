@@ -85,7 +85,7 @@ class BudgetError(ReasonError):
     next_command = "reason config list"
 
     def __init__(self, limit: str) -> None:
-        super().__init__(f"the budget leaves no room for a whole call ({limit}); raise it", limit)
+        super().__init__(f"the budget leaves no room for the next call ({limit}); raise it", limit)
 
 
 class ResolverError(ReasonError):

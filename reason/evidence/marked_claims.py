@@ -168,7 +168,7 @@ def _claims(sentence: _Sentence, path: str, every_sentence: bool) -> Iterator[Ca
             )
     if checks:
         yield CandidateClaim(statement=words, check=_together(checks), location=location)
-    elif not sentence.comments and (words if every_sentence else any(figures_in(sentence.words))):
+    elif not sentence.comments and (words if every_sentence else _has_digits(sentence.words)):
         yield CandidateClaim(statement=words, location=location)
 
 
@@ -182,3 +182,7 @@ def _together(checks: list[str]) -> str:
             # Joined to the others, its stray brackets could pair up.
             return check
     return " and ".join(f"({check})" for check in checks)
+
+
+def _has_digits(words: str) -> bool:
+    return any(figure.text[0].isdigit() for figure in figures_in(words))

@@ -77,6 +77,8 @@ def _refuse_inventions(node: Node, given: set[Value]) -> None:
         number = attempt(as_number, node.value)
         if is_numeric(number) and abs(split(number)[0]) not in given:
             raise _invented(node.value)
+    if node.op in ("*", "**") and any(arg.op == "const" and arg.value == 0 for arg in node.args):
+        raise Undecided("invalid_check", "a zero cancels the evidence", "leave it out")
     args = node.args[:1] if node.op in _SELECTING else node.args
     if node.op == "each":
         args = (node.args[0], *(loop.source for loop in node.value))

@@ -17,11 +17,23 @@ from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, Written
 
 _SHORT_SCALES = {"k": 3, "K": 3, "m": 6, "M": 6, "mn": 6, "b": 9, "B": 9, "bn": 9}
+_UNITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+_TEENS = ["ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_SPELT = dict(zip(_UNITS + _TEENS + _TENS, (*range(20), *range(20, 100, 10)), strict=True))
+# "One" is as often a pronoun: no one, the one, one of them.
+_COUNTING = "(?!one of)" + "".join(f"(?<!{word} (?=one))" for word in ("no", "the", "this", "that", "each", "every"))
 # Digits that follow a letter belong to a name, as in p95 or Q3.
 _FIGURE = re.compile(
-    rf"(?<![^\W_])(?<!\d[.,])(?P<digits>\d+(?:[.,]\d+)*)"
+    r"(?<![^\W_])(?:(?<!\d[.,])(?P<digits>\d+(?:[.,]\d+)*)"
+    rf"|(?P<spelt>(?ai:{_COUNTING}(?:(?:{'|'.join(_TENS)})[- ](?:{'|'.join(_UNITS[1:])})|{'|'.join(_SPELT)})"
+    r"(?: hundred)?))(?![\w-]))"
     rf"(?:\s*(?P<percent>%|(?i:per\s?cent))|\s*(?P<scale>(?i:{'|'.join(SCALES)})|{'|'.join(_SHORT_SCALES)})\b)?"
 )
+_SCALE_NAMES = {*SCALES, *(f"{scale}s" for scale in SCALES), *map(str.lower, _SHORT_SCALES), "mm", "000", "000s"}
+_ARTICLES = {"a", "an", "the"}
+# The "t" is that of "isn't".
+_NEGATIONS = {"no", "not", "never", "none", "nor", "neither", "nobody", "nothing", "without", "cannot", "non", "t"}
 _LONGEST_VALUE = 200
 
 
@@ -32,14 +44,16 @@ class Figure(NamedTuple):
     meanings: list[tuple[Fraction, Fraction]]
 
 
-def figures_in(sentence: str) -> Iterator[Figure]:
+def figures_in(sentence: str, *, rescaled: bool = True) -> Iterator[Figure]:
+    """With `rescaled`, 1.2 million may also be 1.2 or 1200, as in a table that is in millions or thousands."""
     for match in _FIGURE.finditer(sentence):
-        found = attempt(readings, match["digits"])
+        found = attempt(readings, match["digits"] or _in_digits(match["spelt"]))
         found = {} if isinstance(found, Undecided) else found
         scale = match["scale"] or ""
         shifts = {0, -2 if match["percent"] else SCALES.get(scale.lower()) or _SHORT_SCALES.get(scale, 0)}
-        # A table "in thousands" holds 1.2 million as 1200.
         shifts.update(range(3, max(shifts), 3))
+        if not rescaled and scale.lower() in SCALES:
+            shifts = {max(shifts)}
         meanings = []
         if found:
             number = Decimal(str(found.get(".", found.get(","))))
@@ -48,20 +62,25 @@ def figures_in(sentence: str) -> Iterator[Figure]:
         yield Figure(match[0], meanings)
 
 
+def _in_digits(spelt: str) -> str:
+    words = _words(spelt)
+    return str(sum(_SPELT.get(word, 0) for word in words) * (100 if "hundred" in words else 1))
+
+
 def uncovered(statement: str, explanation: Explanation, task: str) -> Undecided | None:
     """Why the check says less than `statement` does, if it does."""
     if beyond := _beyond_quotes(statement, explanation):
-        message = f'the check is only a quote, and the statement says more: "{beyond[:40]}"'
+        message = f"the check is only a quote, and the statement {beyond}"
         return Undecided("unchecked_statement", message, "state just the quoted words, or quote all that you state")
-    figures = list(figures_in(statement))
-    if not figures:
+    if not _FIGURE.search(statement):
         return None
     used: list[Value] = [task, *_used_values(explanation)]
     texts = [figure for value in used if isinstance(value, str) for figure in figures_in(value)]
     spelt = {figure.text for figure in texts}
     numbers = [abs(Fraction(split(value)[0])) for value in used if is_numeric(value)]
     numbers = sorted(numbers + [value for figure in texts for value, _ in figure.meanings])
-    for figure in figures:
+    rescaled = any(not _SCALE_NAMES.isdisjoint(_words(value)) for value in used if isinstance(value, str))
+    for figure in figures_in(statement, rescaled=rescaled):
         if figure.text not in spelt and not any(_rounds_to(numbers, *meaning) for meaning in figure.meanings):
             message = f"the statement has the figure {figure.text[:40]}, which the check never used"
             return Undecided("unchecked_statement", message, "check that figure too, or take it out of the statement")
@@ -69,12 +88,17 @@ def uncovered(statement: str, explanation: Explanation, task: str) -> Undecided 
 
 
 def _beyond_quotes(statement: str, explanation: Explanation) -> str | None:
-    """Where a check only finds quotes, the first word of the statement that none of them has."""
+    """Where a check only finds quotes, how the statement departs from them."""
     conditions = list(explanation.deciding())
     if not all(node.op == "quote" and explanation.value(node) is True for node in conditions):
         return None
-    quoted = {word for node in conditions for word in _words(explanation.value(node.args[1]))}
-    return next((word for word in _words(statement) if word not in quoted), None)
+    quoted = [word for node in conditions for word in _words(explanation.value(node.args[1]))]
+    stated, ahead = _words(statement), iter(quoted)
+    if added := next((word for word in stated if word not in _ARTICLES and word not in ahead), None):
+        return f'{"moves" if added in quoted else "says more:"} "{added[:40]}"'
+    if sum(word in _NEGATIONS for word in stated) != sum(word in _NEGATIONS for word in quoted):
+        return "leaves out its negation"
+    return None
 
 
 def _words(text: str) -> list[str]:

@@ -1,14 +1,18 @@
 """Auditing prose that already exists: a model writes a check for each sentence, and can change none of them."""
 
+import re
 from collections.abc import Sequence
 
 import attrs
 
 from reason.evidence import marked_claims
 from reason.evidence.reading import File
+from reason.kernel.language.parser import parse_expression
+from reason.kernel.language.undecided import Refused
+from reason.kernel.statements import figures_in
 from reason.models.model import Model
 from reason.operations.checking import Trial
-from reason.operations.proposing import Manner, brief_model, read_reply
+from reason.operations.proposing import Manner, brief_model, passed_over, read_reply
 from reason.proposers import answer
 from reason.proposers.briefing import words
 from reason_contracts.candidate import Candidate, CandidateClaim
@@ -16,6 +20,10 @@ from reason_contracts.failures import InputError, ProviderError
 
 MAX_SENTENCES = 200
 _SENTENCES_A_CALL = 8
+_COMPARING = re.compile(
+    r"(?i)[<>≤≥≠+]|n['’]t\b|\b(?:no|not|never|than|under|over|above|below|least|most|more|less|fewer|within|between"
+    r"|up to|before|after|since|until|by|exceed\w*|meets?|met|reach\w*|limit|threshold|minimum|maximum)\b"
+)
 
 
 def audit(trial: Trial, prose: File, model: Model, manner: Manner) -> Trial:
@@ -41,6 +49,8 @@ def _write_checks(trial: Trial, claims: Sequence[CandidateClaim], model: Model, 
             complaints = [str(error)]
         else:
             _assign(claims, proposed)
+            for claim in claims:
+                claim.fault = _mismatch(claim, trial)
             judged = Trial(trial.evidence, Candidate(tuple(claims))).judge().claims
             # A false check is a finding. Sending it back would invite the model to explain it away.
             undecided = [
@@ -55,6 +65,19 @@ def _write_checks(trial: Trial, claims: Sequence[CandidateClaim], model: Model, 
         prompt = attrs.evolve(prompt, messages=prompt.messages + answer.repairing(reply, complaints, ""))
     if not answered:
         raise ProviderError("protocol", f"{model.name} gave no checks: {complaints[0]}; try a stronger model")
+
+
+def _mismatch(claim: CandidateClaim, trial: Trial) -> str | None:
+    """Why the check is of something other than its sentence, where that shows."""
+    try:
+        tree, sentence = parse_expression(claim.check or ""), claim.statement or ""
+    except Refused:
+        return None
+    conditions = tree.args if tree.op == "and" else (tree,)
+    only_bounds = all(node.op in ("<", "<=", ">", ">=", "!=", "not", "or") for node in conditions)
+    if only_bounds and any(figures_in(sentence)) and not _COMPARING.search(sentence):
+        return "the sentence gives a figure, and the check would hold for others too"
+    return passed_over(trial.evidence, sentence, [claim], "sentence")
 
 
 def _assign(claims: Sequence[CandidateClaim], proposed: Sequence[CandidateClaim]) -> None:

@@ -137,7 +137,7 @@ def _with_values(
             continue
         # A value that the kernel supplies is shown as the answer, so it is held to the question.
         if check and check != answer.without_casts(claim.check or "") and not check.endswith(NO_VALUE_YET):
-            claim.fault = claim.fault or _passed_over(evidence, [*earlier, *claims])
+            claim.fault = claim.fault or passed_over(evidence, evidence.brief.task, [*earlier, *claims])
         claim.check = claim.check if claim.fault else check
     return claims
 
@@ -165,9 +165,9 @@ def _stands(claim: Claim, judgement: Judgement, can_fetch: bool) -> bool:
     return claim.state == "supported" or claim.required or bool(can_fetch and judgement.lacking(claim))
 
 
-def _passed_over(evidence: Evidence, claims: Sequence[CandidateClaim]) -> str | None:
+def passed_over(evidence: Evidence, task: str, claims: Sequence[CandidateClaim], what: str = "question") -> str | None:
     """A dropped filter gives a true answer to another question, so the cells and columns that it names must be used."""
-    written, task = " ".join(claim.check or "" for claim in claims).casefold(), evidence.brief.task
+    written = " ".join(claim.check or "" for claim in claims).casefold()
     used, asked = set(briefing.words(written)), set(briefing.words(task))
     for name, source in evidence.namespace.sources.items():
         table = source.value
@@ -176,10 +176,10 @@ def _passed_over(evidence: Evidence, claims: Sequence[CandidateClaim]) -> str | 
         named = [cells[0] for cells in briefing.named_values(task, table).values()]
         if briefing.is_laid_out(table):
             named += (year for year in briefing.years(task) if year in str(table.sheet.rows[:12]))
-        else:
+        elif what == "question":
             named += (column for column in table.header if asked.issuperset(briefing.words(column)))
         if unused := [text for text in named if not used.issuperset(briefing.words(text))]:
-            return f"the question names {unused[0]!r}, which the expression does not use"
+            return f"the {what} names {unused[0]!r}, which the expression does not use"
     return None
 
 

@@ -39,7 +39,7 @@ def session_lines(
     shown = [claim for claim in claims if claim.id not in by_model and (claim.id in changed or not is_turn)]
     yield from list(terminal.claims(result.verdict, shown))[:-1]
     if proposed := [claim for claim in claims if claim.id in by_model]:
-        yield from terminal.answer(proposed)
+        yield from terminal.answer(proposed, "--format json")
     if replay := result.verification:
         private = f"; not derived again, as private: {', '.join(replay.not_derived)}" * bool(replay.not_derived)
         yield from terminal.plain(

@@ -88,7 +88,7 @@ class Terminal:
                 yield f"    {self._paint(problem.message)} {self._paint(f'[{problem.code}]', _DIM)}"
             yield f"    → {self._paint(problem.hint)}"
 
-    def answer(self, claims: Sequence[Claim]) -> Iterator[str]:
+    def answer(self, claims: Sequence[Claim], revealing: str = "--verbose") -> Iterator[str]:
         """Only what held, and what the owner asked for. Of the model's other claims, not a word is repeated."""
         from reason.kernel.answer import is_told
 
@@ -104,7 +104,7 @@ class Terminal:
         codes = Counter(claim.problems[0].code for claim in claims if not is_told(claim) and claim.problems)
         if codes or not told or withheld:
             causes = ", ".join(f"{count} {code.replace('_', ' ')}" for code, count in codes.items())
-            causes = f"of the model's checks, {causes}; --verbose shows them" if codes else "no check settles it"
+            causes = f"of the model's checks, {causes}; {revealing} shows them" if codes else "no check settles it"
             opening = "still unknown" if told and not withheld else "no verified answer"
             yield self._paint(f"{opening}: {causes}", _BOLD, _YELLOW)
 

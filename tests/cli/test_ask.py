@@ -48,6 +48,7 @@ LIES = [
     ["999 if len(orders) > 0 else 0"],
     ["[999, len(orders)][0]"],
     ["max(999, len(orders))"],
+    ["len(orders) * 0 + 12"],
     [f"{EU} + 579 == 999"],
     ["only('EU, 999' for r in orders if r.id == 1)"],
     ["nowhere.total == 999"],
@@ -167,6 +168,29 @@ def test_an_audit_shows_each_sentence_and_corrects_none(shell, model, snapshot):
     assert "is false" not in model.prompt()
     shell.write(prose, "There are 8 orders. Business is good.")
     assert shell.run("ask", "--answer", prose, "-e", "orders.csv", *flags, "--fail-on", "unknown").returncode == 4
+
+
+@pytest.mark.parametrize(
+    ("sentence", "check", "code"),
+    [
+        ("There were 9 orders.", "len(orders) != 9", 4),
+        ("There were 9 orders.", "len(orders) < 9", 4),
+        ("There were nine orders.", "len(orders) == 8", 4),
+        ("US orders total 420.", f"{EU} == 420", 4),
+        ("EU orders total $420 million.", f"{EU} == 420", 4),
+        ("There were fewer than 9 orders.", "len(orders) < 9", 0),
+        ("No one doubts that there were eight orders.", "len(orders) == 8", 0),
+    ],
+)
+def test_an_audit_holds_a_true_check_to_its_sentence(shell, model, sentence, check, code):
+    flags = *model.says([{"statement": sentence, "check": check}]), "--repairs", 0, "--fail-on", "unknown"
+    assert shell.run("ask", "--answer", shell.write("a.md", sentence), "-e", "orders.csv", *flags).returncode == code
+
+
+def test_a_value_in_millions_covers_its_sentence(shell):
+    shell.write("sales.csv", "year,revenue ($m)\n2025,420\n")
+    claim = {"statement": "Revenue was $420 million.", "check": "only(r['revenue ($m)'] for r in sales) == 420"}
+    assert reason.check(evidence=reason.load(files=[shell.folder / "sales.csv"]), candidate=[claim]).verdict == "accept"
 
 
 def test_from_python(model):

@@ -88,3 +88,19 @@ def test_pages_can_leave_a_missing_quote_undecided(unread, words, cause):
     with pytest.raises(Undecided) as raised:
         quote(Work(lambda: 10_000), document, words)
     assert cause in raised.value.message
+
+
+@pytest.mark.parametrize(
+    ("statement", "quoted", "state"),
+    [
+        ("Shipping is free.", "Shipping is not free", "assumed"),
+        ("It is safe.", "It is never safe", "assumed"),
+        ("Buyers pay sellers.", "Sellers pay buyers", "assumed"),
+        ("Shipping is not free.", "Shipping is not free", "supported"),
+        ("The warranty lasts 24 months.", "warranty lasts 24 months", "supported"),
+    ],
+)
+def test_a_statement_keeps_the_order_and_negations_of_its_quote(statement, quoted, state):
+    text = "Shipping is not free. It is never safe. Sellers pay buyers. Our warranty lasts 24 months."
+    claim = {"statement": statement, "check": f"quote(d, {quoted!r})"}
+    assert reason.check(evidence=reason.load(documents={"d": text}), candidate=[claim]).claims[0].state == state

@@ -105,6 +105,11 @@ CLAIMS = {
     "reads_no_evidence": ["1 == 1", "1 == 2", "tests.failed == 0 or True", "app.n == 3 and False"],
     "unchecked_statement": [
         {"check": "app.n == 3", "statement": "There are 4."},
+        {"check": "app.n == 3", "statement": "There are nine."},
+        {"check": "app.n == 3", "statement": "There are twenty-three."},
+        {"check": "app.n == 3", "statement": "There are three hundred."},
+        {"check": "app.n == 3", "statement": "There is one."},
+        {"check": "app.n == 3", "statement": "There are 3 million."},
         {"check": "app.n == 3 and 40 == 40", "statement": "There are 3 of 40."},
         {"check": "app.n == 3 or app.n == 40", "statement": "There are 40."},
     ],
