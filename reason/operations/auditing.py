@@ -34,6 +34,8 @@ def audit(trial: Trial, prose: File, model: Model, manner: Manner) -> Trial:
     unchecked = [claim for claim in claims if claim.check is None and claim.fault is None]
     for start in range(0, len(unchecked), _SENTENCES_A_CALL):
         _write_checks(trial, unchecked[start : start + _SENTENCES_A_CALL], model, manner)
+    for claim in unchecked:
+        claim.check = None if claim.fault else claim.check
     return trial._replace(candidate=Candidate(tuple(claims)))
 
 

@@ -117,6 +117,8 @@ class Terminal:
             yield f"{self._paint(label.ljust(12), _BOLD, _COLOURS[state])}  {sentence}"
             if claim.check:
                 yield from (f"    {line}" for line in self._claim(evolve(claim, proposed_statement=None), 0))
+            else:
+                yield from (self._paint(f"    {p.message}", _DIM) for p in claim.problems if p.code == "invalid_check")
         yield self._paint(summary(verdict, claims), _BOLD, _COLOURS[verdict])
 
     def plain(self, lines: Iterable[str]) -> Iterator[str]:

@@ -159,7 +159,8 @@ def test_an_audit_shows_each_sentence_and_corrects_none(shell, model, snapshot):
     checks = {
         "There are 8 orders.": "len(orders) == 8",
         "EU orders total 500.": f"{EU} == 500",
-        "One was 9.": "len(orders) > 0",
+        "The first was 9.": "len(orders) > 0",
+        "The last was 7.": "len(orders) == 8",
     }
     prose = shell.write("summary.md", " ".join(checks) + " Business is good.")
     flags = model.says([{"statement": sentence, "check": check} for sentence, check in checks.items()])
