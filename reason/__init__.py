@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from reason.operations.checking import check as check
     from reason.operations.loading import Evidence as Evidence
     from reason.operations.loading import load as load
+    from reason.operations.thinking import think as think
     from reason.operations.verifying import verify as verify
     from reason_contracts import __version__ as __version__
     from reason_contracts.codec import to_json as to_json
@@ -31,10 +32,11 @@ _HOMES = {
     "ask": "reason.operations.asking",
     "check": "reason.operations.checking",
     "load": "reason.operations.loading",
+    "think": "reason.operations.thinking",
     "to_json": "reason_contracts.codec",
     "verify": "reason.operations.verifying",
 }
-__all__ = ["Evidence", "InputError", "Judgement", "ReasonError", "ask", "check", "load", "to_json", "verify"]
+__all__ = ["Evidence", "InputError", "Judgement", "ReasonError", "ask", "check", "load", "think", "to_json", "verify"]
 
 if not TYPE_CHECKING:
 

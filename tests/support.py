@@ -69,6 +69,7 @@ class Shell:
         kind = {"config": "config-result", "semantic-check": "semantic-check-result"}.get(
             name := command.split()[0], name
         )
+        kind = "inquire" if command == "session continue" else kind
         validator("failure" if failed else kind).validate(envelope["result"])
         return done.returncode, json.loads(done.stdout, parse_float=Decimal)["result"]
 

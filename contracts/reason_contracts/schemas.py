@@ -19,6 +19,7 @@ from reason_contracts.codec import is_union, to_json
 from reason_contracts.envelope import CONTRACTS, Envelope, RunResult
 from reason_contracts.failed import FailedResult
 from reason_contracts.inputs import Input, Receipt
+from reason_contracts.inquiry import Inquiry
 from reason_contracts.semantics import SemanticInput, SemanticResult
 
 Schema = dict[str, Any]
@@ -55,6 +56,7 @@ KINDS: dict[str, tuple[str, Any]] = {
     "ask": ("reason-natural-output-v4", Answer),
     "semantic-check": ("semantic-check-input-v1", SemanticInput),
     "semantic-check-result": ("reason-semantic-check-result-v1", SemanticResult),
+    "inquire": ("reason-inquiry-v1", Inquiry),
     "verify": ("reason-verify-result-v1", results.Verification),
     "batch": ("reason-batch-result-v1", CaseResult | CaseFailure),
     "facts": ("reason-facts-result-v1", results.Outline | results.Computed),

@@ -75,6 +75,7 @@ class SessionResult:
     reopened: tuple[str, ...] = ()
     changes: tuple[Difference, ...] = ()
     verification: Replay | None = None
+    inquiry: dict[str, Any] | None = None
 
 
 @define

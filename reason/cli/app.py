@@ -16,6 +16,8 @@ _WORK = {
     "run": "judging",
     "verify": "verifying",
     "ask": "asking",
+    "inquire": "inquiring",
+    "think": "thinking",
     "semantic-check": "semantics",
     "capture": "capturing",
     "init": "initializing",

@@ -78,6 +78,7 @@ def start_command(
     """
     from reason.operations.asking import SAFETY_PROFILES, Fetching, with_task
     from reason.operations.sessions import lifecycle, shelf
+    from reason.operations.sessions.runtime import PINNED
     from reason.operations.sessions.turns import Help
 
     if safety_profile not in SAFETY_PROFILES:
@@ -89,7 +90,7 @@ def start_command(
     task = trial.evidence.brief.task if task is None else with_task(trial.evidence, task).brief.task
     has_model = candidate is None and run.provider is not None
     manner = given.flags.manner(piped=not given.takes_stdin)
-    runtime = {name: getattr(run, name) if has_model else None for name in _PINNED} | {"safety_profile": safety_profile}
+    runtime = {name: getattr(run, name) if has_model else None for name in PINNED} | {"safety_profile": safety_profile}
     connect = partial(given.flags.model, output, settings) if has_model else None
     consult = Help(settings, manner, Fetching(resolver.resolver_facts, resolver.max_resolution_attempts), connect)
     first_turn = partial(given.turn, "start", trial, context=dict(manner.context))
@@ -97,20 +98,20 @@ def start_command(
         return show(output, session, fail_on, turn.finish(consult))
 
 
-_PINNED = ("provider", "model", "base_url", "max_tokens")
-
-
 @click.command("add")
 @naming
+@click.option("--question", help="A new wording of the question.")
+@click.option("--attach", multiple=True, hidden=True)
 @_turn_options
 @reporting
-def add_command(output: Output, /, **options: Any) -> Exit:
+def add_command(output: Output, /, attach: Sequence[str], **options: Any) -> Exit:
     """Add evidence, checks or claims, and show what that changes.
 
     A file takes the place of one with the same name, and a claim of one with the same id. Only the claims that
     read what changed are derived again.
     """
-    if not any(options[name] for name in (*OwnersSide._fields, "candidate", "context") if name != "root"):
+    options["files"] += attach
+    if not any(options[name] for name in (*OwnersSide._fields, "candidate", "context", "question") if name != "root"):
         raise click.UsageError("give something to add, such as -e FILE, --fact KEY=VALUE or --candidate FILE")
     return _take_turn(output, **options)
 
@@ -138,6 +139,7 @@ def _take_turn(
     fail_on: str | None,
     premises: Sequence[tuple[str, str]] = (),
     withdrawn: Sequence[str] = (),
+    question: str | None = None,
     **options: Any,
 ) -> Exit:
     from reason.operations.sessions.session import opened
@@ -147,6 +149,10 @@ def _take_turn(
         raise InputError("piped text would go unrecorded; give it as --file -")
     context = dict(given.flags.manner().context) if given.flags.context else {}
     trial = given.trial(path)
+    if question is not None:
+        from reason.operations.asking import with_task
+
+        with_task(trial.evidence, question)
     with opened(path, writing=True) as session:
         session.allow("turn_opened")
         consult = _help(output, given, session.about["runtime"])
@@ -157,6 +163,7 @@ def _take_turn(
             premises=premises,
             withdrawn=withdrawn,
             context=context,
+            task=question,
         )
         turn.save()
         return show(output, session, fail_on, turn.finish(consult))
@@ -170,14 +177,21 @@ def _has_piped_text() -> bool:
 
 
 def _help(output: Output, given: _Given, runtime: dict[str, Any]) -> "Help | None":
-    """The model that the session was started with, or that the flags name. No resolver is asked again."""
-    pinned = {name: runtime[name] for name in _PINNED if runtime.get(name) is not None}
-    if given.candidate is not None or not (pinned or "provider" in given.flags.run):
+    """The model that the session was started with, or that the flags name. No resolver is asked again.
+
+    An inquiry is only amended here. Its model is asked by `continue`.
+    """
+    if (
+        given.candidate is not None
+        or "shallow" in runtime
+        or not (runtime.get("provider") or "provider" in given.flags.run)
+    ):
         return None
     from reason.operations.asking import Fetching
-    from reason.operations.sessions.runtime import settings_for
+    from reason.operations.sessions.runtime import PINNED, settings_for
     from reason.operations.sessions.turns import Help
 
+    pinned = {name: runtime[name] for name in PINNED if runtime.get(name) is not None}
     settings = settings_for(pinned, given.flags.run, partial(load_settings, output))
     manner = given.flags._replace(context=()).manner()
     return Help(settings, manner, Fetching(), partial(given.flags.model, output, settings))

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,18 +25,18 @@ class _SessionCommands(click.Group):
     """Those that take a turn have many options, and are only built when one is asked for."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*_TURNS, *self.commands]
+        return [*_ELSEWHERE, *self.commands]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _TURNS:
+        if cmd_name not in _ELSEWHERE:
             return self.commands.get(cmd_name)
-        from reason.cli import session_turns
-
-        command: click.Command = getattr(session_turns, f"{cmd_name}_command")
+        command: click.Command = getattr(import_module(f"reason.cli.{_ELSEWHERE[cmd_name]}"), f"{cmd_name}_command")
         return command
 
 
-_TURNS = ("start", "add", "correct")
+_ELSEWHERE = dict.fromkeys(("start", "add", "correct"), "session_turns") | dict.fromkeys(
+    ("continue", "cancel"), "inquiring"
+)
 
 
 @click.group("session", cls=_SessionCommands)
@@ -71,6 +72,16 @@ def show(
 
     claims, operation = claims_of(session), output.command.removeprefix("session ")
     result = describe(session, operation, claims, *(turn or ((), ())), verified=verified)
+    if "dossier" in session.about:
+        from reason.operations.sessions.conjectures import describe_inquiry
+        from reason.reports.inquiry import inquiry_lines
+        from reason_contracts.codec import unstructure
+
+        result.inquiry = unstructure(inquiry := describe_inquiry(session))
+        if output.format != "json":
+            output.lines(lambda terminal: inquiry_lines(terminal, inquiry))
+            if not (claims or verified or result.pending_revalidation):
+                return gate(fail_on, result.verdict, result.required_open)
     by_model = {claim_id for claim_id, claim in session.world.claims.items() if claim["by"] == "model"}
     output.result(result, lambda terminal: session_lines(terminal, result, claims, by_model, is_turn=bool(turn)))
     return gate(fail_on, result.verdict, result.required_open)

@@ -19,6 +19,10 @@ class Model:
         self.watchers: list[Callable[[Prompt], None]] = []
         self.recorders: list[Callable[[Call], None]] = []
 
+    @property
+    def label(self) -> str:
+        return f"{self.provider}/{self.name}"
+
     def complete(self, prompt: Prompt) -> Completion:
         limits = self.meter.limits
         wanted, seconds = prompt.max_tokens or limits.max_tokens or 1_024, (limits.timeout_ms or 120_000) / 1000

@@ -107,7 +107,11 @@ def of_claims(
         if encode(fields) in known and (not claim_id or claim_id not in held or held[claim_id] == fields):
             continue
         known.add(encode(fields))
-        if not (claim_id and claim_id.strip()) or claim_id in claims or held.get(claim_id, {}).get("by") == "owner":
+        if (
+            not (claim_id and claim_id.strip())
+            or claim_id in claims
+            or held.get(claim_id, {}).get("by") in ("owner", "conjecture")
+        ):
             names = (f"{prefix}{number}" for number in numbers[prefix])
             claim_id = next(name for name in names if name not in session.world.ids_used and name not in written)
         claims[claim_id] = fields
@@ -128,7 +132,7 @@ def of_receipts(session: Session, receipts: Sequence[inputs.Receipt]) -> Plain:
 
 
 def withdrawals(session: Session, claim_ids: Sequence[str]) -> list[str]:
-    own = [claim_id for claim_id, claim in session.world.claims.items() if claim["by"] != "owner"]
+    own = [claim_id for claim_id, claim in session.world.claims.items() if claim["by"] in ("candidate", "model")]
     for claim_id in claim_ids:
         if claim_id not in own:
             raise InputError(

@@ -19,14 +19,21 @@ from reason_sessions import store
 
 @contextmanager
 def started(
-    path: Path, thread_id: str, task: str, runtime: Plain, first_turn: Callable[[Session], Turn]
+    path: Path,
+    thread_id: str,
+    task: str,
+    runtime: Plain,
+    first_turn: Callable[[Session], Turn],
+    dossier: str | None = None,
 ) -> Iterator[tuple[Session, Turn]]:
     """Make the file, with the first turn opened in it. If that turn cannot stand, there is no file."""
     begun = []
 
     def fill(draft: store.Store) -> None:
         session = Session(draft, path)
-        about = {"thread_id": thread_id, "root_thread_id": thread_id, "task": task}
+        about = {"thread_id": thread_id, "root_thread_id": thread_id, "task": task} | (
+            {"dossier": dossier} if dossier else {}
+        )
         session.append("started", about | {"runtime": runtime | {"contracts": CONTRACTS}})
         begun.append((session, turn := first_turn(session)))
         turn.save()
@@ -67,7 +74,8 @@ def copy(source: Path, target: Path, *, new_id: str | None = None, checkpoint: s
 def claims_of(session: Session) -> list[Claim]:
     """In the order in which they were made. One that waits to be derived again has no state to show."""
     world = session.world
-    settled = (world.results[claim_id] for claim_id in world.claims if claim_id not in world.reopened)
+    own = (claim_id for claim_id, claim in world.claims.items() if claim["by"] != "conjecture")
+    settled = (world.results[claim_id] for claim_id in own if claim_id not in world.reopened)
     return [structure({k: v for k, v in result.items() if k != "reads"}, Claim, "the session") for result in settled]
 
 
@@ -95,7 +103,7 @@ def describe(
         recorded_resolution_attempts=session.attempts,
         pending_revalidation=pending,
         finalization=None if pending else unstructure(finalize(claims)),
-        task=about["task"],
+        task=world.task,
         store=str(session.path),
         head=session.store.head.hash,
         verdict=session.verdict,

@@ -31,7 +31,7 @@ def _own(history: History) -> History:
 
 def trace(path: Path) -> Trace:
     session, history = _history(path)
-    return Trace(session.about["thread_id"], session.about["task"], tuple(_step(*pair) for pair in history))
+    return Trace(session.about["thread_id"], session.world.task, tuple(_step(*pair) for pair in history))
 
 
 def _step(event: Event, body: Plain) -> Step:

@@ -11,6 +11,8 @@ from reason.settings.rules import is_loopback
 from reason_contracts.config import Resolution
 from reason_contracts.failures import SessionError
 
+PINNED = ("provider", "model", "base_url", "max_tokens")
+
 
 def settings_for(
     pinned: Mapping[str, Any], flags: Mapping[str, Any], load: Callable[[Mapping[str, Any]], Settings]

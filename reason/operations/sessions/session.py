@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -12,11 +12,15 @@ from reason.kernel.judge import verdict_from
 from reason.operations.sessions.deriving import Deriver
 from reason.operations.sessions.world import Plain, World
 from reason_contracts.claims import Verdict
-from reason_contracts.codec import to_json
+from reason_contracts.codec import to_json, unstructure
 from reason_contracts.failures import InputError, SessionError
 from reason_contracts.sessions import Status
 from reason_sessions import store
 from reason_sessions.store import Event, Store
+
+if TYPE_CHECKING:
+    from reason.models.model import Model
+    from reason_contracts.generation import Call
 
 _OPEN: tuple[Status, ...] = ("active", "interrupted", "needs_reevaluation")
 _IN_TURN: tuple[Status, ...] = ("needs_reevaluation",)
@@ -53,7 +57,8 @@ class Session:
         self.deriver = Deriver(self.world, self.blob)
         self.status: Status | None = None
         self.about: Plain = {}
-        self.turns = self.attempts = 0
+        self.turns = self.attempts = self.cycles = 0
+        self.calls: list[Plain] = []
         self.unsaved: dict[str, bytes] = {}
         # What this command reads or writes, and so does not make a capture stale.
         self.own_files: list[str] = []
@@ -68,9 +73,8 @@ class Session:
         return "unknown" if self.status == "needs_reevaluation" else verdict_from(self.world.states)
 
     def summary(self) -> str:
-        return encode(
-            {"task": self.about["task"][:200], "status": self.status, "verdict": self.verdict, "turns": self.turns}
-        )
+        summary = {"task": self.world.task[:200], "status": self.status, "verdict": self.verdict, "turns": self.turns}
+        return encode(summary | {name: self.about[name] for name in ("dossier",) if name in self.about})
 
     def allow(self, kind: str) -> None:
         if self.status == "finalized" and self.status not in RULES[kind][0]:
@@ -83,7 +87,9 @@ class Session:
         self.allow(kind)
         if kind in ("started", "forked"):
             self.about = self.about | body
-            self.world.task = self.about["task"]
+            self.world.task = body.get("task", self.world.task)
+        elif kind == "model_called" and "dossier" in self.about:
+            self.calls.append(body)
         for change in body["changes"] if kind in ("turn_opened", "turn_closed") else ():
             self.world.apply(change)
             for digest in blobs_of(change) if verifying else ():
@@ -96,7 +102,7 @@ class Session:
             if verifying:
                 self._derive_again(body["claims"])
             self.world.settle(body["claims"])
-            self.turns += 1
+            self.turns, self.cycles = self.turns + 1, self.cycles + (body["operation"] == "inquire")
             if self.world.reopened or body["verdict"] != self.verdict:
                 raise SessionError("invalid", "its verdict does not follow from its claims")
 
@@ -132,11 +138,16 @@ class Session:
         self.take(kind, decode(text := encode(body)))
         self.commit(kind, text)
 
+    def record_call(self, model: "Model", call: "Call") -> None:
+        cost = model.meter.cost_of(call.completion.usage)
+        self.append("model_called", {"model": model.label, "cost": cost, **unstructure(call)})
+
     def close_turn(self, about: Plain, applied: list[Plain], results: list[Plain]) -> None:
         """`applied` are the changes that were made to the world since the turn was opened."""
         results = decode(encode(results))
         self.world.settle(results)
         self.status, self.turns = "interrupted", self.turns + 1
+        self.cycles += about["operation"] == "inquire"
         self.commit("turn_closed", encode(about | {"changes": applied, "claims": results, "verdict": self.verdict}))
 
     def commit(self, kind: str, text: str) -> None:

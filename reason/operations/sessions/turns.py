@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from reason.operations.asking import Fetching
     from reason.operations.proposing import Manner
     from reason.settings.layers import Settings
-    from reason_contracts.generation import Call
 
 
 class Help(NamedTuple):
@@ -45,6 +44,7 @@ class Turn:
         premises: Sequence[tuple[str, str]] = (),
         withdrawn: Sequence[str] = (),
         context: dict[str, str] | None = None,
+        task: str | None = None,
     ) -> None:
         session.allow("turn_opened")
         self._session, self._operation, world = session, operation, session.world
@@ -53,6 +53,7 @@ class Turn:
         if premises:
             corrected = changes.of_premises(session, premises)
             change |= corrected | {"evidence": change.get("evidence", {}) | corrected["evidence"]}
+        change["task"] = task
         change["withdrawn"] = changes.withdrawals(session, withdrawn)
         change["context"] = changes.of_context(session, context or {})
         if given:
@@ -62,12 +63,24 @@ class Turn:
         self._invalidated = session.invalidated()
         # What can only be worked out from the changed session goes into the closing event.
         self._closing: list[Plain] = []
-        self._amend(
+        self.amend(
             {"files": self._gone_stale(), "receipts": changes.of_receipts(session, given.receipts if given else ())}
         )
-        self._results = session.deriver.derive(world.reopened)
+        self._results, self._derived_after = session.deriver.derive(world.reopened), len(self._closing)
 
-    def _amend(self, change: Plain) -> None:
+    def _current(self) -> list[Plain]:
+        """The reopened claims, as they come out with all that has been amended so far."""
+        if self._derived_after < len(self._closing):
+            self._results, self._derived_after = (
+                self._session.deriver.derive(self._session.world.reopened),
+                len(self._closing),
+            )
+        return self._results
+
+    def states(self) -> dict[str, str]:
+        return {result["id"]: result["state"] for result in (*self._session.world.results.values(), *self._current())}
+
+    def amend(self, change: Plain) -> None:
         if change := changes.pruned(change):
             self._session.world.apply(change)
             self._closing.append(change)
@@ -87,17 +100,17 @@ class Turn:
         if self._invalidated:
             self._session.commit("invalidated", encode({"claims": self._invalidated}))
 
-    def finish(self, consult: Help | None = None) -> tuple[list[str], list[Difference]]:
+    def finish(
+        self, consult: Help | None = None, *, model: "Model | None" = None
+    ) -> tuple[list[str], list[Difference]]:
         """The claims that were reopened, and those whose state changed."""
-        session, world, model = self._session, self._session.world, None
-        if consult:
-            amended = len(self._closing)
-            model = self._consult(consult)
-            if len(self._closing) > amended:
-                self._results = session.deriver.derive(world.reopened)
+        session, world = self._session, self._session.world
+        consulted = self._consult(consult) if consult else model.label if model else None
         why = dict(world.reopened)
         session.close_turn(
-            {"turn": session.turns + 1, "operation": self._operation, "model": model}, self._closing, self._results
+            {"turn": session.turns + 1, "operation": self._operation, "model": consulted},
+            self._closing,
+            self._current(),
         )
         return [claim_id for claim_id in why if claim_id in self._before], self._differences(why)
 
@@ -125,11 +138,11 @@ class Turn:
             context = {label: session.blob(digest).decode() for label, digest in session.world.context.items()}
             can_fetch = bool(consult.fetching.facts or configured(consult.settings.config.resolution))
             with consult.connect() as model:
-                model.recorders.append(lambda call: self._record_call(model, call))
+                model.recorders.append(lambda call: session.record_call(model, call))
                 trial = propose(
                     Trial(evidence, Candidate()), model, consult.manner._replace(context=context), can_fetch=can_fetch
                 )
-            name = f"{model.provider}/{model.name}"
+            name = model.label
             if can_fetch:
                 from reason.operations.proposing import restated
 
@@ -141,17 +154,10 @@ class Turn:
             self._fetch(Trial(evidence.changed(hypotheses=hypotheses), candidate, checks), consult, keeps_receipts=True)
         return name
 
-    def _record_call(self, model: "Model", call: "Call") -> None:
-        cost = model.meter.cost_of(call.completion.usage)
-        self._session.append(
-            "model_called", {"model": f"{model.provider}/{model.name}", "cost": cost, **unstructure(call)}
-        )
-
     def _take_proposal(self, candidate: Candidate) -> None:
         """The model's new claims take the place of those of its earlier ones that no longer hold."""
         world = self._session.world
-        states = {claim_id: result["state"] for claim_id, result in world.results.items()}
-        states |= {result["id"]: result["state"] for result in self._results}
+        states = self.states()
         claims = changes.of_claims(self._session, candidate, "model")
         repeated = {claim.check for claim in candidate.claims if not isinstance(claim, str)}
         failing = (
@@ -159,7 +165,7 @@ class Turn:
             for i, c in world.claims.items()
             if c["by"] == "model" and states[i] != "supported" and c.get("check") not in repeated
         )
-        self._amend({"claims": claims, "withdrawn": list(failing) if candidate.claims else []})
+        self.amend({"claims": claims, "withdrawn": list(failing) if candidate.claims else []})
 
     def _fetch(self, trial: Trial, consult: Help, *, keeps_receipts: bool) -> Trial:
         from reason.operations.resolving import resolve
@@ -176,8 +182,8 @@ class Turn:
         brief = resolved.trial.evidence.brief
         acquired = (record for record in brief.evidence if record.id not in trial.evidence.evidence_ids)
         ranks = {name: rank for name, rank in brief.authority_policy.ranks.items() if name not in session.world.ranks}
-        self._amend({"evidence": changes.of_records(session, acquired), "ranks": ranks})
-        self._amend({"receipts": changes.of_receipts(session, resolved.trial.receipts)})
+        self.amend({"evidence": changes.of_records(session, acquired), "ranks": ranks})
+        self.amend({"receipts": changes.of_receipts(session, resolved.trial.receipts)})
         return resolved.trial
 
     def _record_attempts(self, rounds: list[Any]) -> None:

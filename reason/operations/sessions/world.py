@@ -50,8 +50,8 @@ class World:
 
     - `files`, `data`, `documents`, `definitions`: by name, replacing what had the name
     - `evidence`: records by id; `retracted`: fact keys to take out of all records first
-    - `requirements`, `ranks`, `context`
-    - `claims`: by id, each with `by` (owner, candidate or model); `withdrawn`: ids; `receipts`: by claim id
+    - `requirements`, `ranks`, `context`, `task`; `conjectures` by id
+    - `claims`: by id, each with `by` (owner, candidate, model or conjecture); `withdrawn`: ids; `receipts`: by claim id
     """
 
     def __init__(self) -> None:
@@ -62,11 +62,14 @@ class World:
         self.ranks: dict[str, int] = {}
         self.context: dict[str, str] = {}
         self.claims: dict[str, Plain] = {}
+        self.conjectures: dict[str, Plain] = {}
         self.ids_used: set[str] = set()
         self.receipts: dict[str, list[Plain]] = {}
         self.results: dict[str, Plain] = {}
         # Each claim that must be derived again, and why.
         self.reopened: dict[str, str] = {}
+        # A contradicted commitment refutes its own conjecture, and has no say in the session's verdict.
+        self._conjectural: set[str] = set()
         self.holders, self._readers, self._states = Keyed(), Keyed(), Counter[str]()
 
     @property
@@ -96,6 +99,8 @@ class World:
             for key in self.requirements:
                 self._touch(key)
         self.context |= change.get("context", {})
+        self.conjectures |= change.get("conjectures", {})
+        self.task = change.get("task", self.task)
         for claim_id in (*change.get("withdrawn", ()), *change.get("claims", ())):
             self.claims.pop(claim_id, None)
             self.receipts.pop(claim_id, None)
@@ -104,6 +109,8 @@ class World:
         for claim_id, claim in change.get("claims", {}).items():
             self.claims[claim_id], self.reopened[claim_id] = claim, "it is new"
             self.ids_used.add(claim_id)
+            if claim["by"] == "conjecture":
+                self._conjectural.add(claim_id)
         for claim_id, receipts in change.get("receipts", {}).items():
             self.receipts[claim_id] = [*self.receipts.get(claim_id, ()), *receipts]
             self.reopened.setdefault(claim_id, "a receipt was added")
@@ -137,7 +144,7 @@ class World:
 
     def _forget(self, claim_id: str) -> None:
         if old := self.results.pop(claim_id, None):
-            self._states[old["state"]] -= 1
+            self._states[old["state"]] -= claim_id not in self._conjectural
             for key in old["reads"]:
                 self._readers.discard(key, claim_id)
 
@@ -147,7 +154,7 @@ class World:
             self._forget(claim_id := result["id"])
             del self.reopened[claim_id]
             self.results[claim_id] = result
-            self._states[result["state"]] += 1
+            self._states[result["state"]] += claim_id not in self._conjectural
             for key in result["reads"]:
                 self._readers.add(key, claim_id)
 

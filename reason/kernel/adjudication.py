@@ -1,0 +1,59 @@
+"""Which of several rival conjectures stand. Only a contradicted commitment attacks; prose never does."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeVar
+
+Argument = TypeVar("Argument", bound=Hashable)
+Standing = Literal["supported", "untested", "refuted", "suspended"]
+
+
+def grounded(
+    arguments: Iterable[Argument], attacks: Iterable[tuple[Argument, Argument]]
+) -> tuple[set[Argument], set[Argument]]:
+    """The grounded extension, and the arguments that it attacks. Each attack is followed at most once."""
+    targets: dict[Argument, list[Argument]] = {}
+    attackers_left = dict.fromkeys(arguments, 0)
+    for attacker, target in attacks:
+        targets.setdefault(attacker, []).append(target)
+        attackers_left[target] += 1
+    accepted = [argument for argument, count in attackers_left.items() if not count]
+    defeated: set[Argument] = set()
+    for argument in accepted:
+        for loser in targets.get(argument, ()):
+            if loser not in defeated:
+                defeated.add(loser)
+                for relieved in targets.get(loser, ()):
+                    attackers_left[relieved] -= 1
+                    if not attackers_left[relieved]:
+                        accepted.append(relieved)
+    return set(accepted), defeated
+
+
+class Stake(NamedTuple):
+    """The claims that must hold if a conjecture is right, and the earlier conjectures that it builds on."""
+
+    commitments: Sequence[str]
+    premises: Sequence[str] = ()
+
+
+def standings(conjectures: Mapping[str, Stake], states: Mapping[str, str]) -> dict[str, Standing]:
+    """`states` gives each claim's. To be undefeated is not to be supported: that takes commitments which held."""
+    attacks = [
+        (("claim", claim), ("conjecture", name))
+        for name, stake in conjectures.items()
+        for claim in stake.commitments
+        if states.get(claim) == "contradicted"
+    ]
+    arguments = [*(("conjecture", name) for name in conjectures), *(attacker for attacker, _ in attacks)]
+    accepted, defeated = grounded(arguments, attacks)
+    result: dict[str, Standing] = {}
+    for name, stake in conjectures.items():
+        premises = {result.get(premise, "suspended") for premise in stake.premises}
+        held = bool(stake.commitments) and all(states.get(claim) == "supported" for claim in stake.commitments)
+        if ("conjecture", name) in defeated:
+            result[name] = "refuted"
+        elif ("conjecture", name) not in accepted or premises & {"refuted", "suspended"}:
+            result[name] = "suspended"
+        else:
+            result[name] = "supported" if held and "untested" not in premises else "untested"
+    return result
