@@ -1,0 +1,78 @@
+"""`reason think`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from reason.cli.consulting import ModelFlags, proposing_options
+from reason.cli.judging import refuse_overwriting
+from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options, pair_option
+from reason.cli.output import Output
+from reason.cli.settings import load_settings
+from reason_contracts.failures import Exit
+
+
+@click.command("think")
+@click.argument("question", required=False)
+@click.option("-p", "--protocol", metavar="NAME|FILE", help="Run one protocol.")
+@click.option("--profile", metavar="NAME|FILE", help="Run a chain of them.  [default: balanced]")
+@click.option("--list", "lists", is_flag=True, help="Show the protocols and profiles.")
+@pair_option("--with", "inputs", metavar="INPUT=TEXT", help="Fill one of a protocol's inputs.")
+@click.option("-t", "--temperature", type=click.FloatRange(0, 2), default=0.7, show_default=True, metavar="N")
+@click.option("-b", "--budget", multiple=True, metavar="LIMIT", help="30s, 5m, 1000t or '$0.50'.")
+@click.option("--save-trace", is_flag=True, help="Keep the calls in a new session.")
+@owner_options
+@proposing_options
+@fail_on_option()
+@output_options("human", "json")
+def think_command(
+    output: Output,
+    /,
+    question: str | None,
+    protocol: str | None,
+    profile: str | None,
+    lists: bool,
+    inputs: Sequence[tuple[str, str]],
+    temperature: float,
+    budget: Sequence[str],
+    save_trace: bool,
+    fail_on: str | None,
+    **options: Any,
+) -> Exit:
+    """Think a question through in set steps.
+
+    What the model writes is its opinion. With evidence, its factual claims are checked.
+
+    \b
+      reason think "Should we split the service?" --profile quick
+      reason think "Is EU our best region?" -p proofguard -e orders.csv
+    """
+    from reason.operations import repertoire
+    from reason.reports.thinking import listing, report
+
+    if lists:
+        known = repertoire.repertoire(discover=not output.no_config)
+        output.result(known, lambda terminal: listing(terminal, known))
+        return Exit.COMPLETED
+    if question is None:
+        raise click.UsageError("give a question, or --list")
+
+    from reason.operations.asking import with_task
+    from reason.operations.checking import prepare
+    from reason.operations.deliberating import Deliberation
+    from reason.operations.thinking import carry_out, with_budget
+
+    flags, side = ModelFlags.taken_from(options), OwnersSide(**options)
+    settings = load_settings(output, with_budget(flags.run, budget))
+    plan = repertoire.plan(protocol, profile, dict(inputs), discover=not output.no_config)
+    evidence, read = side.load(*flags.context), [side.input, side.receipts, output.config, *flags.context]
+    refuse_overwriting(flags.record, None, evidence, read)
+    takes_stdin = "-" in read or any(given.rpartition("=")[2] == "-" for given in side.files)
+    written = [flags.record] if flags.record else []
+    trial = prepare(side.checks, with_task(evidence, question), (), side.receipts or (), written)
+    deliberation = Deliberation(plan, trial, flags.manner(piped=not takes_stdin), temperature)
+    with flags.model(output, settings) as model:
+        thought = carry_out(deliberation, model, save_trace=save_trace)
+    output.result(thought, lambda terminal: report(terminal, thought))
+    return gate(fail_on, thought.verdict, sum(claim.state in ("assumed", "unknown") for claim in thought.required))

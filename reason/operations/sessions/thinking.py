@@ -1,0 +1,36 @@
+"""Keeping a run of `think` as a session's first turn."""
+
+from collections import deque
+from functools import partial
+
+from reason.models.model import Model
+from reason.operations.deliberating import Deliberation
+from reason.operations.sessions import changes, lifecycle, shelf
+from reason.operations.sessions.runtime import PINNED
+from reason.operations.sessions.turns import Turn
+from reason_contracts.generation import Call
+from reason_contracts.thinking import Thought
+
+
+def traced(deliberation: Deliberation, model: Model) -> Thought:
+    thread_id, run = shelf.new_id(), model.meter.limits
+    pinned = {name: getattr(run, name) for name in PINNED}
+    path, runtime = shelf.place_of(thread_id), pinned | {"safety_profile": "current"}
+    first_turn = partial(Turn, operation="think", given=deliberation.trial, context=dict(deliberation.manner.context))
+    # Calls end on other threads, but a store is written only by the one that opened it.
+    unsaved: deque[Call] = deque()
+    model.recorders.append(unsaved.append)
+    with lifecycle.started(path, thread_id, deliberation.question, runtime, first_turn) as (session, turn):
+
+        def save_calls() -> None:
+            while unsaved:
+                session.record_call(model, unsaved.popleft())
+
+        try:
+            thought = deliberation.run(model, save_calls)
+        finally:
+            save_calls()
+        turn.amend({"claims": changes.of_claims(session, deliberation.candidate(), "model")})
+        turn.finish(model=model)
+    thought.thread_id = thread_id
+    return thought

@@ -1,0 +1,123 @@
+"""`reason think`, with a scripted model."""
+
+import itertools
+import json
+import threading
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+import reason
+
+CUSTOM = """\
+id: mine
+name: "Mine"
+version: "1.0.0"
+input:
+  required: [query]
+  optional: [context]
+steps:
+  - id: ideas
+    action: {type: generate, min_count: 2, max_count: 3}
+    prompt_template: "Ideas for {{query}} {{#if context}}Given: {{context}}{{/if}}"
+  - id: summary
+    depends_on: [ideas]
+    action: {type: synthesize, sources: [ideas]}
+    prompt_template: "Sum up {{ideas}}"
+output: [ideas, summary]
+"""
+
+
+def statuses(result):
+    return [step["status"] for run in result["runs"] for step in run["steps"]]
+
+
+def claiming(check):
+    """A model that says one sentence, and checks it with `check`."""
+    checks = {"claims": [{"statement": "There are 2 orders.", "check": check}]}
+    return lambda request: checks if "Sentences:" in request["messages"][-1]["content"] else "There are 2 orders."
+
+
+def test_the_list_needs_no_model_and_has_the_users_files(shell):
+    toml = 'id = "terse"\n[[steps]]\nid = "only"\nprompt_template = "Be brief."\n'
+    shell.write(Path(shell.env["REASON_HOME"], "protocols", "terse.toml"), toml)
+    listed = shell.run("think", "--list").stdout
+    assert all(name in listed for name in ("terse", "brutalhonesty", "powercombo", "bedrock (if under 90%)"))
+
+
+def test_with_nothing_measured_every_step_runs_and_nothing_passes(shell, model):
+    code, result = shell.json("think", "Why tea?", *model.says("Confidence: 1.0"))
+    assert (code, statuses(result), result.get("passed")) == (0, ["done"] * 12, None)
+    assert all("Why tea?" in model.prompt(call) for call in range(12))
+
+
+def test_values_are_not_expanded_again(shell, model):
+    flags = "-p", shell.write("mine.yaml", CUSTOM), "--with", "context=rain", *model.says("{{context}}\n✓ so")
+    shown = shell.run("think", "Why {{context}}?", *flags).stdout
+    assert "Ideas for Why {{context}}? Given: rain" in model.prompt(0)
+    assert "Sum up {{context}}" in model.prompt(1)
+    assert "mine: summary (unverified opinion)\n  │ {{context}}\n  │ ✓ so" in shown
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("{{ideas}}", "{{idea}}", 'did you mean "ideas"'),
+        ("{{/if}}", "", "{{#if context}} is neither"),
+        ("for {{query}}", "{{summary}}", "wait for each other"),
+        ("depends_on", "depends", "steps[1]"),
+    ],
+)
+def test_a_mistake_names_its_file(shell, old, new, told):
+    done = shell.run("think", "Why?", "-p", shell.write("mine.yaml", CUSTOM.replace(old, new)))
+    assert done.returncode == 1 and "mine.yaml" in done.stderr and told in done.stderr
+
+
+def test_independent_steps_are_in_flight_together(shell, model):
+    both = threading.Barrier(2, timeout=20)
+    flags = model.says("First.", lambda _: f"Arrival {both.wait()}.")
+    assert statuses(shell.json("think", "Why?", "-p", "laserlogic", *flags)[1]) == ["done"] * 3
+
+
+@pytest.mark.parametrize(("rows", "bedrock", "passed"), [("1\n2\n", "skipped", True), ("1\n", "ran", False)])
+def test_checks_decide_the_chain_and_the_mark(shell, model, rows, bedrock, passed):
+    flags = "-e", shell.write("orders.csv", f"id\n{rows}"), "--save-trace", *model.says(claiming("len(orders) == 2"))
+    _, result = shell.json("think", "How many?", *flags)
+    assert (result["runs"][2]["status"], result["passed"], result["measured"]["checks"]) == (bedrock, passed, 1)
+    trace = shell.run("session", "trace", result["thread_id"], "--format", "json").stdout
+    assert trace.count('"model_called"') == len(model.requests)
+    assert f"turn 1: {'accept' if passed else 'reject'}" in trace
+    metrics = json.loads(shell.run("session", "metrics", "--format", "json").stdout)
+    assert f'"model_calls": {len(model.requests)},' in json.dumps(metrics)
+
+
+def test_samples_vote(shell, model):
+    answers = itertools.cycle(["Answer: no", "**Answer:** Yes.", "So it is.\nanswer: yes", "I cannot say."])
+    flags = model.says(lambda request: next(answers) if "Sum up" in json.dumps(request) else "Ideas.")
+    _, result = shell.json("think", "Is it?", "-p", shell.write("mine.yaml", CUSTOM), "--samples", 4, *flags)
+    [run] = result["runs"]
+    assert (run["vote"]["answer"], result["measured"]["score"]) == ("yes", Decimal("0.5"))
+    assert "yes" in run["steps"][1]["opinion"].lower()
+
+
+def test_a_budget_stops_with_what_is_done(shell, model):
+    code, result = shell.json("think", "Why?", "--budget", "1000t", *model.says("So."))
+    assert (code, result["stop_reason"], result["runs"][-1]["status"]) == (0, "budget_exhausted", "not_run")
+    assert 0 < statuses(result).count("done") * 110 == result["usage"]["total_tokens"] <= 1000
+
+
+def test_a_cut_off_reply_is_dropped_and_the_rest_goes_on(shell, model):
+    _, result = shell.json("think", "Why?", "-p", "bedrock", *model.says("Half a thou…", "So."))
+    assert (result["stop_reason"], statuses(result)) == ("incomplete", ["cut_off", "done", "done"])
+    assert "Half a" not in model.prompt(1) + str(result)
+
+
+def test_from_python(model, monkeypatch, tmp_path):
+    monkeypatch.setenv("REASON_HOME", str(tmp_path))
+    model.says("So.")
+    run = {"provider": "openai-compatible", "base_url": model.url, "model": "scripted"}
+    assert reason.think("Why?", profile="quick", budget="5m", **run).runs[1].steps[2].opinion == "So."
+    prices = {"input_cost_per_million": 1000, "output_cost_per_million": 1000, "pricing_source": "a list"}
+    thought = reason.think("Why?", budget="$0.01", **run, **prices)
+    assert (thought.exhausted_limit, thought.usage.model_calls, len(model.requests)) == ("max_cost", 0, 6)

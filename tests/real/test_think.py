@@ -1,0 +1,39 @@
+"""Every protocol and profile through a real, small model."""
+
+import subprocess
+
+import pytest
+
+from tests.cli.test_think import CUSTOM, statuses
+from tests.real.test_model import WITH_MODEL
+
+pytestmark = [pytest.mark.real, pytest.mark.skipif(not WITH_MODEL.exists(), reason="no local model is at hand")]
+
+PROTOCOLS = dict.fromkeys(("gigathink", "laserlogic", "bedrock", "proofguard", "brutalhonesty"), 3) | {"mine.yaml": 2}
+PROFILES = {"quick": 6, "balanced": 12, "deep": 15, "paranoid": 18, "powercombo": 18, "decide": 9, "scientific": 9}
+CASES = [(flag, *case) for flag, cases in (("-p", PROTOCOLS), ("--profile", PROFILES)) for case in cases.items()]
+
+
+@pytest.fixture(scope="module")
+def flags():
+    serving = ["bash", WITH_MODEL, "135M", "sh", "-c", "echo $REASON_TEST_BASE_URL $REASON_TEST_MODEL; cat"]
+    with subprocess.Popen(serving, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        url, name = server.stdout.readline().split()
+        yield "--provider", "openai-compatible", "--base-url", url, "--model", name, "--seed", "1"
+
+
+@pytest.mark.parametrize(("flag", "name", "steps"), CASES)
+def test_every_step_is_asked(shell, flags, flag, name, steps):
+    shell.write("mine.yaml", CUSTOM)
+    code, result = shell.json("think", "Is ice colder than steam?", flag, name, "--max-tokens", 24, *flags)
+    assert (code, result.get("usage", {}).get("model_calls")) == (0, steps), result
+    assert set(statuses(result)) <= {"done", "cut_off"}
+    assert 0 < result["usage"]["output_tokens"] <= 24 * steps
+    assert result.get("passed") is None
+
+
+def test_a_whole_reply_is_kept_within_a_budget(shell, flags):
+    shell.write("word.yaml", "id: word\nsteps: [{id: say, prompt_template: Answer in one word.}]")
+    _, result = shell.json("think", "What is the capital of France?", "-p", "word.yaml", "-t", 0, "-b", "600t", *flags)
+    assert "paris" in result["runs"][0]["steps"][0]["opinion"].lower()
+    assert result["usage"]["total_tokens"] <= 600
