@@ -21,6 +21,7 @@ from reason_contracts.failed import FailedResult
 from reason_contracts.inputs import Input, Receipt
 from reason_contracts.inquiry import Inquiry
 from reason_contracts.semantics import SemanticInput, SemanticResult
+from reason_contracts.thinking import Repertoire, Thought
 
 Schema = dict[str, Any]
 
@@ -57,6 +58,7 @@ KINDS: dict[str, tuple[str, Any]] = {
     "semantic-check": ("semantic-check-input-v1", SemanticInput),
     "semantic-check-result": ("reason-semantic-check-result-v1", SemanticResult),
     "inquire": ("reason-inquiry-v1", Inquiry),
+    "think": ("reason-thought-v1", Thought | Repertoire),
     "verify": ("reason-verify-result-v1", results.Verification),
     "batch": ("reason-batch-result-v1", CaseResult | CaseFailure),
     "facts": ("reason-facts-result-v1", results.Outline | results.Computed),

@@ -44,6 +44,8 @@ class Deliberation:
                 for step in run.steps if self._has_evidence else ():
                     self._check(step, model, stepper)
                     after_call()
+        if not stepper.exhausted and not any(step.opinion for run in self._runs for step in run.steps):
+            raise ProviderError("protocol", f"every reply of {model.name} was cut off or empty; raise --max-tokens")
         return self._thought(model, stepper.exhausted)
 
     def candidate(self) -> Candidate:

@@ -25,10 +25,10 @@ def flags():
 @pytest.mark.parametrize(("flag", "name", "steps"), CASES)
 def test_every_step_is_asked(shell, flags, flag, name, steps):
     shell.write("mine.yaml", CUSTOM)
-    code, result = shell.json("think", "Is ice colder than steam?", flag, name, "--max-tokens", 24, *flags)
+    code, result = shell.json("think", "Is ice colder than steam?", flag, name, "--max-tokens", 400, "-t", 0.3, *flags)
     assert (code, result.get("usage", {}).get("model_calls")) == (0, steps), result
-    assert set(statuses(result)) <= {"done", "cut_off"}
-    assert 0 < result["usage"]["output_tokens"] <= 24 * steps
+    assert "done" in statuses(result)
+    assert 0 < result["usage"]["output_tokens"] <= 400 * steps
     assert result.get("passed") is None
 
 
