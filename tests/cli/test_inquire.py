@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import threading
 import pytest
 
 from tests.benchmarks.incidents import INCIDENTS
+from tests.support import FIXTURES
 
 FIRST = INCIDENTS[0]
 UNFAIR = "count(r for r in events) == 0"
@@ -156,3 +158,9 @@ def test_a_model_that_qualified_below_full_is_refused_a_critic(shell, model):
     shell.run("models", "qualify", *flags)
     failure = shell.json("inquire", *arguments(shell, FIRST), *flags)[1]["failure"]
     assert "reason inquire --shallow" in failure["message"]
+
+
+def test_the_stored_sample_verifies(shell):
+    shutil.copy(FIXTURES / "formats" / "session-v1" / "inquiry.sqlite", shell.folder / "s.db")
+    code, result = shell.json("session inspect", "--store", "s.db", "--verify")
+    assert (code, result["inquiry"]["resolution"]) == (0, "one_survivor")
