@@ -34,6 +34,8 @@ class Model:
         try:
             completion = self._transport(prompt, reservation.seconds)
         except ProviderError as error:
+            # What a failed call used is not known, so its whole reservation stays spent.
+            self.meter.spent.measured = False
             if error.failure_class == "timeout" and reservation.seconds < seconds:
                 raise BudgetError("max_seconds") from None
             raise

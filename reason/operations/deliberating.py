@@ -14,10 +14,15 @@ from reason.operations.repertoire import Plan
 from reason.operations.stepping import Stepper, share
 from reason.proposers import answer, briefing
 from reason.proposers.thinking import conclusion_of
-from reason_contracts.candidate import Candidate
+from reason_contracts.candidate import Candidate, CandidateClaim
 from reason_contracts.claims import Claim
 from reason_contracts.failures import BudgetError, InputError, ProviderError
 from reason_contracts.thinking import Measured, ProfileLink, ProtocolRun, Thought, ThoughtStep
+
+
+def _was_tried(claim: CandidateClaim | str) -> bool:
+    """A check that was set aside counts against the score. A sentence with none is mere opinion."""
+    return isinstance(claim, CandidateClaim) and bool(claim.check or claim.fault)
 
 
 class Deliberation:
@@ -53,7 +58,7 @@ class Deliberation:
 
     def _claims(self) -> list[Claim]:
         """Each check once, so that repeating one cannot raise the score."""
-        return list({c.statement: c for run in self._runs for step in run.steps for c in step.claims}.values())
+        return list({(c.statement, c.state): c for r in self._runs for step in r.steps for c in step.claims}.values())
 
     def _is_whole(self) -> bool:
         steps = (step for run in self._runs for step in run.steps)
@@ -100,7 +105,10 @@ class Deliberation:
                 step.unchecked_because = str(error)
             else:
                 judged = audited.judge().claims[: len(audited.candidate.claims)]
-                step.claims = tuple(attrs.evolve(claim, location=None) for claim in judged if claim.check)
+                tried = (
+                    c for c, own in zip(judged, audited.candidate.spelt_out().claims, strict=True) if _was_tried(own)
+                )
+                step.claims = tuple(attrs.evolve(claim, location=None) for claim in tried)
         if stepper.exhausted:
             step.unchecked_because = "the budget ran out"
 

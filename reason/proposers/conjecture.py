@@ -1,6 +1,7 @@
 """The prompts of an inquiry: proposing explanations, criticising one, and defending it."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from reason_contracts.failures import InputError
 from reason_contracts.generation import Message, Prompt
 
 MAX_CONJECTURES = 3
-MAX_CHECKS = 6
+MAX_CRITICS_CHECKS = 6
 MAX_STATEMENT = 400
 _RECALLED = 12
 
@@ -39,7 +40,7 @@ _CHECK = "all(r.fog == 'yes' for r in trips if r.late == 'yes')"
 class Idea(NamedTuple):
     statement: str
     checks: list[str]
-    builds_on: str = ""
+    premises: list[str]
 
 
 def _exchange(asked: str, reply: Mapping[str, Any]) -> tuple[Message, Message]:
@@ -84,9 +85,11 @@ def defending(question: str, statement: str, checks: Sequence[str]) -> Prompt:
 
 def _texts(values: Any) -> list[str]:
     listed = values if isinstance(values, list) else []
-    return list(dict.fromkeys(value.strip() for value in listed if isinstance(value, str) and value.strip()))[
-        :MAX_CHECKS
-    ]
+    return list(dict.fromkeys(value.strip() for value in listed if isinstance(value, str) and value.strip()))
+
+
+def _ids_in(builds_on: object) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"\bk[0-9]{1,9}\b", str(builds_on).lower())))
 
 
 def _list_in(reply: str, name: str) -> tuple[dict[str, Any], list[Any]]:
@@ -103,7 +106,7 @@ def read_ideas(reply: str) -> list[Idea]:
     if not isinstance(given, list):
         raise InputError('the reply has no list "conjectures"')
     return [
-        Idea(said[0][:MAX_STATEMENT], _texts(item.get("checks", [item.get("check")])), str(item.get("builds_on", "")))
+        Idea(said[0][:MAX_STATEMENT], _texts(item.get("checks", [item.get("check")])), _ids_in(item.get("builds_on")))
         for item in given
         if isinstance(item, dict) and (said := _texts([item.get("statement")]))
     ][:MAX_CONJECTURES]
@@ -112,7 +115,7 @@ def read_ideas(reply: str) -> list[Idea]:
 def read_criticism(reply: str) -> tuple[list[str], list[str]]:
     """Any objection, and the checks."""
     data, checks = _list_in(reply, "checks")
-    return [text[:MAX_STATEMENT] for text in _texts([data.get("objection")])], _texts(checks)
+    return [text[:MAX_STATEMENT] for text in _texts([data.get("objection")])], _texts(checks)[:MAX_CRITICS_CHECKS]
 
 
 def read_acceptance(reply: str, checks: Sequence[str]) -> list[str]:

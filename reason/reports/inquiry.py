@@ -32,7 +32,8 @@ def inquiry_lines(terminal: "Terminal", inquiry: Inquiry) -> Iterator[str]:
     lines += ["The explanations and notes are the model's words. Only the checks were verified."] * bool(conjectures)
     stop = f", stopped: {inquiry.stop_reason.replace('_', ' ')}" if inquiry.stop_reason else ""
     tokens = f", {inquiry.usage.total_tokens:,} tokens" if inquiry.usage else ""
+    dossier = "amended since dossier" if inquiry.epoch > 1 else "dossier"
     lines.append(
-        f"session {inquiry.thread_id}, dossier {inquiry.dossier[:12]}, {inquiry.cycles} cycle(s){tokens}{stop}"
+        f"session {inquiry.thread_id}, {dossier} {inquiry.dossier[:12]}, {inquiry.cycles} cycle(s){tokens}{stop}"
     )
     return terminal.plain([*lines, _RESOLUTIONS[inquiry.resolution]])

@@ -27,7 +27,8 @@ def session_lines(
     """After a turn, the difference; otherwise, every claim. A model's claims are told as `ask` tells them."""
     from reason.reports.wording import summary
 
-    status = {"finalized": ", closed", "needs_reevaluation": ", with a turn unfinished: run `reason session resume`"}
+    remedy = f"reason session {'continue' if result.inquiry else 'resume'}"
+    status = {"finalized": ", closed", "needs_reevaluation": f", with a turn unfinished: run `{remedy}`"}
     yield from terminal.plain([f"session {result.thread_id}, turn {result.turns}{status.get(result.status, '')}"])
     if is_turn and result.turns > 1:
         for change in result.changes[:_CHANGES_SHOWN]:
@@ -45,7 +46,8 @@ def session_lines(
         yield from terminal.plain(
             [f"verified: {result.events:,} events, {replay.verdicts_derived:,} verdicts{private}"]
         )
-    yield from terminal.plain([summary(result.verdict, claims)])
+    if claims or not result.inquiry:
+        yield from terminal.plain([summary(result.verdict, claims)])
 
 
 def listing_lines(listing: Listing) -> Iterator[str]:

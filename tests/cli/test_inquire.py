@@ -164,3 +164,14 @@ def test_the_stored_sample_verifies(shell):
     shutil.copy(FIXTURES / "formats" / "session-v1" / "inquiry.sqlite", shell.folder / "s.db")
     code, result = shell.json("session inspect", "--store", "s.db", "--verify")
     assert (code, result["inquiry"]["resolution"]) == (0, "one_survivor")
+
+
+def test_no_commitment_and_no_premise_is_lost(shell, model):
+    true = [f"len(events) > {n}" for n in range(9)]
+    ideas = [
+        {"statement": "First.", "checks": [*true, UNFAIR], "builds_on": ""},
+        {"statement": "Second.", "checks": true, "builds_on": "K1, surely"},
+        {"statement": "Third.", "checks": true, "builds_on": "k77"},
+    ]
+    result = inquire(shell, model.says(script(FIRST, ideas=ideas)), "--shallow")
+    assert statuses(result) == {"k1": "refuted", "k2": "suspended", "k3": "suspended"}

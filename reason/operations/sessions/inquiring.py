@@ -123,7 +123,7 @@ class Inquirer:
             entry = {
                 "statement": idea.statement,
                 "stance": stance,
-                "premises": [idea.builds_on] * (idea.builds_on in held),
+                "premises": idea.premises,
             }
             self._commit(
                 turn, f"k{len(held) + 1}", entry | {"commitments": [], "notes": [], "criticised": False}, idea.checks
