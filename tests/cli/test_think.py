@@ -121,3 +121,14 @@ def test_from_python(model, monkeypatch, tmp_path):
     prices = {"input_cost_per_million": 1000, "output_cost_per_million": 1000, "pricing_source": "a list"}
     thought = reason.think("Why?", budget="$0.01", **run, **prices)
     assert (thought.exhausted_limit, thought.usage.model_calls, len(model.requests)) == ("max_cost", 0, 6)
+
+
+def test_a_check_of_something_else_counts_against_the_score(shell, model):
+    flags = "-e", shell.write("orders.csv", "id\n1\n"), *model.says(claiming("len(orders) < 2"))
+    measured = shell.json("think", "How many?", "-p", "laserlogic", *flags)[1]["measured"]
+    assert (measured["checks"], measured["held"]) == (1, 0)
+
+
+def test_no_usable_reply_is_a_failure(shell, model):
+    code, result = shell.json("think", "Why?", "-p", "laserlogic", *model.says("cut…"))
+    assert (code, result["failure"]["failure_class"]) == (1, "protocol")
