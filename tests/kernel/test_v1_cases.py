@@ -92,4 +92,5 @@ def test_examples(shell):
 
 def test_eval_scores_them(shell):
     code, scores = shell.json("eval", V1 / "fixtures", "--fail-on", "unknown")
-    assert (code, scores["correct"]) == (0, len(list((V1 / "fixtures").glob("*.json"))))
+    cases = [*(V1 / "fixtures").glob("*.json"), *(V1 / "fixtures" / "resolution").glob("*.json")]
+    assert (code, scores["correct"]) == (0, len(cases))
