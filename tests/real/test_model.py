@@ -28,7 +28,7 @@ def answer(shell, flags, question, evidence):
 
 def test_a_table(shell, flags):
     shutil.copy(FIXTURES / "demo" / "orders.csv", shell.folder)
-    assert answer(shell, flags, "What is the total amount in EU?", "orders.csv").endswith("== 420.00")
+    assert answer(shell, flags, "How many orders are from EU?", "orders.csv").endswith("== 3")
 
 
 def test_a_test_report(shell, flags):

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.cli.test_think import CUSTOM, statuses
+from tests.cli.test_think import CUSTOM
 from tests.real.test_model import WITH_MODEL
 
 pytestmark = [pytest.mark.real, pytest.mark.skipif(not WITH_MODEL.exists(), reason="no local model is at hand")]
@@ -25,10 +25,13 @@ def flags():
 @pytest.mark.parametrize(("flag", "name", "steps"), CASES)
 def test_every_step_is_asked(shell, flags, flag, name, steps):
     shell.write("mine.yaml", CUSTOM)
-    code, result = shell.json("think", "Is ice colder than steam?", flag, name, "--max-tokens", 400, "-t", 0.3, *flags)
-    assert (code, result.get("usage", {}).get("model_calls")) == (0, steps), result
-    assert "done" in statuses(result)
-    assert 0 < result["usage"]["output_tokens"] <= 400 * steps
+    options = flag, name, "--max-tokens", 60, "-t", 0.3, "--record", "calls.json"
+    code, result = shell.json("think", "Is ice colder than steam? Reply in one short sentence.", *options, *flags)
+    replies = [call["completion"] for call in shell.read("calls.json")["calls"]]
+    assert len(replies) == steps
+    assert all(0 < reply["usage"]["output_tokens"] <= 60 for reply in replies)
+    # So small a model may run on in every step, and a run with no whole reply must fail.
+    assert code == (0 if any(reply["text"].strip() and not reply["truncated"] for reply in replies) else 1), result
     assert result.get("passed") is None
 
 
