@@ -59,9 +59,8 @@ def ask_command(
     read = [side.input, side.receipts, prose, sign, output.config, *flags.context]
     refuse_overwriting(save_to, sign, evidence, read)
     refuse_overwriting(flags.record, None, evidence, [*read, save_to])
-    takes_stdin = "-" in read or any(given.rpartition("=")[2] == "-" for given in side.files)
     manner, fetching = (
-        flags.manner(piped=not takes_stdin),
+        flags.manner(piped=not side.takes_stdin(*read)),
         asking.Fetching(resolver.resolver_facts, resolver.max_resolution_attempts),
     )
     evidence = evidence if task is None else asking.with_task(evidence, task)

@@ -92,7 +92,7 @@ def continue_command(
     output: Output, /, thread_id: str | None, store: Path | None, cycles: int, token_budget: int, **options: Any
 ) -> None:
     """Go on with an inquiry, on a new budget. No call that had come back is made again."""
-    from reason.operations.sessions.runtime import PINNED, settings_for
+    from reason.operations.sessions.runtime import settings_for
     from reason.operations.sessions.session import opened
 
     flags = ModelFlags.taken_from(options)
@@ -100,17 +100,8 @@ def continue_command(
         if "dossier" not in session.about:
             raise SessionError("state", "this session is no inquiry; go on with `reason session add`")
         session.allow("turn_opened")
-        pinned = {
-            name: value for name, value in session.about["runtime"].items() if name in PINNED and value is not None
-        }
-        _run_cycles(
-            output,
-            session,
-            settings_for(pinned, flags.run, partial(load_settings, output)),
-            flags,
-            cycles,
-            token_budget,
-        )
+        settings = settings_for(session.about["runtime"], flags.run, partial(load_settings, output))
+        _run_cycles(output, session, settings, flags, cycles, token_budget)
 
 
 def _run_cycles(

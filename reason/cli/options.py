@@ -110,6 +110,9 @@ class OwnersSide(NamedTuple):
         with click.get_current_context().obj.reading():
             return load(self.input, files=files, facts=self.facts, hypotheses=self.hypotheses, root=self.root)
 
+    def takes_stdin(self, *other_paths: str | None) -> bool:
+        return "-" in (self.input, self.receipts, *other_paths, *(given.rpartition("=")[2] for given in self.files))
+
     def _file_specs(self) -> dict[str, dict[str, Any]]:
         from reason.operations.files import default_name
 

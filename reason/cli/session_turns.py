@@ -32,8 +32,7 @@ class _Given:
     def __init__(self, candidate: str | None, options: dict[str, Any]) -> None:
         self.candidate, self.flags = candidate, ModelFlags.taken_from(options)
         self.side = OwnersSide(**options)
-        self.paths = [self.side.input, self.side.receipts, candidate, *self.flags.context]
-        self.takes_stdin = "-" in self.paths or any(file.rpartition("=")[2] == "-" for file in self.side.files)
+        self.takes_stdin = self.side.takes_stdin(candidate, *self.flags.context)
         if candidate is not None and "provider" in self.flags.run:
             raise ConfigurationError("give --candidate or --provider, not both")
 
@@ -188,10 +187,9 @@ def _help(output: Output, given: _Given, runtime: dict[str, Any]) -> "Help | Non
     ):
         return None
     from reason.operations.asking import Fetching
-    from reason.operations.sessions.runtime import PINNED, settings_for
+    from reason.operations.sessions.runtime import settings_for
     from reason.operations.sessions.turns import Help
 
-    pinned = {name: runtime[name] for name in PINNED if runtime.get(name) is not None}
-    settings = settings_for(pinned, given.flags.run, partial(load_settings, output))
+    settings = settings_for(runtime, given.flags.run, partial(load_settings, output))
     manner = given.flags._replace(context=()).manner()
     return Help(settings, manner, Fetching(), partial(given.flags.model, output, settings))

@@ -68,10 +68,9 @@ def think_command(
     plan = repertoire.plan(protocol, profile, dict(inputs), discover=not output.no_config)
     evidence, read = side.load(*flags.context), [side.input, side.receipts, output.config, *flags.context]
     refuse_overwriting(flags.record, None, evidence, read)
-    takes_stdin = "-" in read or any(given.rpartition("=")[2] == "-" for given in side.files)
     written = [flags.record] if flags.record else []
     trial = prepare(side.checks, with_task(evidence, question), (), side.receipts or (), written)
-    deliberation = Deliberation(plan, trial, flags.manner(piped=not takes_stdin), temperature)
+    deliberation = Deliberation(plan, trial, flags.manner(piped=not side.takes_stdin(*read)), temperature)
     with flags.model(output, settings) as model:
         thought = carry_out(deliberation, model, save_trace=save_trace)
     output.result(thought, lambda terminal: report(terminal, thought))

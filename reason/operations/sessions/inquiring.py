@@ -75,8 +75,8 @@ class Inquirer:
         session, world = self._session, self._session.world
         turn, earlier = Turn(session, "inquire"), set(world.conjectures)
         turn.save()
-        context = {label: session.blob(digest).decode() for label, digest in world.context.items()}
-        briefing, stances = brief_model(world.task, session.deriver.evidence(), context), list(conjecture.STANCES)
+        briefing = brief_model(world.task, session.deriver.evidence(), session.context())
+        stances = list(conjecture.STANCES)
         chosen = [stances[(session.cycles * STANCES_A_CYCLE + n) % len(stances)] for n in range(STANCES_A_CYCLE)]
         try:
             if not any([self._propose(turn, briefing, stance) for stance in chosen]):  # noqa: C419 - ask them all

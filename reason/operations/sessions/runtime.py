@@ -15,9 +15,10 @@ PINNED = ("provider", "model", "base_url", "max_tokens")
 
 
 def settings_for(
-    pinned: Mapping[str, Any], flags: Mapping[str, Any], load: Callable[[Mapping[str, Any]], Settings]
+    runtime: Mapping[str, Any], flags: Mapping[str, Any], load: Callable[[Mapping[str, Any]], Settings]
 ) -> Settings:
     """The settings for a later turn: the pinned model, the present budgets, and no resolver."""
+    pinned = {name: runtime[name] for name in PINNED if runtime.get(name) is not None}
     for name in ("provider", "model"):
         if name in pinned and flags.get(name, pinned[name]) != pinned[name]:
             raise SessionError("incompatible", f"this session's {name} is {pinned[name]}; start another to change it")

@@ -67,6 +67,9 @@ class Session:
     def blob(self, digest: str) -> bytes:
         return self.unsaved[digest] if digest in self.unsaved else self.store.blob(digest)
 
+    def context(self) -> dict[str, str]:
+        return {label: self.blob(digest).decode() for label, digest in self.world.context.items()}
+
     @property
     def verdict(self) -> Verdict:
         """While a change waits to be checked, nothing is known."""

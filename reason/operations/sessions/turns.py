@@ -135,7 +135,7 @@ class Turn:
             from reason.operations.proposing import propose
             from reason.operations.resolvers import configured
 
-            context = {label: session.blob(digest).decode() for label, digest in session.world.context.items()}
+            context = session.context()
             can_fetch = bool(consult.fetching.facts or configured(consult.settings.config.resolution))
             with consult.connect() as model:
                 model.recorders.append(lambda call: session.record_call(model, call))
