@@ -129,6 +129,8 @@ class Deliberation:
             verdict=judgement.verdict,
             required=tuple(claim for claim in judgement.claims if claim.required),
         )
+        if thought.stop_reason != "completed" and thought.verdict == "accept":
+            thought.verdict = "unknown"
         if thought.stop_reason == "completed" and measured.score is not None and profile.pass_mark is not None:
             owners_hold = all(claim.state == "supported" for claim in thought.required)
             thought.passed = owners_hold and measured.score >= profile.pass_mark

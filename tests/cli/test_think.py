@@ -132,3 +132,20 @@ def test_a_check_of_something_else_counts_against_the_score(shell, model):
 def test_no_usable_reply_is_a_failure(shell, model):
     code, result = shell.json("think", "Why?", "-p", "laserlogic", *model.says("cut…"))
     assert (code, result["failure"]["failure_class"]) == (1, "protocol")
+
+
+def test_a_step_that_could_not_be_checked_is_no_accept(shell, model):
+    audits = itertools.count()
+    honest = claiming("len(orders) == 2")
+
+    def reply(request):
+        return "No JSON." if "Sentences:" in json.dumps(request) and next(audits) else honest(request)
+
+    flags = "-e", shell.write("orders.csv", "id\n1\n2\n"), "--fail-on", "unknown", *model.says(reply)
+    code, result = shell.json("think", "How many?", "-p", "laserlogic", *flags)
+    assert (code, result["verdict"], result["stop_reason"], result["measured"]["held"]) == (
+        4,
+        "unknown",
+        "incomplete",
+        1,
+    )
