@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from reason.kernel.judge import Judgement as Judgement
     from reason.operations.asking import ask as ask
     from reason.operations.checking import check as check
+    from reason.operations.library import search as search
     from reason.operations.loading import Evidence as Evidence
     from reason.operations.loading import load as load
+    from reason.operations.researching import Research as Research
     from reason.operations.thinking import think as think
     from reason.operations.verifying import verify as verify
     from reason_contracts import __version__ as __version__
@@ -28,15 +30,30 @@ _HOMES = {
     "InputError": "reason_contracts.failures",
     "Judgement": "reason.kernel.judge",
     "ReasonError": "reason_contracts.failures",
+    "Research": "reason.operations.researching",
     "__version__": "reason_contracts",
     "ask": "reason.operations.asking",
     "check": "reason.operations.checking",
     "load": "reason.operations.loading",
+    "search": "reason.operations.library",
     "think": "reason.operations.thinking",
     "to_json": "reason_contracts.codec",
     "verify": "reason.operations.verifying",
 }
-__all__ = ["Evidence", "InputError", "Judgement", "ReasonError", "ask", "check", "load", "think", "to_json", "verify"]
+__all__ = [
+    "Evidence",
+    "InputError",
+    "Judgement",
+    "ReasonError",
+    "Research",
+    "ask",
+    "check",
+    "load",
+    "search",
+    "think",
+    "to_json",
+    "verify",
+]
 
 if not TYPE_CHECKING:
 

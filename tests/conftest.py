@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.scripted import ScriptedModel
+from tests.sites import Sites
 from tests.support import Shell
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -19,3 +20,10 @@ def model():
     yield scripted
     scripted.server.shutdown()
     scripted.server.server_close()
+
+
+@pytest.fixture
+def sites():
+    started = Sites()
+    yield started
+    started.close()

@@ -11,6 +11,8 @@ from reason_contracts.envelope import Outcome
 from reason_contracts.generation import Generation
 from reason_contracts.resolution import Finalization, Round
 
+Stance = Literal["agrees", "disagrees", "unrelated"]
+
 
 @define(kw_only=True)
 class AskConfiguration:
@@ -46,6 +48,30 @@ class ExposedText:
     renderer_text_exposed: bool = False
 
 
+@define
+class Testimony:
+    """What one source says of a claim, in its own words. `judged_by` is `model` where the stance is an opinion."""
+
+    source: str
+    origin: str
+    stance: Stance
+    judged_by: Literal["words", "model"]
+    text: str
+    line: int | None = None
+    page: int | None = None
+
+
+@define
+class Corroboration:
+    """Sources with the same `origin` count once towards `independent`."""
+
+    claim_id: str
+    required: int
+    independent: int
+    outcome: Literal["corroborated", "too_few", "disputed"]
+    testimonies: tuple[Testimony, ...] = ()
+
+
 @define(kw_only=True)
 class Answer:
     """`finalization.text` is the answer. `candidate` holds the model's own words, which nothing has verified."""
@@ -62,6 +88,7 @@ class Answer:
     final_outcome: Outcome
     resolution_rounds: tuple[Round, ...] | None = None
     investigation: dict[str, Any] | None = None
+    corroboration: tuple[Corroboration, ...] | None = None
     finalization: Finalization
     exposed_text: ExposedText = Factory(ExposedText)
     verdict: Verdict

@@ -137,6 +137,18 @@ class Investigation:
 
 
 @define
+class Web:
+    """The search service of `--web`, and the limits on each page. Without `admission`, any site is let in."""
+
+    service: Literal["searxng", "tavily", "serper"] = "searxng"
+    endpoint: str | None = None
+    allow_hosts: tuple[str, ...] = ()
+    timeout_ms: int = 15_000
+    max_response_bytes: int = 10 * 2**20
+    admission: Admission | None = None
+
+
+@define
 class Resolution:
     """Each block is taken whole from the strongest layer that has it."""
 
@@ -145,6 +157,7 @@ class Resolution:
     mcp_remote_readonly: RemoteMcp | None = None
     trusted_command: TrustedCommand | None = None
     investigation: Investigation | None = None
+    web: Web | None = None
 
 
 @define

@@ -83,12 +83,34 @@ class FileRecord:
 
 
 @define
+class Passage:
+    """Part of a document. `lines` gives the line of the file for each line of `text`."""
+
+    text: str
+    page: int | None = None
+    lines: tuple[int | None, ...] = ()
+
+
+@define
+class FrozenSource:
+    """A file of a library or a web page, as it was read. Sources with the same `origin` count as one."""
+
+    source: str
+    sha256: str
+    text_sha256: str
+    origin: str
+    passages: tuple[Passage, ...]
+
+
+@define
 class ToolResult:
-    """What a tool returned, which checks read under `name`. Unlike a file, it is copied into the artifact."""
+    """What a tool or a search returned, which checks read under `name`. Unlike a file, it is copied in."""
 
     name: str
     data: Any = None
     text: str | None = None
+    sources: tuple[FrozenSource, ...] | None = None
+    notes: tuple[str, ...] | None = None
 
 
 @define

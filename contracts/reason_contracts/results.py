@@ -9,6 +9,16 @@ from reason_contracts.claims import Claim, Problem, Verdict, Witness
 
 
 @define
+class SourceCheck:
+    """A retrieved source as it is now. `claims` are the ids of those that cite it."""
+
+    source: str
+    status: Literal["unchanged", "changed", "missing", "not_checked"]
+    detail: str
+    claims: tuple[str, ...] = ()
+
+
+@define
 class Verification:
     """Whether an artifact follows from its evidence. With an anchor, `claims` are as the anchor decides."""
 
@@ -18,6 +28,7 @@ class Verification:
     anchored: bool
     required_open: int = 0
     claims: tuple[Claim, ...] = ()
+    sources: tuple[SourceCheck, ...] | None = None
 
     def __bool__(self) -> bool:
         """True only for a valid `accept`, so that `assert reason.verify(...)` cannot pass by accident."""

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import attrs
 
-from reason_contracts import accounts, config, resolution, results, sessions, trust
+from reason_contracts import accounts, config, library, resolution, results, sessions, trust
 from reason_contracts.artifact import Artifact
 from reason_contracts.asking import Answer
 from reason_contracts.batch import CaseFailure, CaseResult
@@ -38,6 +38,7 @@ KINDS: dict[str, tuple[str, Any]] = {
         "reason-session-v1",
         sessions.SessionResult | sessions.Listing | sessions.Trace | sessions.Metrics | sessions.Notes,
     ),
+    "library": ("reason-library-result-v1", library.Hits | library.LibraryChange | library.LibraryStats),
     "trust": (trust.CONTRACT, trust.TrustStatus | trust.TrustList | trust.Revocation),
     "auth": ("reason-auth-result-v1", accounts.KeyChange | accounts.KeyStatuses),
     "models": ("reason-models-result-v1", accounts.Catalog | accounts.Qualified),

@@ -23,6 +23,7 @@ _WORK = {
     "init": "initializing",
     "facts": "learning",
     "session": "sessions",
+    "library": "library",
     "batch": "batching",
     "eval": "scoring",
     "schema": "learning",

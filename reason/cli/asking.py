@@ -1,5 +1,6 @@
 """`reason ask`, which is also `reason "TASK"`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ from reason.cli.consulting import ModelFlags, proposing_options
 from reason.cli.judging import attempt_note, refuse_overwriting, saving_options
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options
 from reason.cli.output import Output
+from reason.cli.researching import ResearchFlags, research_options, sources_option
 from reason.cli.settings import ResolverFlags, load_settings, resolver_options
 from reason_contracts.failures import Exit, suggest
 
@@ -16,6 +18,8 @@ from reason_contracts.failures import Exit, suggest
 @click.argument("task", required=False)
 @click.option("--answer", "prose", metavar="FILE", help="Audit this prose, sentence by sentence.")
 @owner_options
+@research_options
+@sources_option
 @proposing_options
 @resolver_options
 @saving_options
@@ -42,17 +46,23 @@ def ask_command(
 
     \b
       reason "What did EU orders total?" -e orders.csv
+      reason "How long is the warranty?" --library --sources 2 -o report.md
       reason ask --answer summary.md -e orders.csv --fail-on unknown
     """
     from reason.evidence.reading import File
     from reason.operations import asking
     from reason.operations.checking import prepare, save
-    from reason.operations.disk import read_bytes, shown
+    from reason.operations.disk import read_bytes, shown, write_atomically
+    from reason.reports.research import corroboration_lines, markdown, recoded
 
     if task is None and prose is None:
         raise click.UsageError("give a question, or --answer FILE")
     if safety_profile not in asking.SAFETY_PROFILES:
         raise click.UsageError(f"--safety-profile: {suggest(safety_profile, asking.SAFETY_PROFILES)}")
+    as_report = Path(save_to or "").suffix.lower() in (".md", ".markdown")
+    if as_report and sign:
+        raise click.UsageError("--sign signs an artifact, not a Markdown report; name a .json file with -o")
+    research = ResearchFlags.taken_from(options)
     flags, resolver, side = ModelFlags.taken_from(options), ResolverFlags.taken_from(options), OwnersSide(**options)
     settings = load_settings(output, flags.run, resolver)
     evidence = side.load(prose, sign, *flags.context)
@@ -60,17 +70,20 @@ def ask_command(
     refuse_overwriting(save_to, sign, evidence, read)
     refuse_overwriting(flags.record, None, evidence, [*read, save_to])
     manner, fetching = (
-        flags.manner(piped=not side.takes_stdin(*read)),
+        flags.manner(piped=not side.takes_stdin(*read))._replace(sources=research.sources),
         asking.Fetching(resolver.resolver_facts, resolver.max_resolution_attempts),
     )
     evidence = evidence if task is None else asking.with_task(evidence, task)
-    trial = prepare(side.checks, evidence, (), side.receipts or (), list(filter(None, (save_to, prose, flags.record))))
     audited = None if prose is None else File(read_bytes(prose), shown(prose))
+    evidence = research.gather(output, evidence, settings, audited.text() if audited and not task else None)
+    trial = prepare(side.checks, evidence, (), side.receipts or (), list(filter(None, (save_to, prose, flags.record))))
     with flags.model(output, settings) as model:
         consulted = asking.consult(trial, model, settings, manner, fetching, audited)
 
     judgement = consulted.judgement
-    if save_to:
+    if save_to and as_report:
+        write_atomically(save_to, markdown(judgement.verdict, judgement.artifact, consulted.corroboration).encode())
+    elif save_to:
         save(judgement, save_to, sign)
     if output.format == "json":
         output.envelope(asking.as_answer(consulted, model, settings, manner, fetching, safety_profile))
@@ -84,5 +97,6 @@ def ask_command(
                 output.note(line)
             for note in (attempt_note(attempt) for done in consulted.rounds for attempt in done.attempts):
                 output.note(note)
-        output.lines(lambda terminal: terminal.answer(judgement.claims))
+        output.lines(lambda terminal: terminal.plain(corroboration_lines(consulted.corroboration)))
+        output.lines(lambda terminal: terminal.answer(recoded(judgement.claims, consulted.corroboration)))
     return gate(fail_on, judgement.verdict, judgement.required_open)

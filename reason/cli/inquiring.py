@@ -11,6 +11,7 @@ import click
 from reason.cli.consulting import ModelFlags, model_options
 from reason.cli.options import OwnersSide, evidence_options, output_options, stacked
 from reason.cli.output import Output
+from reason.cli.researching import ResearchFlags, research_options
 from reason.cli.sessions import naming, path_of, store_option
 from reason.cli.settings import load_settings
 from reason_contracts.failures import ConfigurationError, SessionError
@@ -32,6 +33,7 @@ _budget_options = stacked(
 @click.option("--attach", multiple=True, metavar="[NAME=]PATH", help="The same as -e.")
 @click.option("--dossier", metavar="DIGEST", help="Use the files that an earlier inquiry froze.")
 @evidence_options
+@research_options
 @click.option("--shallow", is_flag=True, help="Propose and check, with no critic.")
 @click.option("--id", "thread_id", help="What to call the session.  [default: a short one]")
 @store_option
@@ -64,7 +66,7 @@ def inquire_command(
     from reason.operations.sessions.runtime import PINNED
     from reason.operations.sessions.turns import Turn
 
-    flags = ModelFlags.taken_from(options)
+    flags, research = ModelFlags.taken_from(options), ResearchFlags.taken_from(options)
     settings = load_settings(output, flags.run)
     run = settings.config.run
     if not run.provider:
@@ -76,6 +78,7 @@ def inquire_command(
     options["files"] += attach
     evidence = with_task(OwnersSide(**options).load(), question)
     evidence = dossiers.with_dossier(evidence, dossier) if dossier else evidence
+    evidence = research.gather(output, evidence, settings)
     thread_id = shelf.checked_id(thread_id or shelf.new_id())
     path = store or shelf.place_of(thread_id)
     runtime = {name: getattr(run, name) for name in PINNED} | {"shallow": shallow, "seed": flags.seed}

@@ -112,7 +112,7 @@ def _judge(
         refuse_overwriting(model.record, None, evidence, [*read, save_to])
         manner = model.manner()
         with model.model(output, settings) as connected:
-            _, _, judgement, rounds, investigation = consult(
+            _, _, judgement, rounds, investigation, _ = consult(
                 trial, connected, settings, manner, Fetching(flags.resolver_facts, flags.max_resolution_attempts)
             )
         generation = connected.generation()

@@ -9,6 +9,7 @@ from reason.cli.consulting import ModelFlags, proposing_options
 from reason.cli.judging import refuse_overwriting
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options, pair_option
 from reason.cli.output import Output
+from reason.cli.researching import ResearchFlags, research_options, sources_option
 from reason.cli.settings import load_settings
 from reason_contracts.failures import Exit
 
@@ -23,6 +24,8 @@ from reason_contracts.failures import Exit
 @click.option("-b", "--budget", multiple=True, metavar="LIMIT", help="30s, 5m, 1000t or '$0.50'.")
 @click.option("--save-trace", is_flag=True, help="Keep the calls in a new session.")
 @owner_options
+@research_options
+@sources_option
 @proposing_options
 @fail_on_option()
 @output_options("human", "json")
@@ -63,14 +66,17 @@ def think_command(
     from reason.operations.deliberating import Deliberation
     from reason.operations.thinking import carry_out, with_budget
 
+    research = ResearchFlags.taken_from(options)
     flags, side = ModelFlags.taken_from(options), OwnersSide(**options)
     settings = load_settings(output, with_budget(flags.run, budget))
     plan = repertoire.plan(protocol, profile, dict(inputs), discover=not output.no_config)
     evidence, read = side.load(*flags.context), [side.input, side.receipts, output.config, *flags.context]
     refuse_overwriting(flags.record, None, evidence, read)
     written = [flags.record] if flags.record else []
-    trial = prepare(side.checks, with_task(evidence, question), (), side.receipts or (), written)
-    deliberation = Deliberation(plan, trial, flags.manner(piped=not side.takes_stdin(*read)), temperature)
+    evidence = research.gather(output, with_task(evidence, question), settings)
+    trial = prepare(side.checks, evidence, (), side.receipts or (), written)
+    manner = flags.manner(piped=not side.takes_stdin(*read))._replace(sources=research.sources)
+    deliberation = Deliberation(plan, trial, manner, temperature)
     with flags.model(output, settings) as model:
         thought = carry_out(deliberation, model, save_trace=save_trace)
     output.result(thought, lambda terminal: report(terminal, thought))

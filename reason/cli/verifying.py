@@ -6,6 +6,7 @@ import click
 
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options
 from reason.cli.output import Output
+from reason.cli.researching import library_path_option
 from reason.cli.settings import has_settings, load_settings
 from reason.reports.formats import FORMATS
 from reason_contracts.failures import Exit
@@ -17,6 +18,8 @@ from reason_contracts.failures import Exit
 @fail_on_option()
 @click.option("--key", metavar="PUBLIC.pem", help="Require a signature by this key, which then is the anchor.")
 @click.option("--trust-artifact", is_flag=True, help="Gate on the artifact's own evidence and checks.")
+@library_path_option
+@click.option("--web", is_flag=True, help="Fetch its web pages again, to see which have changed.")
 @output_options("human", "json", *FORMATS)
 def verify_command(
     output: Output, /, artifact: str, fail_on: str | None, key: str | None, trust_artifact: bool, **owner: Any
@@ -32,8 +35,12 @@ def verify_command(
     """
     from reason.operations.verifying import verify
 
-    if has_settings(output):
-        load_settings(output)
+    library, web = owner.pop("library_path"), None
+    settings = load_settings(output) if has_settings(output) else None
+    if owner.pop("web"):
+        from reason_contracts.config import Web
+
+        web = (settings and settings.config.resolution.web) or Web()
     side = OwnersSide(**owner)
     anchor = side.load(artifact) if any(value for name, value in owner.items() if name != "root") else None
     brief = anchor.brief if anchor else None
@@ -47,7 +54,8 @@ def verify_command(
             "or --key. To believe the artifact's own, pass --trust-artifact"
         )
     with output.reading():
-        result = verify(artifact, *side.checks, anchor=anchor, receipts=side.receipts or (), key=key, root=side.root)
+        owners: dict[str, Any] = {"anchor": anchor, "receipts": side.receipts or (), "root": side.root}
+        result = verify(artifact, *side.checks, key=key, library=library, web=web, **owners)
     if output.format != "json":
         for diagnostic in result.diagnostics:
             output.note(f"{diagnostic.code}: {diagnostic.message}")

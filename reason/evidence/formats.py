@@ -71,9 +71,12 @@ def reader_for(file: File, chosen: str | None = None) -> str:
     return reader
 
 
+def reader_by_name(path: str) -> str | None:
+    return _BY_SUFFIX.get(PurePath(path).suffix.lower()) or ("env" if holds_secrets(path) else None)
+
+
 def _by_name_and_opening(file: File) -> str:
-    suffix = PurePath(file.path).suffix.lower()
-    reader = _BY_SUFFIX.get(suffix) or ("env" if holds_secrets(file.path) else None)
+    suffix, reader = PurePath(file.path).suffix.lower(), reader_by_name(file.path)
     # Without its NULs and its mark, the opening of UTF-16 reads as well as that of UTF-8.
     opening = file.data[:_OPENING].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
     if reader is None and suffix in ("", ".info", ".dat", ".out"):

@@ -96,9 +96,13 @@ def _beyond_quotes(statement: str, explanation: Explanation) -> str | None:
     stated, ahead = _words(statement), iter(quoted)
     if added := next((word for word in stated if word not in _ARTICLES and word not in ahead), None):
         return f'{"moves" if added in quoted else "says more:"} "{added[:40]}"'
-    if sum(word in _NEGATIONS for word in stated) != sum(word in _NEGATIONS for word in quoted):
+    if negations(statement) != negations(" ".join(quoted)):
         return "leaves out its negation"
     return None
+
+
+def negations(text: str) -> int:
+    return sum(word in _NEGATIONS for word in _words(text))
 
 
 def _words(text: str) -> list[str]:

@@ -13,15 +13,16 @@ from reason.kernel.judge import Judgement
 from reason.models.connecting import connect
 from reason.models.model import Model
 from reason.models.recording import Recorder
-from reason.operations.checking import Receipts, Trial, prepare
+from reason.operations.checking import Receipts, Trial, prepare, refuse_misuse
 from reason.operations.configuring import load_settings
 from reason.operations.disk import StrPath, write_atomically
-from reason.operations.loading import Evidence
+from reason.operations.loading import Evidence, load
 from reason.operations.proposing import Manner, propose, restated
+from reason.operations.researching import Research, gather
 from reason.operations.resolvers import configured
 from reason.operations.resolving import Resolved, resolve
 from reason.settings.layers import Settings
-from reason_contracts.asking import Answer, AskConfiguration, AskUsage, ContextUsed
+from reason_contracts.asking import Answer, AskConfiguration, AskUsage, ContextUsed, Corroboration
 from reason_contracts.budget import Meter
 from reason_contracts.codec import unstructure
 from reason_contracts.envelope import Outcome
@@ -56,12 +57,14 @@ class Consulted(NamedTuple):
     judgement: Judgement
     rounds: list[Round]
     investigation: dict[str, Any] | None = None
+    corroboration: Sequence[Corroboration] = ()
 
 
 def ask(
     task: str,
     *checks: str,
-    evidence: Evidence,
+    evidence: Evidence | None = None,
+    research: Research | None = None,
     context: Mapping[str, str] | None = None,
     receipts: Receipts = (),
     samples: int = 1,
@@ -75,10 +78,17 @@ def ask(
     `run` takes the fields of the configuration's `run` block, such as `provider` and `model`. `config` is a
     configuration file; no other is read.
     """
-    settings, manner = load_settings(config, discover=False, run=run), Manner(context or {}, repairs, samples, seed)
-    model = open_model(settings)
-    trial = prepare(checks, with_task(evidence, task), (), receipts)
+    settings = load_settings(config, discover=False, run=run)
+    manner, model = Manner(context or {}, repairs, samples, seed, research and research.sources), open_model(settings)
+    trial = prepare(checks, posed(task, evidence, research, settings), (), receipts)
     return as_answer(consult(trial, model, settings, manner), model, settings, manner)
+
+
+def posed(task: str, evidence: Evidence | None, research: Research | None, settings: Settings) -> Evidence:
+    """The evidence under a question, with whatever `research` finds for it."""
+    refuse_misuse((), evidence := load() if evidence is None else evidence)
+    evidence = with_task(evidence, task)
+    return gather(evidence, research, settings) if research else evidence
 
 
 def with_task(evidence: Evidence, task: str) -> Evidence:
@@ -104,6 +114,18 @@ def consult(
     prose: File | None = None,
 ) -> Consulted:
     """With `prose`, the model writes checks for its sentences, and no claims of its own."""
+    consulted = _propose_and_fetch(trial, model, settings, manner, fetching, prose)
+    if manner.sources is None:
+        return consulted
+    from reason.operations.corroborating import corroborate
+
+    trial, found = corroborate(consulted.trial, model, manner.sources)
+    return consulted._replace(trial=trial, judgement=trial.judge(), corroboration=found)
+
+
+def _propose_and_fetch(
+    trial: Trial, model: Model, settings: Settings, manner: Manner, fetching: Fetching, prose: File | None
+) -> Consulted:
     resolution = settings.config.resolution
     if prose is not None:
         from reason.operations.auditing import audit
@@ -172,6 +194,7 @@ def as_answer(
         final_outcome=Outcome(final.verdict, final.artifact),
         resolution_rounds=tuple(consulted.rounds) or None,
         investigation=consulted.investigation,
+        corroboration=tuple(consulted.corroboration) or None,
         finalization=finalize(final.claims),
         verdict=final.verdict,
     )

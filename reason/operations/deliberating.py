@@ -9,6 +9,7 @@ from reason.kernel.audit import proposed
 from reason.models.model import Model
 from reason.operations.auditing import audit
 from reason.operations.checking import Trial
+from reason.operations.corroborating import corroborate
 from reason.operations.proposing import Manner, brief_model
 from reason.operations.repertoire import Plan
 from reason.operations.stepping import Stepper, share
@@ -97,6 +98,8 @@ class Deliberation:
             prose = File(step.opinion.encode(errors="replace"), step.id)
             try:
                 audited = audit(self.trial, prose, model, self.manner)
+                if self.manner.sources:
+                    audited, _ = corroborate(audited, model, self.manner.sources)
             except BudgetError as error:
                 stepper.exhausted = error.code
             except (InputError, ProviderError) as error:

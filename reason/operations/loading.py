@@ -9,7 +9,7 @@ import attrs
 
 from reason.evidence.plain import fit
 from reason.kernel.ground import Ground
-from reason.kernel.language.documents import Document, Readout
+from reason.kernel.language.documents import Document, Excerpts, Readout
 from reason.kernel.language.values import loose_name
 from reason.kernel.namespace import Source
 from reason.kernel.validation import brief_flaws, is_bare, refuse
@@ -78,6 +78,8 @@ class Evidence(Ground):
 
 
 def _readout(result: inputs.ToolResult) -> Any:
+    if result.sources is not None:
+        return Excerpts(result.sources)
     document = Document(result.name, result.text or "")
     if not isinstance(result.data, dict) or not result.text:
         return document if result.data is None else result.data

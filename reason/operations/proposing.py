@@ -37,6 +37,7 @@ class Manner(NamedTuple):
     repairs: int = 2
     samples: int = 1
     seed: int | None = None
+    sources: int | None = None
 
 
 def read_context(path: str, limit: int) -> str:

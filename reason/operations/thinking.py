@@ -6,14 +6,15 @@ from decimal import Decimal
 from typing import Any
 
 from reason.models.model import Model
-from reason.operations.asking import open_model, with_task
-from reason.operations.checking import Receipts, prepare, refuse_misuse
+from reason.operations.asking import open_model, posed
+from reason.operations.checking import Receipts, prepare
 from reason.operations.configuring import load_settings
 from reason.operations.deliberating import Deliberation
 from reason.operations.disk import StrPath
-from reason.operations.loading import Evidence, load
+from reason.operations.loading import Evidence
 from reason.operations.proposing import Manner
 from reason.operations.repertoire import plan
+from reason.operations.researching import Research
 from reason_contracts.failures import InputError
 from reason_contracts.thinking import Thought
 
@@ -24,6 +25,7 @@ def think(
     question: str,
     *checks: str,
     evidence: Evidence | None = None,
+    research: Research | None = None,
     protocol: StrPath | None = None,
     profile: StrPath | None = None,
     inputs: Mapping[str, str] | None = None,
@@ -43,11 +45,11 @@ def think(
     `run` takes the fields of the configuration's `run` block, such as `provider` and `model`. `config` is a
     configuration file; no other is read.
     """
-    evidence = load() if evidence is None else evidence
-    refuse_misuse(checks, evidence)
-    chosen, trial = plan(protocol, profile, inputs or {}), prepare(checks, with_task(evidence, question), (), receipts)
-    deliberation = Deliberation(chosen, trial, Manner(context or {}, repairs, samples, seed), temperature)
+    chosen = plan(protocol, profile, inputs or {})
     settings = load_settings(config, discover=False, run=with_budget(run, budget))
+    trial = prepare(checks, posed(question, evidence, research, settings), (), receipts)
+    manner = Manner(context or {}, repairs, samples, seed, research and research.sources)
+    deliberation = Deliberation(chosen, trial, manner, temperature)
     return carry_out(deliberation, open_model(settings), save_trace=save_trace)
 
 

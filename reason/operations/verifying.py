@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -22,7 +22,10 @@ from reason_contracts.candidate import Candidate, CandidateClaim, Diagnostic
 from reason_contracts.codec import structure, to_json
 from reason_contracts.failures import InputError
 from reason_contracts.inputs import Brief, FileRecord, ReaderOptions
-from reason_contracts.results import Verification
+from reason_contracts.results import SourceCheck, Verification
+
+if TYPE_CHECKING:
+    from reason_contracts.config import Web
 
 Saved = StrPath | Mapping[str, Any] | Artifact
 
@@ -36,12 +39,14 @@ def verify(
     receipts: Receipts = (),
     key: StrPath | None = None,
     root: StrPath | None = None,
+    library: StrPath | None = None,
+    web: "Web | None" = None,
 ) -> Verification:
-    """Say whether an artifact, or the JSON output of `run`, follows from its evidence.
+    """Say whether an artifact, or the JSON output of `run` or `ask`, follows from its evidence.
 
     With an `anchor`, the verdict comes from the anchor's evidence, `checks` and `receipts`, and only the
     proposer's claims come from the artifact. With a public `key`, the artifact must be signed by it, and then
-    is its own anchor.
+    is its own anchor. Retrieved files are read again through the `library`, and with `web`, pages are fetched again.
     """
     if anchor is None and (checks or receipts):
         raise InputError("checks and receipts need an anchor to run against; give its evidence too")
@@ -51,14 +56,17 @@ def verify(
     if key is not None and not signed:
         flaw = Diagnostic("signature_invalid", "this key did not sign the artifact as it is now")
         return Verification(False, (flaw,), "unknown", False)
+    sources, changes = _sources_now(recorded, library, web)
     refresh = partial(_fresh, recorded, [path for path in (artifact, key) if isinstance(path, str | os.PathLike)])
     derived, diagnostics = rederive(recorded, Path(root or "").absolute(), anchor, refresh)
     if derived is not None and not diagnostics and stated_verdict not in (None, derived.verdict):
         diagnostics.append(Diagnostic("verdict_not_derived", "the recorded verdict does not follow from the claims"))
+    diagnostics += changes
     if anchor is None:
         if derived is None or diagnostics:
-            return Verification(False, tuple(diagnostics), "unknown", False)
-        return Verification(True, (), derived.verdict, signed, derived.required_open, tuple(derived.claims) * signed)
+            return Verification(False, tuple(diagnostics), "unknown", False, sources=sources)
+        claims = tuple(derived.claims) * signed
+        return Verification(True, (), derived.verdict, signed, derived.required_open, claims, sources)
     anchor = refresh(anchor)
     supplied = as_receipts(receipts)
     owners = attrs.evolve(_brief_of(anchor.brief), checks=(*anchor.brief.checks, *checks))
@@ -66,14 +74,26 @@ def verify(
     same_side = to_json(_brief_of(recorded), indent=0) == to_json(owners, indent=0)
     if derived is None or diagnostics or not same_side or list(supplied) != audit.outside_receipts(recorded):
         derived = Judgement(anchor, audit.proposal(recorded), checks, supplied)
+    claims = tuple(derived.claims)
     return Verification(
-        not diagnostics,
-        tuple(diagnostics),
-        derived.verdict,
-        True,
-        derived.required_open,
-        tuple(derived.claims),
+        not diagnostics, tuple(diagnostics), derived.verdict, True, derived.required_open, claims, sources
     )
+
+
+def _sources_now(
+    recorded: Artifact, library: StrPath | None, web: "Web | None"
+) -> tuple[tuple[SourceCheck, ...] | None, list[Diagnostic]]:
+    """Each retrieved source, and a flaw for each that a claim cites and that is not as it was."""
+    if not any(record.result and record.result.sources for record in recorded.evidence):
+        return None, []
+    from reason.operations.rechecking import recheck
+
+    sources = tuple(recheck(recorded, library, web))
+    return sources, [
+        Diagnostic(f"source_{each.status}", f"{each.source}, cited by {', '.join(each.claims)}: {each.detail}")
+        for each in sources
+        if each.claims and each.status in ("changed", "missing")
+    ]
 
 
 def _fresh(recorded: Artifact, own_files: Sequence[StrPath], evidence: Evidence) -> Evidence:
@@ -108,6 +128,10 @@ def _read(saved: Saved, key: StrPath | None) -> tuple[Artifact, Any, bool]:
     match document:
         case {"result": {"outcome": {"artifact": inner} as outcome}} | {"outcome": {"artifact": inner} as outcome}:
             document, verdict = inner, outcome.get("verdict", "")
+        case {"result": {"final_outcome": {"artifact": inner}} as answer} | (
+            {"final_outcome": {"artifact": inner}} as answer
+        ):
+            document, verdict = inner, answer.get("verdict", "")
         case {"payloadType": _}:
             from reason.operations import signing
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from heapq import nlargest
 
 from reason.kernel.language.cells import layout_of
-from reason.kernel.language.documents import Document, Folder, Readout
+from reason.kernel.language.documents import Document, Excerpts, Folder, Readout
 from reason.kernel.language.numbers import is_figure
 from reason.kernel.language.tables import Table
 from reason.kernel.language.values import Value
@@ -95,7 +95,11 @@ def named_fields(question: str, offer: Offer, table: Value) -> list[str]:
 
 
 def describe(question: str, offer: Offer, value: Value) -> Iterator[str]:
-    if isinstance(value, Document | Folder):
+    if isinstance(value, Excerpts):
+        passages = dict.fromkeys(" ".join(each["text"].replace("\ufffe", "").split()) for each in value.documents)
+        yield f"{offer.name} is a document. It says:"
+        yield _fenced("\n[...]\n".join(passages))
+    elif isinstance(value, Document | Folder):
         documents = value.documents if isinstance(value, Folder) else [value]
         yield f"{offer.name} is a document. It says:"
         yield _fenced(excerpt(question, "\n\n".join(document["text"] for document in documents)))

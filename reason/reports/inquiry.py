@@ -22,7 +22,8 @@ def _conjecture(conjecture: Conjecture) -> Iterator[str]:
     for claim in conjecture.refuters or conjecture.artifact.claims:
         found = claim.problems[0].message if standing(claim) == "undecided" else claim.observed
         yield f"    {MARKS[standing(claim)]} {claim.statement[:300]}  {found}"
-        yield from (f"      {place(w)}  {w.value}" for w in claim.witnesses[-1:] if claim.state == "contradicted")
+        cited = (w for w in claim.witnesses[-1:] if claim.state == "contradicted" or w.start is not None)
+        yield from (f"      {place(w)}  {w.sentence or w.value}" for w in cited)
     yield from (f"    note: {note}" for note in conjecture.notes if not conjecture.refuters)
 
 

@@ -10,11 +10,11 @@ MAX_BYTES = 60_000
 
 
 def render(report: Report, max_bytes: int = MAX_BYTES) -> str:
-    blocks = [f"- {_code(note)}\n" for note in report.notes]
+    blocks = [f"- {code(note)}\n" for note in report.notes]
     for entry in entries(report):
         if entry.claim:
-            head = f"- {MARKS[entry.state]} **{entry.state}** {_code(entry.title)}\n"
-            blocks.append(head + "".join(f"  - {_code(line)}\n" for line in entry.details))
+            head = f"- {MARKS[entry.state]} **{entry.state}** {code(entry.title)}\n"
+            blocks.append(head + "".join(f"  - {code(line)}\n" for line in entry.details))
     text = f"### {MARKS.get(report.state, '✗')} {report.headline}\n\n"
     room = max_bytes - len(text.encode()) - 100  # for the last line
     for position, block in enumerate(blocks):
@@ -25,7 +25,7 @@ def render(report: Report, max_bytes: int = MAX_BYTES) -> str:
     return text
 
 
-def _code(text: str) -> str:
+def code(text: str) -> str:
     """Only a code span also stops bare links, mentions, emoji and formulas."""
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {log_safe(text)} {fence}"

@@ -127,6 +127,8 @@ class Terminal:
     def verification(self, result: "Verification") -> Iterator[str]:
         if result.anchored:
             yield from self.claims(result.verdict, result.claims)
+        for each in result.sources or ():
+            yield self._paint(f"{each.status.replace('_', ' '):<12} {each.source}  {each.detail}".rstrip())
         if not result.valid:
             yield self._paint(invalidity(result.diagnostics), _BOLD, _RED)
         elif result.anchored:

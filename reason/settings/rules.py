@@ -20,6 +20,7 @@ from reason_contracts.config import (
     Run,
     Tool,
     TrustedCommand,
+    Web,
 )
 
 _SECRET = (
@@ -76,8 +77,10 @@ def _own_flaws(block: Any) -> Iterator[Flaw]:
     match block:
         case Run(base_url=str(url)):
             yield from _address_flaws("base_url", url)
-        case RemoteMcp(endpoint=url):
+        case RemoteMcp(endpoint=url) | Web(endpoint=str(url)):
             yield from _address_flaws("endpoint", url)
+        case Web(service="searxng"):
+            yield "endpoint", "give the address of your SearXNG"
         case OAuth():
             for name in ("issuer", "authorization_endpoint", "token_endpoint"):
                 yield from _address_flaws(name, getattr(block, name))
@@ -125,5 +128,6 @@ def combined_flaws(config: Config) -> Iterator[Flaw]:
     if config.run.max_cost is not None and config.run.pricing_source is None:
         yield "run.max_cost", f"a cost needs {', '.join(PRICING)}"
     blocks = attrs.asdict(config.resolution, recurse=False)
-    if len(lanes := [name for name, block in blocks.items() if block and not isinstance(block, TrustedCommand)]) > 1:
+    lanes = [name for name, block in blocks.items() if block and not isinstance(block, TrustedCommand | Web)]
+    if len(lanes) > 1:
         yield "resolution", f"use one of {' and '.join(lanes)}, not both"

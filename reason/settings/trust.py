@@ -34,6 +34,9 @@ def _allowed(config: Config) -> Iterator[str]:
     yield from (f"run {shlex.join([block.program, *block.args])}" for block in _programs(config))
     if remote := config.resolution.mcp_remote_readonly:
         yield f"call {remote.endpoint}" + (f", signing in at {remote.oauth.issuer}" if remote.oauth else "")
+    if web := config.resolution.web:
+        inside = f", and fetch pages from {', '.join(web.allow_hosts)}" * bool(web.allow_hosts)
+        yield f"send questions to {web.endpoint or web.service}{inside}"
     if run := _risky_run(config):
         yield f"send prompts and the provider's key to {run['base_url'] or run['provider']}"
 

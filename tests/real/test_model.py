@@ -40,3 +40,16 @@ def test_a_test_report(shell, flags):
 def test_a_pdf(shell, flags):
     shell.write("manual.pdf", pdf(says("(The pump is blue. The warranty lasts 24 months.) Tj")))
     assert "24 months" in answer(shell, flags, "How long does the warranty last?", "manual.pdf")
+
+
+def test_a_library(shell, flags):
+    shell.write("docs/manual.pdf", pdf(says("(The pump is blue.) Tj"), says("(The warranty lasts 24 months.) Tj")))
+    shell.run("library", "add", "docs", "--keywords")
+    said = shell.run("How long does the warranty last?", "--library", *flags).stdout
+    assert "docs/manual.pdf p. 2  The warranty lasts 24 months." in said
+
+
+def test_the_web(shell, flags, sites):
+    url = sites.publish(1, "/pump", "<p>The pump is blue. The warranty lasts 24 months.</p>")
+    said = shell.run("How long does the warranty last?", *sites.flags(shell), *flags).stdout
+    assert f"{url}:1  The warranty lasts 24 months." in said

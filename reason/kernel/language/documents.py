@@ -8,7 +8,9 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from reason.kernel.language.tables import Table
+from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Lines, Record
+from reason_contracts.inputs import FrozenSource
 
 if TYPE_CHECKING:
     from reason.kernel.language.prose import Prose
@@ -19,7 +21,7 @@ class Document(Record):
 
     `page_starts` holds the offset in `text` at which each page begins, and `unread_pages` the numbers of the pages
     that show something but have no text. `source_lines` gives the line of the file for each line of `text`, where
-    markup makes the two differ.
+    markup makes the two differ. Part of a document begins on its `first_page`.
     """
 
     def __init__(
@@ -29,6 +31,7 @@ class Document(Record):
         *,
         tables: Sequence[Table] = (),
         page_starts: Sequence[int] = (),
+        first_page: int = 1,
         unread_pages: Sequence[int] = (),
         source_lines: Sequence[int | None] | None = None,
     ) -> None:
@@ -36,6 +39,7 @@ class Document(Record):
         lines = text.split("\n")
         super().__init__(text=text, lines=Lines(lines if lines[-1] else lines[:-1]), tables=list(tables))
         self.file, self.page_starts, self.unread_pages = file, page_starts, unread_pages
+        self.first_page = first_page
         self.source_lines = range(1, len(lines) + 1) if source_lines is None else source_lines
 
     @cached_property
@@ -52,6 +56,9 @@ class Document(Record):
     @cached_property
     def _line_starts(self) -> list[int]:
         return list(accumulate((len(line) + 1 for line in self["lines"]), initial=0))
+
+    def page_at(self, offset: int) -> int | None:
+        return bisect_right(self.page_starts, offset) + self.first_page - 1 if self.page_starts else None
 
     def line_at(self, offset: int) -> int | None:
         index = bisect_right(self._line_starts, offset) - 1
@@ -75,3 +82,20 @@ class Folder(Table):
             for number, line in zip(document.source_lines, document["lines"], strict=False)
         ]
         super().__init__(("path", "line", "text"), rows, [row[0] for row in rows], [row[1] for row in rows])
+
+
+class Excerpts(Folder):
+    """Retrieved passages. They are only some of what exists, so they can show that words are there, and no more."""
+
+    def __init__(self, sources: Sequence[FrozenSource]) -> None:
+        self.sources = sources
+        super().__init__(
+            [
+                Document(
+                    each.source, p.text, page_starts=[0] * bool(p.page), first_page=p.page or 1, source_lines=p.lines
+                )
+                for each in sources
+                for p in each.passages
+            ]
+        )
+        self.doubt = Undecided("missing_evidence", "retrieved passages can only be quoted", "use quote()", "check")

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from reason.kernel.language.documents import Document, Folder, Readout
+from reason.kernel.language.documents import Document, Excerpts, Folder, Readout
 from reason.kernel.language.numbers import CURRENCY, SCALES
 from reason.kernel.language.prose import Prose
 from reason.kernel.language.texts import as_text
@@ -114,6 +114,8 @@ def quote(work: Work, source: Value, words: Value) -> bool:
         if document.unread_pages:
             message = f"{show(words)} was not found, but page {document.unread_pages[0]} of {document.file} has no text"
             raise Undecided("missing_evidence", message, "run the document through OCR")
+    if isinstance(source, Excerpts):
+        raise Undecided("missing_evidence", "no retrieved passage has these words", "copy them from one", "check")
     return False
 
 
@@ -183,7 +185,7 @@ def _passage(document: Document, offset: int, length: int, label: str) -> Witnes
     text, start, end = prose.original, prose.source(offset), prose.source(offset + length - 1) + 1
     before = re.split(r"(?<=[.!?])\s|\n\s*\n", text[max(start - 160, 0) : start])[-1]
     after = "" if text[end - 1 : end] in ".!?" else re.split(r"(?<=[.!?])\s|\n\s*\n", text[end : end + 160])[0]
-    page = bisect_right(document.page_starts, start) or None
+    page = document.page_at(start)
     line = None if page or not document.file else document.line_at(start)
     passage = _tidy(text[start:end][:400])
     return Witness(

@@ -1,0 +1,128 @@
+"""`--sources N`: withholding each claim that too few independent sources back, or that one disputes."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+import attrs
+
+from reason.kernel.explanation import MAX_WITNESSES
+from reason.kernel.language import quotes
+from reason.kernel.language.documents import Document, Excerpts
+from reason.kernel.statements import figures_in, negations
+from reason.models.model import Model
+from reason.operations.checking import Trial
+from reason.proposers import bearing, briefing
+from reason_contracts.asking import Corroboration, Testimony
+from reason_contracts.candidate import Candidate, CandidateClaim
+from reason_contracts.claims import Claim, Witness
+from reason_contracts.failures import InputError, ProviderError
+from reason_contracts.inputs import FrozenSource
+
+_SENTENCES_SHOWN = 4
+_SAME_WORDING = 0.8
+
+
+def corroborate(trial: Trial, model: Model, required: int) -> tuple[Trial, list[Corroboration]]:
+    records = (record.result for record in trial.evidence.brief.evidence if record.result)
+    sources = [source for result in records for source in result.sources or ()]
+    found, kept = list[Corroboration](), list[str | CandidateClaim]()
+    for own, claim in zip(trial.candidate.spelt_out().claims, trial.judge().claims, strict=False):
+        if claim.state == "supported" and not claim.required and isinstance(own, CandidateClaim):
+            found += (own_found := _of_claim(claim, sources, model, required))
+            if fault := next(filter(None, map(_shortfall, own_found)), None):
+                own = attrs.evolve(own, statement=own.statement or own.check, check=None, proposition=None, fault=fault)
+        kept.append(own)
+    return trial._replace(candidate=Candidate(tuple(kept), trial.candidate.inferences)), found
+
+
+def _of_claim(claim: Claim, sources: Sequence[FrozenSource], model: Model, required: int) -> list[Corroboration]:
+    """One for each sentence that the claim quotes. A claim that quotes nothing retrieved has only itself."""
+    names = {source.source for source in sources}
+    cited = [witness for witness in claim.witnesses if witness.start is not None and witness.file in names]
+    # Where the witnesses are cut short, a quote could go unseen.
+    if not cited or len(claim.witnesses) >= MAX_WITNESSES:
+        return [Corroboration(claim.id, required, 1, "corroborated" if required == 1 else "too_few")]
+    found = []
+    for witness in cited:
+        testimonies = [_testimony(witness, source, model) for source in sources]
+        testimonies.sort(key=lambda testimony: testimony.source != witness.file)
+        independent = len({testimony.origin for testimony in testimonies if testimony.stance == "agrees"})
+        corroboration = Corroboration(claim.id, required, independent, "corroborated", tuple(testimonies))
+        if any(testimony.stance == "disagrees" for testimony in testimonies):
+            corroboration.outcome = "disputed"
+        elif independent < required:
+            corroboration.outcome = "too_few"
+        found.append(corroboration)
+    return found
+
+
+def _shortfall(found: Corroboration) -> str | None:
+    if found.outcome == "disputed":
+        sides = [found.testimonies[0], *(each for each in found.testimonies if each.stance == "disagrees")]
+        return "the sources disagree: " + "; ".join(f"{each.source} says “{each.text}”" for each in sides[:3])
+    if found.outcome == "too_few":
+        return f"{found.required} independent sources are required, and it has {found.independent}"
+    return None
+
+
+def _testimony(cited: Witness, source: FrozenSource, model: Model) -> Testimony:
+    """What one source says of the cited sentence. Its words are always its own: the model only points at them."""
+    said, passages = cited.sentence or cited.value, Excerpts([source])
+    sentences = list(dict.fromkeys(sentence for each in passages.documents for sentence in _sentences(each)))
+    testimony = Testimony(source.source, source.origin, "unrelated", "model", "")
+    same = quotes.witness(passages, said, "")
+    if source.source == cited.file or (same and same.start is not None and same.sentence == said):
+        testimony.stance, testimony.judged_by, testimony.text = "agrees", "words", said
+    elif rival := next((each for each in sentences if _is_worded_alike(said, each) and _conflicts(cited, each)), None):
+        testimony.stance, testimony.judged_by, testimony.text = "disagrees", "words", rival
+    else:
+        shown = briefing.best(said, sentences, _SENTENCES_SHOWN)
+        try:
+            number, testimony.stance = bearing.read_opinion(model.complete(bearing.comparing(said, shown)).text)
+        except InputError as error:
+            raise ProviderError("protocol", f"{model.name} gave no opinion of a source: {error}") from None
+        testimony.text = shown[number - 1] if 0 < number <= len(shown) else briefing.best(said, shown, 1)[0]
+        if testimony.stance == "agrees" and _has_other_figures(cited, testimony.text):
+            testimony.stance, testimony.judged_by = "disagrees", "words"
+        elif testimony.stance == "agrees" and not _could_agree(cited, testimony.text):
+            testimony.stance, testimony.judged_by = "unrelated", "words"
+    if place := cited if source.source == cited.file else quotes.witness(passages, testimony.text, ""):
+        testimony.line, testimony.page = place.line, place.page
+    return testimony
+
+
+def _sentences(document: Document) -> list[str]:
+    parts = re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n", re.sub("[\ufffe\xad]\\s*", "", document["text"]))
+    return [" ".join(part.split()) for part in parts if part.strip()]
+
+
+def _figures(text: str) -> set[Fraction]:
+    return {max(value for value, _ in figure.meanings) for figure in figures_in(text) if figure.meanings}
+
+
+def _words(text: str) -> set[str]:
+    return {word for word in briefing.words(text) if not word[0].isdigit() and not negations(word)}
+
+
+def _is_worded_alike(said: str, other: str) -> bool:
+    """The same sentence but for its figures or a "not". One about another year is about something else."""
+    ours, theirs = _words(said), _words(other)
+    other_period = set(briefing.years(said)) != set(briefing.years(other)) and len(_figures(said)) > 1
+    return len(ours & theirs) >= _SAME_WORDING * max(len(ours), len(theirs), 1) and not other_period
+
+
+def _conflicts(cited: Witness, other: str) -> bool:
+    return _has_other_figures(cited, other) or negations(cited.sentence or "") != negations(other)
+
+
+def _stated(cited: Witness) -> set[Fraction]:
+    return _figures(cited.value) or _figures(cited.sentence or "")
+
+
+def _has_other_figures(cited: Witness, other: str) -> bool:
+    return bool(_stated(cited) - _figures(other) and _figures(other) - _figures(cited.sentence or ""))
+
+
+def _could_agree(cited: Witness, other: str) -> bool:
+    return _stated(cited) <= _figures(other) and not _words(cited.sentence or "").isdisjoint(_words(other))

@@ -1,0 +1,199 @@
+"""Keeping a library: adding files, removing them, and searching."""
+
+import hashlib
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from reason.evidence import formats
+from reason.evidence.reading import File
+from reason.library import embeddings, index, passages
+from reason.library.index import Entry, Index
+from reason.library.search import Searcher
+from reason.operations.disk import StrPath, read_bytes
+from reason.operations.files import expand
+from reason.settings.places import data_folder
+from reason_contracts.failures import InputError, suggest
+from reason_contracts.library import Hit, Hits, LeftOut, LibraryChange, LibraryStats
+
+MAX_QUERY = 20_000
+_COMMIT_SECONDS = 1
+_NO_PROSE = ("private", "binary")
+
+Progress = Callable[[str, int, int], None]
+
+
+def library_file(place: StrPath | None) -> Path:
+    """`place` is a library's folder, or its file."""
+    path = Path(place) if place else data_folder()
+    return path if path.is_file() or path.suffix in (".sqlite", ".db") else path / "library.sqlite"
+
+
+def cut_up(file: File, reader: str | None = None) -> tuple[str, list[passages.Cut]]:
+    """The reader that a file needs, and its passages. Data and source code are read as plain text."""
+    is_document = reader is not None or formats.reader_by_name(file.path) in formats.DOCUMENTS
+    try:
+        reader = formats.reader_for(file, reader)
+        reader = formats.reader_for(file, reader if reader in formats.DOCUMENTS else "text")
+        document = formats.read([file], [reader]).value
+    except InputError:
+        if is_document or reader in ("pdf", "html"):
+            raise
+        raise file.refusal("this is no document", code="binary") from None
+    headings = passages.heading_lines(file.data, reader)
+    return reader, list(passages.cut(passages.paragraphed(document, headings, reader), headings))
+
+
+def add(
+    paths: Sequence[StrPath],
+    place: StrPath | None = None,
+    *,
+    doc_type: str | None = None,
+    keywords_only: bool = False,
+    embedding_model: str | None = None,
+    progress: Progress = lambda label, done, total: None,
+) -> LibraryChange:
+    """Bring the library level with files, globs and folders. What has left a folder leaves the library."""
+    if "-" in paths:
+        raise InputError("a library cites files, so it cannot read standard input; save it first")
+    store, change = library_file(place), LibraryChange()
+    found = {
+        path: source for given in paths for path, source in _files(os.fspath(given)) if path != str(store.resolve())
+    }
+    with index.opened(store, create=True) as library:
+        known, folders = library.entries(), tuple(f"{Path(p).resolve()}{os.sep}" for p in paths if Path(p).is_dir())
+        gone = [path for path in known if path.startswith(folders) and not os.path.lexists(path)]
+        library.remove(gone)
+        change.removed = len(gone)
+        _read_into(library, found, doc_type, change, progress)
+        if not keywords_only and (embedding_model or embeddings.is_installed()):
+            model = embedding_model or library.embedding_model() or embeddings.DEFAULT_MODEL
+            change.embedded = _embed(library, str(Path(model).resolve()) if Path(model).is_dir() else model, progress)
+    return change
+
+
+def _files(given: str) -> Iterator[tuple[str, str]]:
+    """Each file's real path, and how to cite it: from the current folder, or else from the one that was given."""
+    if not os.path.lexists(given) and not {*"*?["} & {*given}:
+        read_bytes(given)
+    paths = [path.parent.resolve() / path.name for path in expand(given, Path())[0]]
+    top = Path(given).resolve().parent if os.path.lexists(given) else Path(os.path.commonpath(p.parent for p in paths))
+    start = Path.cwd() if all(path.is_relative_to(Path.cwd()) for path in paths) else top
+    for path in paths:
+        yield str(path), (path.relative_to(start) if path.is_relative_to(start) else Path(path.name)).as_posix()
+
+
+def _read_into(
+    library: Index, found: Mapping[str, str], doc_type: str | None, change: LibraryChange, progress: Progress
+) -> None:
+    known, left_out = library.entries(), list[LeftOut]()
+    taken = {entry.source for entry in known.values()}
+    batch, committed = list[tuple[Entry, list[passages.Cut]]](), time.monotonic()
+    for done, (path, source) in enumerate(found.items()):
+        progress(f"reading {source}", done, len(found))
+        old = known.get(path)
+        try:
+            if not path.isprintable():
+                raise InputError(f"{source!a}: its name cannot be cited; rename it")
+            data = read_bytes(path, source)
+            digest = hashlib.sha256(data).hexdigest()
+            if old and old.sha256 == digest and doc_type in (None, old.doc_type):
+                change.unchanged += 1
+                continue
+            if any(map(formats.holds_secrets, (path, os.path.realpath(path)))) or b"PRIVATE KEY-----" in data[:4_096]:
+                raise InputError(f"{source}: it holds secrets", "private")
+            reader, cuts = cut_up(File(data, source))
+        except InputError as error:
+            left_out.append(
+                LeftOut(source if path.isprintable() else ascii(source), error.code or "unreadable", str(error))
+            )
+            library.remove([path] if old else [])
+            continue
+        taken.add(source := old.source if old else _unused(source, taken))
+        batch.append((Entry(path, source, digest, reader, doc_type or (old.doc_type if old else reader)), cuts))
+        change.added, change.updated = change.added + (old is None), change.updated + (old is not None)
+        change.passages += len(cuts)
+        if time.monotonic() - committed > _COMMIT_SECONDS:
+            library.put(batch)
+            batch, committed = [], time.monotonic()
+    library.put(batch)
+    change.skipped = tuple(each for each in left_out if each.code in _NO_PROSE and len(found) > 1)
+    change.refused = tuple(each for each in left_out if each.code not in _NO_PROSE or len(found) == 1)
+
+
+def _unused(source: str, taken: set[str]) -> str:
+    names = (f"{source} ({number})" if number > 1 else source for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
+
+
+def _embed(library: Index, model: str, progress: Progress) -> int:
+    waiting = library.not_embedded(model)
+    for done, entry in enumerate(waiting):
+        progress(f"embedding {entry.source}", done, len(waiting))
+        library.put_vectors(entry, model, embeddings.embedder(model).stored(library.texts(entry.path)))
+    return len(waiting)
+
+
+def remove(names: Sequence[StrPath], place: StrPath | None = None) -> LibraryChange:
+    """By a file's path, a folder above it, or the name that it is cited by. No file is touched."""
+    with index.opened(library_file(place)) as library:
+        known, doomed = library.entries(), set[str]()
+        for name in map(str, names):
+            real = (Path(name).resolve(), Path(name).parent.resolve() / Path(name).name)
+            named = [p for p in known if name and any(map(Path(p).is_relative_to, real))]
+            if not (named := named or [p for p, e in known.items() if f"{e.source}/".startswith(f"{Path(name)}/")]):
+                raise InputError(
+                    f"{name}: it is not in the library; {suggest(name, [e.source for e in known.values()])}"
+                )
+            doomed.update(named)
+        library.remove(doomed)
+        library.compact()
+    return LibraryChange(removed=len(doomed))
+
+
+def search(
+    query: str,
+    library: StrPath | None = None,
+    *,
+    top_k: int = 5,
+    min_score: float = 0,
+    doc_type: str | None = None,
+    keywords_only: bool = False,
+) -> Hits:
+    """The passages of a library that best match `query`. That one is found says nothing of whether it is true."""
+    if not query.strip() or len(query) > MAX_QUERY or not 1 <= top_k <= 1_000:
+        raise InputError(f"a search takes 1 to {MAX_QUERY:,} characters, and gives 1 to 1,000 passages")
+    with index.opened(library_file(library)) as opened:
+        searcher = Searcher(opened, keywords_only=keywords_only)
+        matches = searcher.search(query.encode(errors="replace").decode(), top_k, doc_type)
+    hits = (
+        Hit(
+            entry.source,
+            passages.location(passage),
+            passage.text.replace("\ufffe", ""),
+            score,
+            entry.doc_type,
+            entry.path,
+        )
+        for entry, passage, score in matches
+        if score >= min_score
+    )
+    return Hits(query, "hybrid" if searcher.space else "keywords", tuple(hits))
+
+
+def stats(place: StrPath | None = None) -> LibraryStats:
+    path = library_file(place)
+    with index.opened(path) if path.exists() else index.in_memory() as library:
+        counts, model = library.counts(), library.embedding_model()
+        waiting = len(library.not_embedded(model))
+    return LibraryStats(
+        str(path),
+        sum(documents for _, documents, _ in counts),
+        sum(size for _, _, size in counts),
+        path.stat().st_size if path.exists() else 0,
+        {name: documents for name, documents, _ in counts},
+        "hybrid" if model and not waiting and embeddings.is_installed() else "keywords",
+        waiting,
+        model,
+    )

@@ -1,0 +1,83 @@
+"""An answer from retrieved sources: who says what, and the Markdown report."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from reason.kernel.answer import is_told
+from reason.reports.markdown import code
+from reason.reports.wording import MARKS, finding, inert, place, standing
+from reason_contracts.artifact import Artifact
+from reason_contracts.asking import Corroboration, Testimony
+from reason_contracts.claims import Claim, Verdict, Witness
+
+OPINION = "Each quote was found in its source. Whether a passage bears on the question is the model's opinion."
+_CODES = {"too_few": "with too few sources", "disputed": "disputed"}
+_MARKS = {"agrees": "+", "disagrees": "−"}
+
+
+def recoded(claims: Sequence[Claim], found: Sequence[Corroboration]) -> list[Claim]:
+    """To the kernel a withheld claim is merely invalid. A reader is better told why."""
+    codes = {each.claim_id: _CODES[each.outcome] for each in found if each.outcome in _CODES}
+    return [evolve(c, problems=(evolve(c.problems[0], code=codes[c.id]),)) if c.id in codes else c for c in claims]
+
+
+def _headline(found: Corroboration) -> str:
+    if found.outcome == "disputed":
+        return "the sources disagree"
+    return (
+        f"backed by {found.independent} independent source{'s' * (found.independent != 1)}; {found.required} required"
+    )
+
+
+def _bearing(found: Corroboration) -> Iterator[tuple[Testimony, str, str]]:
+    """Each source that bears on the claim, with its place and a remark."""
+    first: dict[str, str] = {}
+    for each in (testimony for testimony in found.testimonies if testimony.stance in _MARKS):
+        remarks = ["the model's opinion"] * (each.judged_by == "model")
+        if each.stance == "agrees" and (twin := first.setdefault(each.origin, each.source)) != each.source:
+            remarks.append(f"counts as one with {twin}")
+        yield each, place(Witness(each.source, "", each.line, each.page)), "; ".join(remarks)
+
+
+def corroboration_lines(found: Sequence[Corroboration]) -> Iterator[str]:
+    for each in found:
+        yield f"{_headline(each)}:" if each.testimonies else _headline(each)
+        for testimony, where, remark in _bearing(each):
+            yield f"  {_MARKS[testimony.stance]} {where}  “{testimony.text}”" + f"  ({remark})" * bool(remark)
+    yield from [OPINION] * bool(found)
+
+
+def _cell(text: str) -> str:
+    return code(inert(text)).replace("|", "\\|")
+
+
+def markdown(verdict: Verdict, artifact: Artifact, found: Sequence[Corroboration]) -> str:
+    withheld = verdict == "reject"
+    told = [claim for claim in artifact.claims if is_told(claim) and (claim.required or not withheld)]
+    lines = [f"# {code(inert(artifact.task))}", "", f"Verdict: **{verdict}**. {OPINION}", "", "## Answer", ""]
+    for claim in told:
+        is_finding = claim.state == "supported" and not claim.required
+        lines.append(f"- {MARKS[standing(claim)]} {code(inert(finding(claim) if is_finding else claim.statement))}")
+        lines += [f"  - check: {code(inert(claim.statement))}"] * is_finding
+        lines += (f"  - source: {code(inert(place(witness)))}" for witness in claim.witnesses)
+    lines += ["No answer could be verified."] * (not told)
+    for each in found:
+        lines += [
+            "",
+            f"## {_headline(each).capitalize()}",
+            "",
+            "| Stance | Source | Says | Note |",
+            "|---|---|---|---|",
+        ]
+        lines += (
+            f"| {testimony.stance} | {_cell(where)} | {_cell(testimony.text)} | {remark and _cell(remark)} |"
+            for testimony, where, remark in _bearing(each)
+        )
+    results = [record.result for record in artifact.evidence if record.result and record.result.sources is not None]
+    if sources := [source for result in results for source in result.sources or ()]:
+        lines += ["", "## Sources read", "", "| Source | SHA-256 | Counts as one with |", "|---|---|---|"]
+        lines += (f"| {_cell(s.source)} | `{s.sha256}` | {_cell(s.origin) * (s.origin != s.source)} |" for s in sources)
+    if notes := [note for result in results for note in result.notes or ()]:
+        lines += ["", "## Notes", "", *(f"- {code(inert(note))}" for note in notes)]
+    return "\n".join([*lines, ""])
