@@ -5,6 +5,8 @@ from typing import Literal
 from attrs import define
 
 Mode = Literal["keywords", "hybrid"]
+# Every Markdown report says this, and a library knows one by it.
+REPORT_MARK = "Written by reason, from the sources below."
 
 
 @define

@@ -67,7 +67,7 @@ def ask_command(
     settings = load_settings(output, flags.run, resolver)
     evidence = side.load(prose, sign, *flags.context)
     read = [side.input, side.receipts, prose, sign, output.config, *flags.context]
-    refuse_overwriting(save_to, sign, evidence, read)
+    refuse_overwriting(save_to, sign, evidence, [*read, *(research.files() if save_to else ())])
     refuse_overwriting(flags.record, None, evidence, [*read, save_to])
     manner, fetching = (
         flags.manner(piped=not side.takes_stdin(*read))._replace(sources=research.sources),

@@ -42,6 +42,14 @@ class ResearchFlags(NamedTuple):
             raise click.UsageError("--depth and --sources need --library or --web")
         return flags
 
+    def files(self) -> list[str]:
+        """The library and its documents, which no output may replace."""
+        if not (self.library or self.library_path):
+            return []
+        from reason.operations.library import files_of
+
+        return files_of(self.library_path)
+
     def gather(
         self, output: Output, evidence: "Evidence", settings: "Settings", about: str | None = None
     ) -> "Evidence":

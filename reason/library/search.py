@@ -73,7 +73,7 @@ class Searcher:
             return
         model = self._index.embedding_model()
         # With vectors for only some documents, the others would never come first.
-        is_usable = model and embeddings.is_installed() and not self._index.not_embedded(model)
+        is_usable = embeddings.is_installed() and self._index.size() and not self._index.not_embedded(model)
         self.space, self._state = embeddings.Space(self._index, model) if model and is_usable else None, state
 
     def _by_keywords(self, query: str, count: int, doc_type: str | None) -> dict[int, float]:

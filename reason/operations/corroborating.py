@@ -46,6 +46,12 @@ def _of_claim(claim: Claim, sources: Sequence[FrozenSource], model: Model, requi
     found = []
     for witness in cited:
         testimonies = [_testimony(witness, source, model) for source in sources]
+        # A source that contradicts itself is shown on both sides.
+        if (own := next(each for each in testimonies if each.source == witness.file)).stance != "agrees":
+            said = witness.sentence or witness.value
+            testimonies.insert(
+                0, Testimony(own.source, own.origin, "agrees", "words", said, witness.line, witness.page)
+            )
         testimonies.sort(key=lambda testimony: testimony.source != witness.file)
         independent = len({testimony.origin for testimony in testimonies if testimony.stance == "agrees"})
         corroboration = Corroboration(claim.id, required, independent, "corroborated", tuple(testimonies))
@@ -72,10 +78,10 @@ def _testimony(cited: Witness, source: FrozenSource, model: Model) -> Testimony:
     sentences = list(dict.fromkeys(sentence for each in passages.documents for sentence in _sentences(each)))
     testimony = Testimony(source.source, source.origin, "unrelated", "model", "")
     same = quotes.witness(passages, said, "")
-    if source.source == cited.file or (same and same.start is not None and same.sentence == said):
-        testimony.stance, testimony.judged_by, testimony.text = "agrees", "words", said
-    elif rival := next((each for each in sentences if _is_worded_alike(said, each) and _conflicts(cited, each)), None):
+    if rival := next((each for each in sentences if _is_worded_alike(said, each) and _conflicts(cited, each)), None):
         testimony.stance, testimony.judged_by, testimony.text = "disagrees", "words", rival
+    elif source.source == cited.file or (same and same.start is not None and same.sentence == said):
+        testimony.stance, testimony.judged_by, testimony.text = "agrees", "words", said
     else:
         shown = briefing.best(said, sentences, _SENTENCES_SHOWN)
         try:
@@ -87,7 +93,11 @@ def _testimony(cited: Witness, source: FrozenSource, model: Model) -> Testimony:
             testimony.stance, testimony.judged_by = "disagrees", "words"
         elif testimony.stance == "agrees" and not _could_agree(cited, testimony.text):
             testimony.stance, testimony.judged_by = "unrelated", "words"
-    if place := cited if source.source == cited.file else quotes.witness(passages, testimony.text, ""):
+    if (
+        place := cited
+        if (source.source, testimony.text) == (cited.file, said)
+        else quotes.witness(passages, testimony.text, "")
+    ):
         testimony.line, testimony.page = place.line, place.page
     return testimony
 
@@ -102,14 +112,21 @@ def _figures(text: str) -> set[Fraction]:
 
 
 def _words(text: str) -> set[str]:
-    return {word for word in briefing.words(text) if not word[0].isdigit() and not negations(word)}
+    plain = re.sub(r"(?i)\w+n['’]t\b", "", text)
+    return {word for word in briefing.words(plain) if not word[0].isdigit() and not negations(word)}
 
 
 def _is_worded_alike(said: str, other: str) -> bool:
-    """The same sentence but for its figures or a "not". One about another year is about something else."""
+    """The same sentence but for one figure, a "not", or a word or two added. With more, it is about something else."""
     ours, theirs = _words(said), _words(other)
-    other_period = set(briefing.years(said)) != set(briefing.years(other)) and len(_figures(said)) > 1
-    return len(ours & theirs) >= _SAME_WORDING * max(len(ours), len(theirs), 1) and not other_period
+    is_close = len(ours & theirs) >= _SAME_WORDING * max(len(ours), 1) and len(theirs - ours) <= 2
+    return is_close and len(_figures(said) - _figures(other)) <= 1
+
+
+def _units(text: str) -> dict[str, str]:
+    """The first letter of the word after each figure, which tells metres from feet and lets "m" be metres."""
+    pairs = re.findall(r"(\d[\d.,]*)[ -]?([^\W\d]+)", text.casefold())
+    return {figure: word[0] for figure, word in pairs if briefing.words(word) and not briefing.years(figure)}
 
 
 def _conflicts(cited: Witness, other: str) -> bool:
@@ -125,4 +142,9 @@ def _has_other_figures(cited: Witness, other: str) -> bool:
 
 
 def _could_agree(cited: Witness, other: str) -> bool:
-    return _stated(cited) <= _figures(other) and not _words(cited.sentence or "").isdisjoint(_words(other))
+    said, units = cited.sentence or "", _units(other)
+    if negations(said) != negations(other) or any(
+        units.get(figure, unit) != unit for figure, unit in _units(said).items()
+    ):
+        return False
+    return _stated(cited) <= _figures(other) and not _words(said).isdisjoint(_words(other))

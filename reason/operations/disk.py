@@ -35,7 +35,7 @@ def open_file(path: StrPath, label: str | None = None) -> BinaryIO:
         return Path(path).open("rb")
     except FileNotFoundError:
         folder = Path(path).parent
-        match = nearest(Path(path).name, [p.name for p in folder.glob("*")][:500])
+        match = nearest(Path(path).name, [p.name for p in folder.glob("*") if p.exists()][:500])
         raise InputError(f"{label}: no such file" + (f'; did you mean "{match}"?' if match else "")) from None
     except (OSError, ValueError) as error:
         raise InputError(f"{label}: {getattr(error, 'strerror', None) or 'this is no valid path'}") from None

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -15,11 +16,13 @@ from reason.operations.disk import StrPath, read_bytes
 from reason.operations.files import expand
 from reason.settings.places import data_folder
 from reason_contracts.failures import InputError, suggest
-from reason_contracts.library import Hit, Hits, LeftOut, LibraryChange, LibraryStats
+from reason_contracts.library import REPORT_MARK, Hit, Hits, LeftOut, LibraryChange, LibraryStats
 
 MAX_QUERY = 20_000
 _COMMIT_SECONDS = 1
-_NO_PROSE = ("private", "binary")
+_NO_PROSE = ("private", "binary", "report")
+_SETTING = re.compile(r"(?:export )?[A-Z][A-Z0-9_]*=")
+_PRIVATE_KEY = re.compile(r"PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)+\w")
 
 Progress = Callable[[str, int, int], None]
 
@@ -28,6 +31,22 @@ def library_file(place: StrPath | None) -> Path:
     """`place` is a library's folder, or its file."""
     path = Path(place) if place else data_folder()
     return path if path.is_file() or path.suffix in (".sqlite", ".db") else path / "library.sqlite"
+
+
+def files_of(place: StrPath | None) -> list[str]:
+    with index.opened(library_file(place)) as library:
+        return [str(library_file(place)), *library.entries()]
+
+
+def _refuse_unfit(path: str, source: str, reader: str, cuts: Sequence[passages.Cut]) -> None:
+    """Passages go to a model, so no secret may be among them. And an answer must not become its own source."""
+    text = "\n".join(cut.passage.text for cut in cuts)
+    lines = [line for line in text[:20_000].splitlines() if line.strip() and not line.startswith("#")]
+    is_env = reader == "text" and 2 * sum(bool(_SETTING.match(line)) for line in lines) > len(lines)
+    if is_env or _PRIVATE_KEY.search(text) or any(map(formats.holds_secrets, (path, os.path.realpath(path)))):
+        raise InputError(f"{source}: it may hold secrets", "private")
+    if REPORT_MARK in text[:25_000]:
+        raise InputError(f"{source}: it is a report of reason's own", "report")
 
 
 def cut_up(file: File, reader: str | None = None) -> tuple[str, list[passages.Cut]]:
@@ -61,6 +80,8 @@ def add(
     found = {
         path: source for given in paths for path, source in _files(os.fspath(given)) if path != str(store.resolve())
     }
+    # A link adds nothing to the file that it leads to.
+    found = {p: s for p, s in found.items() if not (Path(p).is_symlink() and os.path.realpath(p) in found)}
     with index.opened(store, create=True) as library:
         known, folders = library.entries(), tuple(f"{Path(p).resolve()}{os.sep}" for p in paths if Path(p).is_dir())
         gone = [path for path in known if path.startswith(folders) and not os.path.lexists(path)]
@@ -101,9 +122,8 @@ def _read_into(
             if old and old.sha256 == digest and doc_type in (None, old.doc_type):
                 change.unchanged += 1
                 continue
-            if any(map(formats.holds_secrets, (path, os.path.realpath(path)))) or b"PRIVATE KEY-----" in data[:4_096]:
-                raise InputError(f"{source}: it holds secrets", "private")
             reader, cuts = cut_up(File(data, source))
+            _refuse_unfit(path, source, reader, cuts)
         except InputError as error:
             left_out.append(
                 LeftOut(source if path.isprintable() else ascii(source), error.code or "unreadable", str(error))

@@ -47,11 +47,11 @@ def _files(sources: Sequence[FrozenSource], place: StrPath | None) -> Iterator[S
         paths = {entry.source: entry.path for entry in library.entries().values()}
     for source in sources:
         try:
-            if source.source not in paths:
-                raise InputError("it is not in the library")
             yield cut_up(File(read_bytes(paths[source.source], "its file"), paths[source.source]))[1]
+        except KeyError:
+            yield InputError("it is not in this library; name another with --library-path")
         except InputError:
-            yield InputError("its file is gone or unreadable" if source.source in paths else "it is not in the library")
+            yield InputError("its file is gone or unreadable")
 
 
 def _pages(sources: Sequence[FrozenSource], block: Web | None) -> Iterator[Sequence[Cut] | ReasonError | str]:

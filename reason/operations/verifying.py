@@ -122,6 +122,8 @@ def _read(saved: Saved, key: StrPath | None) -> tuple[Artifact, Any, bool]:
         return saved, None, False
     origin, verdict, signed = "artifact", None, False
     if isinstance(saved, str | os.PathLike):
+        if Path(saved).suffix.lower() in (".md", ".markdown"):
+            raise InputError(f"{shown(saved)}: a report holds no artifact; save one with -o FILE.json")
         origin, document = shown(saved), read_document(saved)
     else:
         document = fit(saved, origin)

@@ -86,7 +86,7 @@ def named_values(question: str, table: Table) -> dict[str, list[str]]:
 
 def named_fields(question: str, offer: Offer, table: Value) -> list[str]:
     """The columns and cells that the question names. Such cells are seldom among the samples."""
-    if not isinstance(table, Table) or is_laid_out(table):
+    if not isinstance(table, Table) or isinstance(table, Folder) or is_laid_out(table):
         return []
     fields, asked = dict(zip(table.header, map(_single_quoted, offer.fields), strict=False)), set(words(question))
     values = {name: cells[0] for name, cells in named_values(question, table).items() if name in fields}

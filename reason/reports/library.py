@@ -19,7 +19,7 @@ def change_lines(change: LibraryChange) -> Iterator[str]:
 
 def hit_lines(found: Hits) -> Iterator[str]:
     if not found.hits:
-        yield "no passage matches"
+        yield f"no passage matches{' by keywords' * (found.mode == 'keywords')}"
     for position, hit in enumerate(found.hits):
         yield from [""] * bool(position)
         yield f"{hit.score:.2f}  {hit.source}  {hit.location}".rstrip()

@@ -10,6 +10,7 @@ from reason.reports.wording import MARKS, finding, inert, place, standing
 from reason_contracts.artifact import Artifact
 from reason_contracts.asking import Corroboration, Testimony
 from reason_contracts.claims import Claim, Verdict, Witness
+from reason_contracts.library import REPORT_MARK
 
 OPINION = "Each quote was found in its source. Whether a passage bears on the question is the model's opinion."
 _CODES = {"too_few": "with too few sources", "disputed": "disputed"}
@@ -55,7 +56,14 @@ def _cell(text: str) -> str:
 def markdown(verdict: Verdict, artifact: Artifact, found: Sequence[Corroboration]) -> str:
     withheld = verdict == "reject"
     told = [claim for claim in artifact.claims if is_told(claim) and (claim.required or not withheld)]
-    lines = [f"# {code(inert(artifact.task))}", "", f"Verdict: **{verdict}**. {OPINION}", "", "## Answer", ""]
+    lines = [
+        f"# {code(inert(artifact.task))}",
+        "",
+        f"Verdict: **{verdict}**. {REPORT_MARK} {OPINION}",
+        "",
+        "## Answer",
+        "",
+    ]
     for claim in told:
         is_finding = claim.state == "supported" and not claim.required
         lines.append(f"- {MARKS[standing(claim)]} {code(inert(finding(claim) if is_finding else claim.statement))}")

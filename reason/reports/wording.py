@@ -66,6 +66,8 @@ def place(witness: Witness) -> str:
 
 
 def invalidity(diagnostics: Sequence[Diagnostic]) -> str:
+    if diagnostics and all(diagnostic.code.startswith("source_") for diagnostic in diagnostics):
+        return "invalid: a source that the artifact cites is not as it was"
     unsigned = any(diagnostic.code == "signature_invalid" for diagnostic in diagnostics)
     return f"invalid: the artifact {'is not signed by this key' if unsigned else 'does not follow from its evidence'}"
 

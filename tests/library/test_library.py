@@ -77,7 +77,8 @@ def test_what_is_removed_leaves_no_trace(shell, manuals, tmp_path):
 
 def test_secrets_stay_out_and_a_damaged_document_is_refused(shell):
     shell.write("docs/prod.env", "TOKEN=swordfish")
-    shell.write("docs/id_rsa", "-----BEGIN OPENSSH PRIVATE KEY-----\nswordfish")
+    shell.write("docs/env.bak", "# old\nTOKEN=swordfish")
+    shell.write("docs/key.txt", "-----BEGIN OPENSSH PRIVATE KEY-----\nswordfish".encode("utf-16"))
     shell.write("docs/logo.png", b"\x89PNG\0\0\0\x81")
     shell.write("docs/cut.pdf", "%PDF-1.4")
     shell.write("docs/good.txt", "plain words")

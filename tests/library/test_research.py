@@ -91,6 +91,8 @@ def test_copies_and_near_copies_count_once(shell, model):
     [
         ("The mast is 300 metres tall.", "unrelated"),
         ("The mast is not 330 metres tall.", "agrees"),
+        ("The mast isn’t 330 metres tall.", "agrees"),
+        (f"{SAID} Correction: the mast is 300 metres tall.", "agrees"),
         ("From its foot the mast measures 312 metres.", "agrees"),
         ("The mast was pulled down long ago.", "disagrees"),
     ],
@@ -100,7 +102,7 @@ def test_sources_that_disagree_are_shown_and_decide_nothing(shell, model, rival,
     done = shell.run(
         QUESTION, "--library", "--sources", "1", "--fail-on", "unknown", *model.says(script(stance=stance))
     )
-    assert (done.returncode, SAID in done.stdout, rival in done.stdout, "1 disputed" in done.stdout) == (
+    assert (done.returncode, SAID in done.stdout, rival[-20:] in done.stdout, "1 disputed" in done.stdout) == (
         4,
         True,
         True,
@@ -108,8 +110,9 @@ def test_sources_that_disagree_are_shown_and_decide_nothing(shell, model, rival,
     )
 
 
-def test_a_models_word_cannot_stand_in_for_a_figure(shell, model):
-    shelve(shell, REPORTS[0], "Children love to draw the mast in school, and it is tall.")
+@pytest.mark.parametrize("other", ["and it is tall", "which rises 330 feet", "which never quite reached 330 metres"])
+def test_a_models_word_cannot_stand_in_for_a_figure(shell, model, other):
+    shelve(shell, REPORTS[0], f"Children love to draw the mast in school, {other}.")
     assert ask(shell, model, script(), "--library", "--sources", "2")[0] == 4
 
 
@@ -227,3 +230,11 @@ def test_an_outage_is_no_answer(shell, model, sites):
 def test_a_projects_search_service_needs_trust(shell, model, sites):
     shell.write(".reason/config.json", shell.read(sites.flags(shell)[-1]))
     assert ask(shell, model, script("web"), "--web")[1]["failure"]["failure_class"] == "project_trust"
+
+
+def test_a_report_replaces_no_source_and_becomes_none(shell, model):
+    shelve(shell, REPORTS[0])
+    for kept in ("docs/0.txt", shell.json("library stats")[1]["path"]):
+        assert ask(shell, model, script(), "--library", "-o", kept)[0] == 1
+    assert ask(shell, model, script(), "--library", "-o", "docs/report.md")[0] == 0
+    assert shell.json("library add", "docs", "--keywords")[1]["skipped"][0]["code"] == "report"
