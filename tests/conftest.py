@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.scripted import ScriptedModel
+from tests.serving import Served
 from tests.sites import Sites
 from tests.support import Shell
 
@@ -27,3 +28,16 @@ def sites():
     started = Sites()
     yield started
     started.close()
+
+
+@pytest.fixture
+def serve(shell):
+    started = []
+
+    def start(*arguments):
+        started.append(Served(shell, *arguments))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.close()

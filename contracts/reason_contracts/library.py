@@ -18,7 +18,7 @@ class Hit:
     text: str
     score: float
     doc_type: str
-    path: str
+    path: str | None = None
 
 
 @define

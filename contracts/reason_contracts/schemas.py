@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import attrs
 
-from reason_contracts import accounts, config, library, resolution, results, sessions, trust
+from reason_contracts import accounts, config, library, resolution, results, serving, sessions, trust
 from reason_contracts.artifact import Artifact
 from reason_contracts.asking import Answer
 from reason_contracts.batch import CaseFailure, CaseResult
@@ -39,6 +39,7 @@ KINDS: dict[str, tuple[str, Any]] = {
         sessions.SessionResult | sessions.Listing | sessions.Trace | sessions.Metrics | sessions.Notes,
     ),
     "library": ("reason-library-result-v1", library.Hits | library.LibraryChange | library.LibraryStats),
+    "serve": ("reason-serve-result-v1", serving.Listening),
     "trust": (trust.CONTRACT, trust.TrustStatus | trust.TrustList | trust.Revocation),
     "auth": ("reason-auth-result-v1", accounts.KeyChange | accounts.KeyStatuses),
     "models": ("reason-models-result-v1", accounts.Catalog | accounts.Qualified),
@@ -82,6 +83,24 @@ def published(kind: str) -> results.PublishedSchema:
     return results.PublishedSchema(contract_id, header | root | {"$defs": dict(sorted(definitions.items()))})
 
 
+def self_contained(cls: type, longest_text: int | None = None) -> Schema:
+    """With no references, which many clients do not follow. `longest_text` bounds each text that has no bound."""
+    definitions: dict[str, Schema] = {}
+
+    def spelt_out(part: Any) -> Any:
+        if isinstance(part, list):
+            return list(map(spelt_out, part))
+        if not isinstance(part, dict):
+            return part
+        if "$ref" in part:
+            return spelt_out(definitions[part["$ref"].rpartition("/")[2]])
+        bound = {"maxLength": longest_text} if longest_text and part.get("type") == "string" else {}
+        return bound | {key: spelt_out(value) for key, value in part.items()}
+
+    schema: Schema = spelt_out(_describe(cls, definitions))
+    return schema
+
+
 def _describe(annotation: Any, definitions: dict[str, Schema]) -> Schema:
     origin, members = get_origin(annotation), get_args(annotation)
     if annotation is Any:
@@ -105,7 +124,7 @@ def _describe_class(cls: type, definitions: dict[str, Schema]) -> Schema:
     fields = attrs.fields(cls)
     return ({"description": inspect.cleandoc(cls.__doc__)} if cls.__doc__ else {}) | {
         "type": "object",
-        "properties": {f.name: _describe(f.type, definitions) for f in fields},
+        "properties": {f.name: _describe(f.type, definitions) | f.metadata.get("schema", {}) for f in fields},
         "required": [f.name for f in fields if f.default is attrs.NOTHING],
         "additionalProperties": cls in _OPEN,
     }

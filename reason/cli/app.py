@@ -1,6 +1,7 @@
 """The `reason` group, and how a command's outcome becomes an exit code."""
 
 import io
+import os
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -24,6 +25,7 @@ _WORK = {
     "facts": "learning",
     "session": "sessions",
     "library": "library",
+    "serve": "serving",
     "batch": "batching",
     "eval": "scoring",
     "schema": "learning",
@@ -61,10 +63,12 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Several words are a question. One word may be a slip for a command, and never reaches a model."""
-        first = next((argument for argument in args if argument != "--no-config"), "")
+        start = 2 if args[:1] == ["-C"] else 0
+        first = next((argument for argument in args[start:] if argument != "--no-config"), "")
         # Chinese, Japanese and Thai put no space between words.
         is_question = len(first.split()) > 1 or any(char >= "\u0e00" and char.isalpha() for char in first)
-        return super().parse_args(ctx, ["ask", *args] if is_question and not first.startswith("-") else args)
+        asking = ["ask"] * (is_question and not first.startswith("-"))
+        return super().parse_args(ctx, [*args[:start], *asking, *args[start:]])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -76,9 +80,10 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, message="reason %(version)s")
+@click.option("-C", "folder", type=click.Path(exists=True, file_okay=False), metavar="DIR", help="Run in this folder.")
 @click.option("--no-config", is_flag=True, hidden=True)
 @click.pass_obj
-def app(output: Output, no_config: bool) -> None:
+def app(output: Output, folder: str | None, no_config: bool) -> None:
     """Check what a model or an agent claims against the files it is talking about.
 
     \b
@@ -89,6 +94,8 @@ def app(output: Output, no_config: bool) -> None:
     Exit codes: 0 completed, 1 failure, 2 usage, 3 reject, 4 unknown.
     """
     output.no_config = no_config
+    if folder:
+        os.chdir(folder)
 
 
 def _usage(error: click.ClickException) -> int:

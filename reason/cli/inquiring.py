@@ -61,8 +61,8 @@ def inquire_command(
     """
     from reason.operations.asking import with_task
     from reason.operations.checking import prepare
-    from reason.operations.qualifications import recorded
     from reason.operations.sessions import dossiers, lifecycle, shelf
+    from reason.operations.sessions.inquiring import needs_shallow
     from reason.operations.sessions.runtime import PINNED
     from reason.operations.sessions.turns import Turn
 
@@ -71,10 +71,8 @@ def inquire_command(
     run = settings.config.run
     if not run.provider:
         raise ConfigurationError("no provider is set; give --provider and --model, or run: reason setup")
-    if not shallow and (known := recorded(run)) and known.tier != "full":
-        raise ConfigurationError(
-            f"{run.model} qualified as {known.tier}, too weak for a critic; use `reason inquire --shallow`"
-        )
+    if not shallow and needs_shallow(run):
+        raise ConfigurationError(f"{run.model} qualified as too weak for a critic; use `reason inquire --shallow`")
     options["files"] += attach
     evidence = with_task(OwnersSide(**options).load(), question)
     evidence = dossiers.with_dossier(evidence, dossier) if dossier else evidence

@@ -10,6 +10,7 @@ from reason.cli.output import Output
 
 if TYPE_CHECKING:
     from reason.operations.loading import Evidence
+    from reason.operations.researching import Research
     from reason.settings.layers import Settings
 
 library_path_option = click.option(
@@ -42,6 +43,11 @@ class ResearchFlags(NamedTuple):
             raise click.UsageError("--depth and --sources need --library or --web")
         return flags
 
+    def research(self) -> "Research":
+        from reason.operations.researching import Research
+
+        return Research(self.library_path or self.library, self.web, self.depth or "standard", self.sources)
+
     def files(self) -> list[str]:
         """The library and its documents, which no output may replace."""
         if not (self.library or self.library_path):
@@ -56,12 +62,11 @@ class ResearchFlags(NamedTuple):
         if not any(self[:3]):
             return evidence
         from reason.cli.progress import progress
-        from reason.operations.researching import Research, gather
+        from reason.operations.researching import gather
 
-        research = Research(self.library_path or self.library, self.web, self.depth or "standard", self.sources)
         with progress(enabled=output.decorates) as report:
             report("looking for evidence", 0, 0)
-            found = gather(evidence, research, settings, about)
+            found = gather(evidence, self.research(), settings, about)
         for record in found.brief.evidence:
             for note in record.result.notes or () if record.result else ():
                 output.note(f"note: {note}")

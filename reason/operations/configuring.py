@@ -70,13 +70,17 @@ def _flattened(key: str, value: Any) -> Iterator[tuple[str, Any]]:
 
 
 def save_private(name: str, document: Any) -> Path:
+    return save_secret(name, to_json(document))
+
+
+def save_secret(name: str, data: bytes) -> Path:
     """Write a file in the user's configuration folder, for its owner's eyes only."""
     path = config_folder() / name
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{path.parent}: it cannot be made: {error.strerror}") from None
-    write_atomically(path, to_json(document), mode=0o600)
+    write_atomically(path, data, mode=0o600)
     return path
 
 

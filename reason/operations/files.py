@@ -27,13 +27,17 @@ _watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda label, done
 
 
 class Loaded(NamedTuple):
-    """What one name offers, a record of each file behind it, and their bytes by hash."""
+    """What one name offers, a record of each file behind it, and their bytes by hash.
+
+    `wanted` is what was asked for, and the folder that it is relative to.
+    """
 
     source: Source
     records: tuple[Evidence, ...]
     contents: dict[str, bytes]
     root: Path
     paths: tuple[Path, ...] = ()
+    wanted: tuple[FileSpec, Path] | None = None
 
 
 @contextmanager
@@ -65,7 +69,8 @@ def load_files(name: str, spec: FileSpec, base: Path, root: Path) -> Loaded:
         if (size := size + len(data)) > MAX_FILE_BYTES:
             raise InputError(f"{spec.path}: its files are larger than {MAX_FILE_BYTES // 2**20} MiB in all; narrow it")
     loaded = read_files(name, files, [spec.reader] * len(files), private=spec.private, merged=merged)
-    return loaded._replace(source=loaded.source._replace(notes=notes + loaded.source.notes), paths=tuple(paths))
+    source = loaded.source._replace(notes=notes + loaded.source.notes)
+    return loaded._replace(source=source, paths=tuple(paths), wanted=(spec, base))
 
 
 def read_files(

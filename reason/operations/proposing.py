@@ -41,9 +41,12 @@ class Manner(NamedTuple):
 
 
 def read_context(path: str, limit: int) -> str:
+    return context_of(File(read_bytes(path), shown(path)), limit)
+
+
+def context_of(file: File, limit: int) -> str:
     """The text of a file that the model may read."""
-    file = File(read_bytes(path), shown(path))
-    if len(file.data) > limit or formats.holds_secrets(path):
+    if len(file.data) > limit or formats.holds_secrets(file.path):
         raise file.refusal(f"context goes to the model, so it cannot be private or over {limit // 2**20} MiB; use -e")
     reader = formats.reader_for(file)
     text: str = formats.read([file], [reader if reader in formats.DOCUMENTS else "text"]).value["text"]

@@ -41,12 +41,14 @@ def verify(
     root: StrPath | None = None,
     library: StrPath | None = None,
     web: "Web | None" = None,
+    confined: bool = False,
 ) -> Verification:
     """Say whether an artifact, or the JSON output of `run` or `ask`, follows from its evidence.
 
     With an `anchor`, the verdict comes from the anchor's evidence, `checks` and `receipts`, and only the
     proposer's claims come from the artifact. With a public `key`, the artifact must be signed by it, and then
     is its own anchor. Retrieved files are read again through the `library`, and with `web`, pages are fetched again.
+    With `confined`, nothing is read but the anchor, so that whoever sent the artifact learns of nothing else.
     """
     if anchor is None and (checks or receipts):
         raise InputError("checks and receipts need an anchor to run against; give its evidence too")
@@ -56,9 +58,13 @@ def verify(
     if key is not None and not signed:
         flaw = Diagnostic("signature_invalid", "this key did not sign the artifact as it is now")
         return Verification(False, (flaw,), "unknown", False)
-    sources, changes = _sources_now(recorded, library, web)
+    sources, changes = (None, []) if confined else _sources_now(recorded, library, web)
     refresh = partial(_fresh, recorded, [path for path in (artifact, key) if isinstance(path, str | os.PathLike)])
-    derived, diagnostics = rederive(recorded, Path(root or "").absolute(), anchor, refresh)
+    offered = dict(anchor.loaded if anchor else {})
+    # An artifact's own checks and facts can read private evidence, and whether they follow would tell of it.
+    if confined and anchor and not _is_under(recorded, anchor, checks):
+        offered = {name: files for name, files in offered.items() if not files.source.private}
+    derived, diagnostics = rederive(recorded, None if confined else Path(root or "").absolute(), offered, refresh)
     if derived is not None and not diagnostics and stated_verdict not in (None, derived.verdict):
         diagnostics.append(Diagnostic("verdict_not_derived", "the recorded verdict does not follow from the claims"))
     diagnostics += changes
@@ -69,15 +75,19 @@ def verify(
         return Verification(True, (), derived.verdict, signed, derived.required_open, claims, sources)
     anchor = refresh(anchor)
     supplied = as_receipts(receipts)
-    owners = attrs.evolve(_brief_of(anchor.brief), checks=(*anchor.brief.checks, *checks))
-    # Compared as written, since to Python `true` equals 1, and 1.10 equals 1.1.
-    same_side = to_json(_brief_of(recorded), indent=0) == to_json(owners, indent=0)
+    same_side = _is_under(recorded, anchor, checks)
     if derived is None or diagnostics or not same_side or list(supplied) != audit.outside_receipts(recorded):
         derived = Judgement(anchor, audit.proposal(recorded), checks, supplied)
     claims = tuple(derived.claims)
     return Verification(
         not diagnostics, tuple(diagnostics), derived.verdict, True, derived.required_open, claims, sources
     )
+
+
+def _is_under(recorded: Artifact, anchor: Evidence, checks: Sequence[str]) -> bool:
+    """Compared as written, since to Python `true` equals 1, and 1.10 equals 1.1."""
+    owners = attrs.evolve(_brief_of(anchor.brief), checks=(*anchor.brief.checks, *checks))
+    return to_json(_brief_of(recorded), indent=0) == to_json(owners, indent=0)
 
 
 def _sources_now(
@@ -148,7 +158,7 @@ def _brief_of(document: Brief) -> Brief:
 
 
 def rederive(
-    recorded: Artifact, root: Path, anchor: Evidence | None, refresh: Callable[[Evidence], Evidence]
+    recorded: Artifact, root: Path | None, offered: Mapping[str, Loaded], refresh: Callable[[Evidence], Evidence]
 ) -> tuple[Judgement | None, list[Diagnostic]]:
     """What follows from the artifact's own evidence as it is now, and how the artifact differs from that."""
     by_name: dict[str, list[FileRecord]] = {}
@@ -156,7 +166,7 @@ def rederive(
         if record.file:
             by_name.setdefault(record.file.name, []).append(record.file)
     changes: dict[str, list[Diagnostic]] = {name: [] for name in by_name}
-    loaded = {name: _reload(name, records, root, anchor, changes[name]) for name, records in by_name.items()}
+    loaded = {name: _reload(name, records, root, offered, changes[name]) for name, records in by_name.items()}
 
     brief = _brief_of(recorded)
     inline = {*brief.data, *brief.documents}
@@ -180,9 +190,12 @@ def rederive(
 
 
 def _reload(
-    name: str, records: Sequence[FileRecord], root: Path, anchor: Evidence | None, changes: list[Diagnostic]
+    name: str,
+    records: Sequence[FileRecord],
+    root: Path | None,
+    offered: Mapping[str, Loaded],
+    changes: list[Diagnostic],
 ) -> Loaded | None:
-    offered = anchor.loaded if anchor else {}
     if name in offered and [record.file for record in offered[name].records] == records:
         return offered[name]
     known = {digest: data for files in offered.values() for digest, data in files.contents.items()}
@@ -195,7 +208,7 @@ def _reload(
             continue
         if hashlib.sha256(data).hexdigest() != record.sha256:
             changes.append(Diagnostic("evidence_file_changed", f"{record.path} has changed"))
-        files.append(File(data, record.path, record.options or ReaderOptions(), str(root)))
+        files.append(File(data, record.path, record.options or ReaderOptions(), str(root or "")))
     if len(files) < len(records):
         return None
     first = records[0]
@@ -207,10 +220,12 @@ def _reload(
         # The reader's own message may quote the file, which an artifact must not be able to ask for.
         changes.append(Diagnostic("evidence_file_unreadable", f"{first.path} cannot be read as the artifact says"))
         return None
-    return loaded._replace(paths=tuple(root / record.path for record in records))
+    return loaded._replace(paths=tuple(Path(root or "", record.path) for record in records))
 
 
-def _read_within(root: Path, path: str) -> bytes:
+def _read_within(root: Path | None, path: str) -> bytes:
+    if root is None:
+        raise InputError(f"{path} has changed, or is none of the evidence that is offered")
     real = Path(os.path.realpath(root / path.replace("\0", "")))
     if not real.is_relative_to(root.resolve()):
         raise InputError(f"{path} leads outside the root; pass --root, or give the file with -e")

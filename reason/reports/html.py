@@ -33,8 +33,11 @@ mark { background: var(--mark); color: inherit }
 
 def render(report: Report) -> str:
     notes = "".join(f"<li>{escaped(note)}</li>" for note in report.notes)
-    heading = f'<h1 class="{report.state}">{MARKS.get(report.state, "✗")} {escaped(report.headline)}</h1>'
-    return page(report.headline, f"{heading}\n{notes and f'<ul>{notes}</ul>'}\n{claims_html(report.claims)}")
+    return page(report.headline, f"{heading(report)}\n{notes and f'<ul>{notes}</ul>'}\n{claims_html(report.claims)}")
+
+
+def heading(report: Report, level: int = 1) -> str:
+    return f'<h{level} class="{report.state}">{MARKS.get(report.state, "✗")} {escaped(report.headline)}</h{level}>'
 
 
 def page(title: str, body: str) -> str:

@@ -9,7 +9,7 @@ from reason_contracts.inquiry import Conjecture, Inquiry
 if TYPE_CHECKING:
     from reason.reports.terminal import Terminal
 
-_RESOLUTIONS = {
+RESOLUTIONS = {
     "one_survivor": "one explanation survived its checks, and its rivals did not",
     "underdetermined": "underdetermined: the checks do not single out one explanation",
     "no_survivor": "every explanation was refuted",
@@ -37,4 +37,4 @@ def inquiry_lines(terminal: "Terminal", inquiry: Inquiry) -> Iterator[str]:
     lines.append(
         f"session {inquiry.thread_id}, {dossier} {inquiry.dossier[:12]}, {inquiry.cycles} cycle(s){tokens}{stop}"
     )
-    return terminal.plain([*lines, _RESOLUTIONS[inquiry.resolution]])
+    return terminal.plain([*lines, RESOLUTIONS[inquiry.resolution]])

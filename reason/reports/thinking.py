@@ -73,7 +73,11 @@ def _closing(thought: Thought) -> Iterator[str]:
     parts = [f"{measured.held} of {measured.checks} checks held"] * bool(measured.checks)
     if measured.agreement is not None:
         parts.append(f"samples agreed {_percent(measured.agreement)}")
-    yield f"measured: {'; '.join(parts)}" if parts else "nothing was measured; that takes a claim about evidence, or --samples"
+    yield (
+        f"measured: {'; '.join(parts)}"
+        if parts
+        else "nothing was measured; that takes a claim about evidence, or --samples"
+    )
     if thought.pass_mark is not None and thought.passed is not None:
         yield f"the pass mark of {_percent(thought.pass_mark)} was {'met' if thought.passed else 'not met'}"
     yield f"{thought.usage.model_calls} call(s), {thought.usage.total_tokens:,} tokens"

@@ -12,6 +12,7 @@ from reason.kernel.language.undecided import Refused
 from reason.models.model import Model
 from reason.operations.disk import write_atomically
 from reason.operations.proposing import brief_model
+from reason.operations.qualifications import recorded
 from reason.operations.sessions.conjectures import standing_of
 from reason.operations.sessions.session import Session, encode
 from reason.operations.sessions.turns import Turn
@@ -20,6 +21,7 @@ from reason.proposers import conjecture
 from reason.proposers.answer import without_casts
 from reason.proposers.briefing import words
 from reason_contracts.codec import unstructure
+from reason_contracts.config import Run
 from reason_contracts.failures import BudgetError, InputError, ProviderError
 from reason_contracts.generation import Prompt
 from reason_contracts.inquiry import StopReason
@@ -29,6 +31,11 @@ T = TypeVar("T")
 
 STANCES_A_CYCLE = 3
 _TEMPERATURE = 0.7
+
+
+def needs_shallow(run: Run) -> bool:
+    """Whether the model qualified as too weak for a critic."""
+    return (known := recorded(run)) is not None and known.tier != "full"
 
 
 def cancel_mark(path: Path) -> Path:

@@ -19,8 +19,12 @@ def new_id() -> str:
     return os.urandom(4).hex()
 
 
+def is_id(text: str) -> bool:
+    return re.fullmatch(r"[A-Za-z0-9_][\w.-]{0,99}", text, re.ASCII) is not None
+
+
 def checked_id(thread_id: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9_][\w.-]{0,99}", thread_id, re.ASCII):
+    if not is_id(thread_id):
         raise SessionError("state", "a session's id is letters, digits, _ . and -; for a file, use --store PATH")
     return thread_id
 

@@ -1,0 +1,1 @@
+"""The operations of `reason serve`, for callers who are not the owner."""

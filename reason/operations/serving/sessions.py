@@ -1,0 +1,192 @@
+"""A server's sessions. An inquiry runs in the background, and its caller asks how it stands."""
+
+import hashlib
+import threading
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import attrs
+
+from reason.models.model import Model
+from reason.operations.asking import with_task
+from reason.operations.serving.desk import BusyError, Desk
+from reason.operations.sessions import dossiers, lifecycle, reviewing, shelf
+from reason.operations.sessions.conjectures import describe_inquiry
+from reason.operations.sessions.inquiring import Inquirer, needs_shallow
+from reason.operations.sessions.runtime import PINNED
+from reason.operations.sessions.session import opened
+from reason.operations.sessions.turns import Turn
+from reason_contracts import serving as wire
+from reason_contracts.codec import to_json, unstructure
+from reason_contracts.failed import FailedResult, Failure
+from reason_contracts.failures import ReasonError, SessionError, internal_error
+from reason_contracts.inquiry import StopReason
+from reason_contracts.sessions import Notes
+
+MAX_LISTED = 100
+_JOBS_REMEMBERED = 1_000
+
+
+class NoSuchSessionError(ReasonError):
+    failure_class = "session_io"
+
+
+@attrs.define
+class Job:
+    running: bool = True
+    cancelled: bool = False
+    model_calls: int = 0
+    stop_reason: StopReason | None = None
+    failure: Failure | None = None
+
+
+class Sessions:
+    """A session freezes evidence, so a caller reaches only those of a server that offered the same.
+
+    With `shares_all`, it may also read the owner's others.
+    """
+
+    def __init__(self, desk: Desk, *, shares_all: bool) -> None:
+        self._desk, self._shares_all = desk, shares_all
+        self._jobs, self._lock = dict[str, Job](), threading.Lock()
+        offering = desk.offering
+        brief = offering.evidence.brief
+        files = {name: repr(loaded.wanted) for name, loaded in offering.evidence.loaded.items()}
+        owners = unstructure(attrs.evolve(brief, evidence=tuple(r for r in brief.evidence if not r.file)))
+        same = [str(Path.cwd()), str(offering.root), files, owners, offering.checks, repr(offering.research)]
+        self._prefix = f"{hashlib.sha256(to_json(same, indent=0)).hexdigest()[:8]}-"
+
+    def _reachable(self) -> list[Path]:
+        return [path for path in shelf.shelved() if self._shares_all or path.name.startswith(self._prefix)]
+
+    def _path(self, thread_id: str, *, writing: bool = False) -> Path:
+        is_offered = thread_id.startswith(self._prefix) or (self._shares_all and not writing)
+        if not (is_offered and shelf.is_id(thread_id) and (path := shelf.place_of(thread_id)).exists()):
+            raise NoSuchSessionError("this server has no such session; `status` with no id lists them")
+        if writing and (job := self._jobs.get(thread_id)) and job.running:
+            raise BusyError("this inquiry is running; wait for it to stop, or cancel it")
+        return path
+
+    def start(self, request: wire.StartRequest) -> wire.Standing:
+        desk, thread_id = self._desk, self._prefix + shelf.new_id()
+        trial, about = desk.prepare(request, request.claims)
+        with ExitStack() as held:
+            model = desk.open_model(request) if request.kind == "inquiry" else None
+            runtime: dict[str, object] = {"evidence_from": "owner" if desk.is_closed else "caller"}
+            if model:
+                held.enter_context(desk.run_slot())
+                run = model.meter.limits
+                runtime |= {name: getattr(run, name) for name in PINNED} | {"shallow": needs_shallow(run)}
+            trial = desk.posed(trial, request.question)
+            first = partial(Turn, operation="start", given=trial, context=desk.context(request))
+            dossier = dossiers.digest_of(trial.evidence) if model else None
+            path = shelf.place_of(thread_id)
+            with lifecycle.started(path, thread_id, request.question, runtime, first, dossier) as (_, turn):
+                turn.finish()
+            if model:
+                self._launch(path, model, request.cycles, held)
+        return attrs.evolve(self.result(wire.SessionRequest(thread_id)), notes=about["notes"])
+
+    def amend(self, request: wire.AmendRequest) -> wire.Standing:
+        path, (trial, about) = self._path(request.id, writing=True), self._desk.prepare(request, request.claims)
+        task = with_task(trial.evidence, request.question).brief.task if request.question else None
+        with opened(path, writing=True) as session:
+            context = self._desk.context(request)
+            turn = Turn(session, "add", trial, withdrawn=request.withdraw, context=context, task=task)
+            turn.save()
+            turn.finish()
+        return attrs.evolve(self.result(wire.SessionRequest(request.id)), notes=about["notes"])
+
+    def resume(self, request: wire.ContinueRequest) -> wire.Standing:
+        path = self._path(request.id, writing=True)
+        with opened(path) as session:
+            session.allow("turn_opened")
+            is_inquiry = "dossier" in session.about
+        if not is_inquiry:
+            raise SessionError("state", "this session is no inquiry; go on with `amend`")
+        with ExitStack() as held:
+            model = self._desk.open_model(request)
+            held.enter_context(self._desk.run_slot())
+            self._launch(path, model, request.cycles, held)
+        return self.result(wire.SessionRequest(request.id))
+
+    def _launch(self, path: Path, model: Model, cycles: int, held: ExitStack) -> None:
+        """What is `held` passes to the thread, which lets go of it at the end."""
+        with self._lock:
+            self._path(path.stem, writing=True)
+            for ended in [name for name, job in self._jobs.items() if not job.running][:-_JOBS_REMEMBERED]:
+                del self._jobs[ended]
+            job = self._jobs[path.stem] = Job()
+        threading.Thread(target=_inquire, args=(path, model, cycles, job, held.pop_all()), daemon=True).start()
+
+    def cancel(self, request: wire.SessionRequest) -> wire.Statuses:
+        path = self._path(request.id)
+        if job := self._jobs.get(request.id):
+            job.cancelled = True
+        return wire.Statuses((self._progress(path),))
+
+    def status(self, request: wire.StatusRequest) -> wire.Statuses:
+        paths = [self._path(request.id)] if request.id else self._reachable()
+        newest = sorted(paths, key=lambda path: -path.stat().st_mtime_ns)[:MAX_LISTED]
+        return wire.Statuses(tuple(map(self._progress, newest)))
+
+    def _progress(self, path: Path) -> wire.Progress:
+        job = attrs.evolve(self._jobs.get(path.stem) or Job(running=False))
+        summary = shelf.summary_of(path)
+        failure = job.failure or (Failure("session_invalid", "its file cannot be read") if summary.problem else None)
+        return wire.Progress(
+            id=path.stem,
+            question=summary.task,
+            state="running" if job.running else "failed" if failure else "stopped",
+            turns=summary.turns,
+            updated_unix_seconds=summary.updated_unix_seconds,
+            model_calls=job.model_calls,
+            stop_reason=job.stop_reason,
+            failure=failure,
+        )
+
+    def findings(self, request: wire.SessionRequest) -> wire.Standing:
+        # Taken first, so that a run which has just ended is not shown as ended beside what it held before.
+        progress = self._progress(path := self._path(request.id))
+        with opened(path) as session:
+            standing = wire.Standing(
+                evidence_from=session.about["runtime"].get("evidence_from", "owner"),
+                progress=progress,
+                verdict=session.verdict,
+                claims=tuple(lifecycle.claims_of(session)),
+            )
+            if "dossier" in session.about:
+                inquiry = describe_inquiry(session)
+                standing.resolution = inquiry.resolution
+                standing.rivals = tuple(
+                    wire.Rival(
+                        id=c.id, statement=c.statement, status=c.status, premises=c.premises, claims=c.artifact.claims
+                    )
+                    for c in (*inquiry.surviving, *inquiry.suspended, *inquiry.refuted)
+                )
+        return standing
+
+    def result(self, request: wire.SessionRequest) -> wire.Standing:
+        found = self.findings(request)
+        return attrs.evolve(found, rivals=tuple(rival for rival in found.rivals if rival.status == "supported"))
+
+    def search_notes(self, request: wire.NotesRequest) -> Notes:
+        paths = [self._path(request.id)] if request.id else self._reachable()
+        return Notes(tuple(reviewing.notes(paths, request.words))[:MAX_LISTED])
+
+
+def _inquire(path: Path, model: Model, cycles: int, job: Job, held: ExitStack) -> None:
+    try:
+        with held, opened(path, writing=True) as session:
+            inquirer = Inquirer(session, model)
+
+            def note_call(_: object) -> None:
+                job.model_calls, inquirer.cancelled = model.meter.spent.model_calls, job.cancelled
+
+            model.recorders.append(note_call)
+            job.stop_reason = inquirer.run(cycles)
+    except Exception as error:
+        job.failure = FailedResult.of(error if isinstance(error, ReasonError) else internal_error(error)).failure
+    finally:
+        job.running = False

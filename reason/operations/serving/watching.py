@@ -1,0 +1,64 @@
+"""The owner's evidence, read again whenever a file of it changes on disk."""
+
+import os
+import threading
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from reason.operations.files import Loaded, expand, load_files
+from reason.operations.loading import Evidence
+from reason_contracts.failures import InputError, ReasonError
+
+# A file's time moves in ticks, so a second write in the tick of a reading would go unseen.
+_TICK_NS, _COARSE_TICK_NS = 50 * 10**6, 2 * 10**9
+
+Stamp = list[tuple[Path, int, int, int, int]]
+
+
+class EvidenceUnavailableError(ReasonError):
+    """The owner's files cannot be read just now, through no fault of the caller's."""
+
+    failure_class = "input"
+
+
+def _stamp(paths: Iterable[Path]) -> Stamp:
+    return [(path, (s := path.stat()).st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for path in paths]
+
+
+def _had_settled(stamp: Stamp, read_ns: int) -> bool:
+    return all(changed + (_TICK_NS if changed % 10**9 else _COARSE_TICK_NS) < read_ns for *_, changed in stamp)
+
+
+class Watched:
+    """Only files are read again. The checks and the rest of the owner's side stay as they were at the start."""
+
+    def __init__(self, evidence: Evidence, read_ns: int) -> None:
+        self._evidence, self._lock = evidence, threading.Lock()
+        self._known = {name: (_stamp(files.paths), read_ns) for name, files in evidence.loaded.items()}
+
+    def now(self) -> Evidence:
+        with self._lock:
+            known = dict(self._known)
+            try:
+                changed = {
+                    name: new for name, old in self._evidence.loaded.items() if (new := _again(name, old, known))
+                }
+                self._evidence, self._known = self._evidence.replacing(changed) if changed else self._evidence, known
+            except InputError as error:
+                raise EvidenceUnavailableError(f"the owner's evidence cannot be read: {error}") from None
+            except OSError as error:
+                cause = f"{os.path.basename(error.filename)}: {error.strerror}"  # noqa: PTH119
+                raise EvidenceUnavailableError(f"the owner's evidence cannot be read: {cause}") from None
+            return self._evidence
+
+
+def _again(name: str, old: Loaded, known: dict[str, tuple[Stamp, int]]) -> Loaded | None:
+    if old.wanted is None:
+        return None
+    (spec, base), record, (before, read_ns) = old.wanted, old.records[0].file, known[name]
+    stamp = _stamp(expand(spec.path, base)[0] if record and record.merged else old.paths)
+    if stamp == before and _had_settled(stamp, read_ns):
+        return None
+    known[name] = stamp, time.time_ns()
+    return load_files(name, spec, base, old.root)

@@ -1,0 +1,1 @@
+"""`reason serve`: one table of tools, over MCP, HTTP and a page."""

@@ -1,0 +1,54 @@
+"""Listening on a port, with a token that lasts as long as the process."""
+
+import os
+import secrets
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+
+from reason.operations.configuring import save_secret
+from reason.server.guard import Guard
+from reason.server.http import application
+from reason.server.tools import Service
+from reason_contracts.failures import ConfigurationError
+from reason_contracts.serving import Listening
+
+TOKEN_VARIABLE = "REASON_SERVER_TOKEN"
+_SHORTEST_TOKEN = 16
+
+
+def listen(service: Service, host: str, port: int, announce: Callable[[Listening, str], None]) -> None:
+    """Until it is interrupted. `announce` is also given a link that lets one browser in."""
+    chosen = os.environ.get(TOKEN_VARIABLE)
+    if chosen is not None and (len(chosen) < _SHORTEST_TOKEN or not all("!" <= char <= "~" for char in chosen)):
+        raise ConfigurationError(f"{TOKEN_VARIABLE} needs {_SHORTEST_TOKEN} or more plain characters; or unset it")
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        number = getattr(error, "errno", None) or 0
+        cause = os.strerror(number) if number > 0 else "no such host"
+        raise ConfigurationError(f"{host}:{port}: {cause}; choose another with --host or --port") from None
+    port, token = listener.getsockname()[1], chosen or secrets.token_urlsafe(32)
+    guard, name = Guard(host, token), "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    config = uvicorn.Config(
+        application(service, guard),
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        ws="none",
+        timeout_graceful_shutdown=2,
+    )
+    token_file = None if chosen else save_secret(f"serve-{port}.token", token.encode())
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            url = f"http://{name}:{port}"
+            announce(Listening(url, str(token_file) if token_file else None), f"{url}/#{guard.ticket}")
+            uvicorn.Server(config).run([listener])
+    finally:
+        if token_file:
+            token_file.unlink(missing_ok=True)

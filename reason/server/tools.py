@@ -1,0 +1,150 @@
+"""The tools, and the one way in which a call reaches them."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
+from typing import Any, NamedTuple, TypeVar, get_type_hints
+
+from reason.operations.serving.desk import BusyError, Desk, abandoned
+from reason.operations.serving.sessions import Sessions
+from reason_contracts.codec import structure
+from reason_contracts.failures import ReasonError, internal_error
+from reason_contracts.serving import refuse_excess
+
+T = TypeVar("T")
+
+MAX_WAITING = 200
+GUIDE = (files("reason") / "guide.txt").read_text("utf-8")
+_THREADS = 8
+
+
+class Tool(NamedTuple):
+    """`method` is of Desk or Sessions. Its annotations give the tool's request and result."""
+
+    method: Callable[[Any, Any], Any]
+    title: str
+    description: str
+    writes: bool = False
+    calls_model: bool = False
+
+    def types(self) -> tuple[type[Any], type[Any]]:
+        request, result = get_type_hints(self.method).values()
+        return request, result
+
+
+TOOLS = {
+    "facts": Tool(
+        Desk.facts,
+        "See the evidence",
+        "List what checks can read: each name, its fields with sample values, and an example check. With `expression`, "
+        "compute one value. Call this before `check`.",
+    ),
+    "check": Tool(
+        Desk.check,
+        "Check claims",
+        "Have claims recomputed from the evidence, along with the owner's own checks. The verdict is accept only if "
+        "all hold; unknown is no pass. A claim that fails comes back with the values found and what to fix. "
+        f'Example: {{"claims": ["tests.failed == 0"]}}\n\n{GUIDE}',
+    ),
+    "verify": Tool(
+        Desk.verify,
+        "Verify an artifact",
+        "Say whether a saved artifact follows from this server's evidence (`valid`), and judge its claims again under "
+        "the owner's checks (`verdict`).",
+    ),
+    "ask": Tool(
+        Desk.ask,
+        "Ask a question",
+        "Have the server's model write checks that answer a question, and get only what held. If you can write the "
+        "expression yourself, `facts` is quicker.",
+        calls_model=True,
+    ),
+    "think": Tool(
+        Desk.think,
+        "Think in set steps",
+        "Take the server's model through a protocol or a profile. Its text is opinion; only the checks are verified.",
+        calls_model=True,
+    ),
+    "search_library": Tool(
+        Desk.search_library,
+        "Search the library",
+        "Find passages in the owner's documents. That a passage is found does not make it true.",
+    ),
+    "readiness": Tool(
+        Desk.readiness,
+        "See what is set up",
+        "Say what this server offers and takes, whether it has a model, and if not, what its owner must do.",
+    ),
+    "start": Tool(
+        Sessions.start,
+        "Start an inquiry or a session",
+        "Begin work on the record, with the evidence frozen as it is now. An inquiry tests rival explanations in the "
+        "background: poll `status`, then read `result`. A session keeps your claims from turn to turn, with no model.",
+        writes=True,
+        calls_model=True,
+    ),
+    "status": Tool(Sessions.status, "See progress", "Say whether a session is running. With no id, list the newest."),
+    "result": Tool(
+        Sessions.result,
+        "Read a result",
+        "Give a session's verdict and claims, as of its last turn. Of an inquiry, give the explanations that survived.",
+    ),
+    "findings": Tool(
+        Sessions.findings,
+        "Read all findings",
+        "As `result`, with every rival explanation and the checks that refuted it or left it undecided.",
+    ),
+    "amend": Tool(
+        Sessions.amend,
+        "Amend a session",
+        "Add a turn: take in the evidence as it is now, add or withdraw claims, or reword the question. A claim "
+        "replaces yours with the same id. Nothing earlier is erased.",
+        writes=True,
+    ),
+    "continue": Tool(
+        Sessions.resume,
+        "Continue an inquiry",
+        "Run more cycles of a stopped inquiry, in the background, on a new budget.",
+        writes=True,
+        calls_model=True,
+    ),
+    "cancel": Tool(Sessions.cancel, "Cancel an inquiry", "Stop an inquiry at the end of its cycle.", writes=True),
+    "search_notes": Tool(Sessions.search_notes, "Search notes", "Find notes on sessions. A note is never evidence."),
+}
+
+
+class Service:
+    """Calls run on threads, so that a slow one holds up no other."""
+
+    def __init__(self, desk: Desk, sessions: Sessions) -> None:
+        self.desk, self._waiting = desk, 0
+        self._pool = ThreadPoolExecutor(_THREADS + desk.offering.max_runs)
+        self._handlers = {
+            name: (tool.method, desk if tool.method in vars(Desk).values() else sessions, tool.types()[0])
+            for name, tool in TOOLS.items()
+        }
+
+    async def call(self, name: str, arguments: Callable[[], Any], finish: Callable[[Any], T]) -> T:
+        """Reading the `arguments` and writing the result out, with `finish`, are done on the thread too."""
+        if self._waiting >= MAX_WAITING:
+            raise BusyError(f"{MAX_WAITING} calls are waiting; try again shortly")
+        (method, owner, request_type), gone = self._handlers[name], threading.Event()
+
+        def work() -> T:
+            abandoned.set(gone)
+            try:
+                refuse_excess(request := structure(arguments(), request_type, name))
+                return finish(method(owner, request))
+            except ReasonError:
+                raise
+            except Exception as error:
+                raise internal_error(error) from None
+
+        self._waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+        finally:
+            self._waiting -= 1
+            gone.set()
