@@ -238,7 +238,7 @@ class Rival:
 
 @define(kw_only=True, slots=False)
 class Standing(Attributed):
-    """`verdict` is of the `claims`, the owner's among them. `resolution` and `rivals` are an inquiry's."""
+    """`verdict` is of the `claims`, the owner's among them. For an inquiry, `accept` also needs `one_survivor`."""
 
     progress: Progress
     verdict: Verdict

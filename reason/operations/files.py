@@ -22,6 +22,7 @@ from reason_contracts.inputs import Evidence, FileRecord, FileSpec, ReaderOption
 
 MAX_FILES = 50_000
 
+Found = tuple[list[Path], bool, tuple[str, ...]]
 Watcher = Callable[[str, int, int], None]
 _watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda label, done, total: None)
 
@@ -60,7 +61,11 @@ def default_name(path: str) -> str:
 def load_files(name: str, spec: FileSpec, base: Path, root: Path) -> Loaded:
     """`spec.path` is relative to `base`. What is recorded is relative to `root`."""
     _watcher.get()(f"reading {shown(spec.path)}", 0, 0)
-    paths, merged, notes = expand(spec.path, base)
+    return load_found(name, spec, base, root, expand(spec.path, base))
+
+
+def load_found(name: str, spec: FileSpec, base: Path, root: Path, found: Found) -> Loaded:
+    paths, merged, notes = found
     options = ReaderOptions(*(getattr(spec, field.name) for field in attrs.fields(ReaderOptions)))
     files, size = [], 0
     for path, label in zip(paths, _labels(paths, root, base), strict=True):
@@ -139,7 +144,7 @@ def _offering_a_glob(file: File, among: Sequence[File]) -> Iterator[None]:
         raise InputError(f"{error}; or leave it out with a glob such as '{glob}'", error.code) from None
 
 
-def expand(pattern: str, base: Path) -> tuple[list[Path], bool, tuple[str, ...]]:
+def expand(pattern: str, base: Path) -> Found:
     """The files of a path, glob or folder in sorted order, whether it could be several, and what was passed over."""
     path = base / pattern
     is_glob = bool(WILDCARD.search(pattern)) and not os.path.lexists(path)

@@ -1,6 +1,7 @@
 """What the evidence offers to checks, and the value of one expression."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
@@ -76,8 +77,15 @@ def outline(evidence: Evidence, *, examples: bool = True) -> Outline:
     for name in dict.fromkeys(key.split(".")[0] for key in namespace.holders):
         if not namespace.source((name,)):
             offers.append(_offer(name, "facts", namespace.read((name,)), (), tried_on))
-    offers += (Offer(name, text, "definition") for name, text in evidence.brief.definitions.items())
+    for name, text in evidence.brief.definitions.items():
+        offers.append(Offer(name, "over private evidence" if names_private(text, evidence) else text, "definition"))
     return Outline(tuple(offers))
+
+
+def names_private(expression: str, evidence: Evidence) -> bool:
+    """Such an expression may spell out the very value that is private."""
+    words = re.findall(r"\w+", expression) + re.findall(r"[\w-]+", expression) if evidence.has_private else []
+    return any(source.private for source in (evidence.namespace.source((word,)) for word in words) if source)
 
 
 def _offer(name: str, label: str, value: Value, notes: tuple[str, ...], evidence: Evidence | None) -> Offer:

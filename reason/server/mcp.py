@@ -22,7 +22,7 @@ _INSTRUCTIONS = (
     "reason recomputes claims from evidence, exactly. Before you report a figure, a test result or a quote, call "
     "`facts` to see what there is, then `check`. Report only what comes back as supported."
 )
-_NEEDS_MODEL = " It needs a model, and this server has none: its owner must run `reason setup`, and start it again."
+_NEEDS_MODEL = " This server has no model: for one, its owner must run `reason setup`, and start it again."
 
 
 def _listed(name: str, tool: Tool, service: Service) -> types.Tool:

@@ -119,7 +119,10 @@ def main():
             print(f"OPA's server: {opa(shell):.2f} ms" if shutil.which("opa") else "OPA is not installed")
             print(f"MCP over stdio, with the SDK's client: {asyncio.run(over_mcp(shell)):.2f} ms")
             inquiry = server("start", question="Why?", cycles=100)["progress"]["id"]
-            for seconds in (10, 30, 30):
+            # An inquiry holds its own record in memory, so growth is also watched once it has stopped.
+            for seconds, is_cancelled in ((10, False), (60, False), (10, True), (60, True)):
+                if is_cancelled:
+                    server("cancel", id=inquiry)
                 outcomes = asyncio.run(crowd(server, seconds))
                 state = server("status", id=inquiry)["sessions"][0]["state"]
                 print(

@@ -65,17 +65,29 @@ def test_evidence_is_read_again_but_the_gate_is_fixed(shell, serve):
 def test_only_what_is_under_the_root_is_offered(shell, serve):
     for name in ("root/in.json", "out.json", "root/.hidden/a.json"):
         shell.write(name, {"x": 1})
+    for name in ("root/a.csv", "root/b/c.csv", "out.csv"):
+        shell.write(name, "n\n1\n")
     (shell.folder / "root/link.json").symlink_to("../out.json")
     (shell.folder / "root/up").symlink_to("..")
     server = serve("--root", "root")
     result = server("check", claims=["a.x == 1"], files={"a": "in.json"})
     assert (result["verdict"], result["evidence_from"]) == ("accept", "root")
+    assert server("check", claims=["len(a) == 2"], files={"a": "**/*.csv"})["verdict"] == "accept"
+    named = {
+        "id": server("start", question="q", kind="session", claims=["a.x == 1"], files={"a": "in.json"})["progress"][
+            "id"
+        ]
+    }
+    shell.write("root/in.json", {"x": 2})
+    assert [server("amend", **named)[key] for key in ("verdict", "evidence_from")] == ["reject", "root"]
     outside = str(shell.folder / "out.json")
     for path in (
         "../out.json",
         outside,
         "link.json",
-        "*.json",
+        "*/out*",
+        "*/zz*",
+        "hidden",
         "up/out.json",
         "up/oot.json",
         ".hidden/a.json",
@@ -185,8 +197,23 @@ def test_a_caller_reaches_only_sessions_of_the_same_offer(shell, serve):
     named = {"id": begun["progress"]["id"]}
     assert server.post("amend", withdraw=["harness_check_0"], **named)[0] == 400
     shell.write("tests.json", {"failed": 0})
+    assert server("result", **named)["notes"] == ["tests has changed since; call `amend`"]
     assert (begun["verdict"], server("amend", **named)["verdict"]) == ("reject", "accept")
     assert server.post("result", id="mine")[0] == 404
     assert [each["id"] for each in serve(*offer)("status")["sessions"]] == [named["id"]]
     other = serve("--all-sessions")
     assert (other("result", id="mine")["verdict"], other.post("amend", **named)[0]) == ("accept", 404)
+
+
+def test_an_owners_check_does_not_spell_out_a_private_value(shell, serve, model):
+    gate = {"files": {"sec": shell.write(".env", "PW=hunter22")}, "definitions": {"ok": "sec.PW == 'hunter22'"}}
+    server = serve("--input", shell.write("gate.json", gate), "--check", "sec.PW == 'hunter22'", *model.says([]))
+    results = [
+        server("facts"),
+        server("check", claims=[]),
+        server("verify", artifact={}),
+        server("ask", question="Hm?"),
+    ]
+    results.append(server("start", question="Hm?", kind="session"))
+    assert "hunter22" not in str(results) + model.prompt()
+    assert results[1]["verdict"] == "accept"

@@ -1,7 +1,7 @@
 """The owner's side of a server, fixed at its start, and what a caller may ask of it."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -26,12 +26,14 @@ from reason.settings.layers import Settings
 from reason_contracts import __version__
 from reason_contracts import serving as wire
 from reason_contracts.candidate import Candidate, CandidateClaim
+from reason_contracts.claims import Claim
 from reason_contracts.codec import unstructure
 from reason_contracts.failures import CancelledError, ConfigurationError, InputError, ReasonError, suggest
 from reason_contracts.library import Hits
 
 DEFAULT_TOKENS = 100_000
 _IGNORED = "this server has its own evidence, so what you supplied supports nothing"
+_VEILED = "a check of the owner's, on private evidence"
 _OWN = "the evidence is the caller's own"
 
 # Set by whoever waits for a call, once it no longer does.
@@ -72,7 +74,7 @@ class Desk:
         self.is_closed = bool(
             brief.evidence or brief.checks or brief.hypotheses or brief.definitions or offering.checks
         )
-        self._root = offering.root.resolve() if offering.root and not self.is_closed else None
+        self.root = offering.root.resolve() if offering.root and not self.is_closed else None
         self._watched, self._runs = Watched(offering.evidence, offering.read_ns), threading.Semaphore(offering.max_runs)
         owners = prepare(offering.checks, offering.evidence, (), offering.receipts or ())
         # A mistake of the owner's stops the server now, rather than failing every caller.
@@ -84,11 +86,20 @@ class Desk:
         if self.is_closed and not request.files:
             evidence, source, notes = self._watched.now(), "owner", (_IGNORED,) * is_inline
         else:
-            evidence = supplies.as_evidence(request, self._root)
+            evidence = supplies.as_evidence(request, self.root)
             source, notes = "caller" if is_inline else "root" if request.files else "owner", (_OWN,) * is_inline
         proposed = (c if isinstance(c, str) else CandidateClaim(**attrs.asdict(c, recurse=False)) for c in claims)
         trial = Trial(fresh(evidence), Candidate(tuple(proposed)), self.offering.checks, self._receipts)
         return Prepared(trial, {"evidence_from": source, "notes": notes})
+
+    def veiled(self, claims: Iterable[Claim]) -> tuple[Claim, ...]:
+        """An owner's check on private evidence may spell out the very value that is private."""
+        return tuple(
+            attrs.evolve(claim, statement=_VEILED, check=None, proposition=None, observed=None)
+            if claim.required and outlining.names_private(claim.statement, self.offering.evidence)
+            else claim
+            for claim in claims
+        )
 
     def context(self, request: wire.Supplied) -> dict[str, str]:
         return (supplies.as_context(request) if self.is_closed else {}) | dict(self.offering.manner.context)
@@ -113,7 +124,7 @@ class Desk:
     @contextmanager
     def run_slot(self) -> Iterator[None]:
         if not self._runs.acquire(blocking=False):
-            raise BusyError(f"{self.offering.max_runs} runs of the model are under way; try again when one has ended")
+            raise BusyError("the model is at its limit of runs; try again when one has ended")
         try:
             yield
         finally:
@@ -143,7 +154,7 @@ class Desk:
             raise InputError("an artifact would hold the hash of private evidence, so this server gives none")
         judgement = resolve(trial, self.offering.settings.config.resolution).judgement
         artifact = unstructure(judgement.artifact) if request.artifact else None
-        return wire.Checked(verdict=judgement.verdict, claims=tuple(judgement.claims), artifact=artifact, **about)
+        return wire.Checked(verdict=judgement.verdict, claims=self.veiled(judgement.claims), artifact=artifact, **about)
 
     def verify(self, request: wire.VerifyRequest) -> wire.Verified:
         trial, about = self.prepare(request)
@@ -151,6 +162,7 @@ class Desk:
         found = verify(request.artifact, *self.offering.checks, anchor=trial.evidence, receipts=receipts, confined=True)
         # A caller reads `verdict`, and has no exit code to tell it that the artifact is invalid.
         found.verdict = "unknown" if found.verdict == "accept" and not found.valid else found.verdict
+        found.claims = self.veiled(found.claims)
         return wire.Verified(**attrs.asdict(found, recurse=False), **about)
 
     def ask(self, request: wire.AskRequest) -> wire.Answered:
@@ -158,7 +170,7 @@ class Desk:
         manner = self.offering.manner._replace(context=self.context(request))
         with self._awaited_model(request) as model:
             consulted = consult(self.posed(trial, request.question), model, self.offering.settings, manner)
-        verdict, claims = consulted.judgement.verdict, consulted.judgement.claims
+        verdict, claims = consulted.judgement.verdict, self.veiled(consulted.judgement.claims)
         return wire.Answered(
             verdict=verdict,
             finalization=finalize(claims),
@@ -179,6 +191,7 @@ class Desk:
         manner = self.offering.manner._replace(context=self.context(request))
         with self._awaited_model(request) as model:
             thought = Deliberation(plan, self.posed(trial, request.question), manner, temperature=0.7).run(model)
+        thought.required = self.veiled(thought.required)
         return wire.Deliberated(verdict=thought.verdict, thought=thought, **about)
 
     def search_library(self, request: wire.SearchRequest) -> Hits:
@@ -199,7 +212,7 @@ class Desk:
             version=__version__,
             evidence=tuple(offer.name for offer in outlining.outline(evidence, examples=False).offers),
             required_checks=len(self.offering.checks) + len(evidence.brief.checks) + len(evidence.brief.hypotheses),
-            takes=("data", "documents", "uploads") * (not self.is_closed) + ("files",) * bool(self._root),
+            takes=("data", "documents", "uploads") * (not self.is_closed) + ("files",) * bool(self.root),
             library=bool(self.offering.research.library),
             model_ready=model is not None,
             model=model,

@@ -5,27 +5,31 @@ import threading
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import attrs
 
 from reason.models.model import Model
 from reason.operations.asking import with_task
+from reason.operations.files import default_name
 from reason.operations.serving.desk import BusyError, Desk
+from reason.operations.serving.watching import EvidenceUnavailableError
 from reason.operations.sessions import dossiers, lifecycle, reviewing, shelf
 from reason.operations.sessions.conjectures import describe_inquiry
 from reason.operations.sessions.inquiring import Inquirer, needs_shallow
 from reason.operations.sessions.runtime import PINNED
-from reason.operations.sessions.session import opened
+from reason.operations.sessions.session import Session, opened
 from reason.operations.sessions.turns import Turn
 from reason_contracts import serving as wire
 from reason_contracts.codec import to_json, unstructure
 from reason_contracts.failed import FailedResult, Failure
-from reason_contracts.failures import ReasonError, SessionError, internal_error
+from reason_contracts.failures import InputError, ReasonError, SessionError, internal_error
 from reason_contracts.inquiry import StopReason
 from reason_contracts.sessions import Notes
 
 MAX_LISTED = 100
 _JOBS_REMEMBERED = 1_000
+_FROZEN = "the evidence is as it was at the last turn"
 
 
 class NoSuchSessionError(ReasonError):
@@ -73,7 +77,7 @@ class Sessions:
         trial, about = desk.prepare(request, request.claims)
         with ExitStack() as held:
             model = desk.open_model(request) if request.kind == "inquiry" else None
-            runtime: dict[str, object] = {"evidence_from": "owner" if desk.is_closed else "caller"}
+            runtime: dict[str, object] = {"takes_evidence": not desk.is_closed}
             if model:
                 held.enter_context(desk.run_slot())
                 run = model.meter.limits
@@ -89,14 +93,48 @@ class Sessions:
         return attrs.evolve(self.result(wire.SessionRequest(thread_id)), notes=about["notes"])
 
     def amend(self, request: wire.AmendRequest) -> wire.Standing:
-        path, (trial, about) = self._path(request.id, writing=True), self._desk.prepare(request, request.claims)
-        task = with_task(trial.evidence, request.question).brief.task if request.question else None
-        with opened(path, writing=True) as session:
+        with opened(self._path(request.id, writing=True), writing=True) as session:
+            request.files = self._files_under_root(session, request) | request.files
+            trial, about = self._desk.prepare(request, request.claims)
+            task = with_task(trial.evidence, request.question).brief.task if request.question else None
             context = self._desk.context(request)
             turn = Turn(session, "add", trial, withdrawn=request.withdraw, context=context, task=task)
             turn.save()
             turn.finish()
         return attrs.evolve(self.result(wire.SessionRequest(request.id)), notes=about["notes"])
+
+    def _files_under_root(self, session: Session, request: wire.Supplied) -> dict[str, str]:
+        """Those of earlier turns, to be read again."""
+        paths, given = {}, {*request.files, *request.data, *request.documents, *map(default_name, request.uploads)}
+        for name, held in session.world.named["files"].items():
+            if held.get("root") == str(self._desk.root) and name not in given:
+                if held["records"][0].get("merged"):
+                    raise InputError(f"files.{name}: a session does not keep the glob or the folder; give it again")
+                paths[name] = held["records"][0]["path"]
+        return paths
+
+    def _about(self, session: Session) -> dict[str, Any]:
+        named, desk = session.world.named, self._desk
+        if session.about["runtime"].get("takes_evidence"):
+            is_inline = (
+                named["data"] or named["documents"] or any(f.get("root", ".") == "." for f in named["files"].values())
+            )
+            return {"evidence_from": "caller" if is_inline else "root", "notes": (_FROZEN,)}
+        try:
+            now = (
+                desk.prepare(wire.Supplied()).trial.evidence.loaded
+                if session.path.name.startswith(self._prefix)
+                else {}
+            )
+        except EvidenceUnavailableError as error:
+            return {"evidence_from": "owner", "notes": (str(error),)}
+        changed = (
+            name
+            for name, files in now.items()
+            if named["files"].get(name, {}).get("records") != [unstructure(record.file) for record in files.records]
+            and not files.source.private
+        )
+        return {"evidence_from": "owner", "notes": tuple(f"{name} has changed since; call `amend`" for name in changed)}
 
     def resume(self, request: wire.ContinueRequest) -> wire.Standing:
         path = self._path(request.id, writing=True)
@@ -151,14 +189,16 @@ class Sessions:
         progress = self._progress(path := self._path(request.id))
         with opened(path) as session:
             standing = wire.Standing(
-                evidence_from=session.about["runtime"].get("evidence_from", "owner"),
                 progress=progress,
                 verdict=session.verdict,
-                claims=tuple(lifecycle.claims_of(session)),
+                claims=self._desk.veiled(lifecycle.claims_of(session)),
+                **self._about(session),
             )
             if "dossier" in session.about:
                 inquiry = describe_inquiry(session)
                 standing.resolution = inquiry.resolution
+                is_settled = inquiry.resolution == "one_survivor" and progress.state == "stopped"
+                standing.verdict = "unknown" if standing.verdict == "accept" and not is_settled else standing.verdict
                 standing.rivals = tuple(
                     wire.Rival(
                         id=c.id, statement=c.statement, status=c.status, premises=c.premises, claims=c.artifact.claims

@@ -3,10 +3,11 @@
 import binascii
 import os
 from base64 import b64decode
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 from reason.evidence.reading import File
-from reason.operations.files import Loaded, default_name, expand, load_files, read_files
+from reason.operations.files import Loaded, default_name, expand, load_found, read_files
 from reason.operations.loading import Evidence, load, refuse_names
 from reason.operations.proposing import context_of
 from reason_contracts.codec import to_json
@@ -51,20 +52,22 @@ def _under_root(name: str, pattern: str, root: Path | None) -> Loaded:
         raise InputError("files: this server offers no folder; `readiness` says what it takes", "outside_root")
     path = PurePath(pattern)
     is_plain = path.parts and pattern.isprintable() and len(pattern) <= 1_000 and pattern != "-"
-    if not is_plain or path.anchor or any(part.startswith(".") for part in path.parts):
-        raise _not_offered(name)
-    # First the path itself, so that not even a suggestion can come from a folder outside.
-    _refuse_outside(name, root / pattern, root)
-    for found in expand(pattern, root)[0]:
-        _refuse_outside(name, found, root)
-    return load_files(name, FileSpec(path=pattern), root, root)
+    found, merged = list[Path](), False
+    # There is one message for every cause, since any other would tell of what is hidden or outside.
+    if is_plain and not path.anchor and not _is_hidden(path):
+        with suppress(InputError):
+            found, merged, _ = expand(pattern, root)
+    if not (found := [each for each in found if _is_offered(each, root)]):
+        raise InputError(f"files.{name[:80]}: the root offers no such file; none that is hidden counts", "outside_root")
+    return load_found(name, FileSpec(path=pattern), root, root, (found, merged, ()))
 
 
-def _refuse_outside(name: str, path: Path, root: Path) -> None:
-    real = Path(os.path.realpath(path))
-    if not real.is_relative_to(root) or any(part.startswith(".") for part in real.relative_to(root).parts):
-        raise _not_offered(name)
+def _is_hidden(path: PurePath) -> bool:
+    return any(part.startswith(".") for part in path.parts)
 
 
-def _not_offered(name: str) -> InputError:
-    return InputError(f"files.{name[:80]}: give a path inside the root, to no hidden file or folder", "outside_root")
+def _is_offered(path: Path, root: Path) -> bool:
+    """Its folder must be inside too, so that no way out and back in is confirmed."""
+    real = [Path(os.path.realpath(each)) for each in (path, path.parent)]
+    is_inside = all(each.is_relative_to(root) and not _is_hidden(each.relative_to(root)) for each in real)
+    return is_inside and os.path.isfile(path)  # noqa: PTH113 - it never raises
