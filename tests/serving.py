@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import httpx
 
 class Served:
     def __init__(self, shell, *arguments):
-        command = [sys.executable, "-m", "reason", "serve", "--port", "0", "--format", "json", *arguments]
+        command = [shell.python, "-m", "reason", "serve", "--port", "0", "--format", "json", *arguments]
         self.process = subprocess.Popen(command, cwd=shell.folder, env=shell.env, stdout=subprocess.PIPE, text=True)
         lines = []
         while not lines or lines[-1] not in ("}\n", ""):

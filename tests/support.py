@@ -27,7 +27,7 @@ class Shell:
     """A scratch folder to run `reason` in."""
 
     def __init__(self, folder):
-        self.folder = folder
+        self.folder, self.python = folder, sys.executable
         inherited = {key: value for key, value in os.environ.items() if not key.startswith(("GITHUB_", "NO_COLOR"))}
         path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
         self.env = inherited | {"PATH": path, "REASON_HOME": str(folder.parent / f"{folder.name}-home")}
@@ -47,7 +47,7 @@ class Shell:
     def run(self, *arguments, stdin="", env=None):
         """The finished process. An internal error fails any test."""
         done = subprocess.run(
-            [sys.executable, "-m", "reason", *map(str, arguments)],
+            [self.python, "-m", "reason", *map(str, arguments)],
             cwd=self.folder,
             env=self.env | (env or {}),
             input=stdin,

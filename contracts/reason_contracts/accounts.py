@@ -174,6 +174,8 @@ class Diagnosis:
     credentials: tuple[KeyStatus, ...]
     secret_store: Literal["available", "unavailable"]
     provider: ProviderHealth
+    sessions: dict[str, str | int]
+    update: dict[str, str]
     project_trust: str
     mcp: Literal["not_configured", "local", "remote"]
     issues: tuple[Issue, ...]

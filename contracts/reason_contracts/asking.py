@@ -7,9 +7,9 @@ from attrs import Factory, define
 from reason_contracts.budget import Spent
 from reason_contracts.candidate import Candidate
 from reason_contracts.claims import Verdict
-from reason_contracts.envelope import Outcome
 from reason_contracts.generation import Generation
 from reason_contracts.resolution import Finalization, Round
+from reason_contracts.running import Outcome
 
 Stance = Literal["agrees", "disagrees", "unrelated"]
 

@@ -56,6 +56,9 @@ class Candidate:
         return Candidate(tuple(claims), self.inferences)
 
 
+AnyCandidate = Candidate | tuple[str | CandidateClaim, ...]
+
+
 def read_candidate(document: Any, origin: str = "candidate") -> tuple[Candidate, list[Diagnostic]]:
     """Take a candidate, or a bare list of claims or checks, with notes on whatever was left out."""
     notes: list[Diagnostic] = []

@@ -161,10 +161,18 @@ class Resolution:
 
 
 @define
+class Releases:
+    """`signer` is the SSH public key, or the OpenPGP fingerprint, that must have signed a release's tag."""
+
+    signer: str | None = None
+
+
+@define
 class Config:
     schema_version: Literal["reason-config-v1"]
     run: Run = Factory(Run)
     resolution: Resolution = Factory(Resolution)
+    update: Releases = Factory(Releases)
 
 
 @define

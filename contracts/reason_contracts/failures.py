@@ -100,6 +100,13 @@ class ResolverError(ReasonError):
         self.failure_class = kind
 
 
+class ReleaseError(ReasonError):
+    failure_class = "release"
+    task_execution = "not_applicable"
+    result_trust = "no_new_result"
+    next_command = "reason update --check"
+
+
 class CancelledError(ReasonError):
     failure_class = "cancelled"
     task_execution = "interrupted"

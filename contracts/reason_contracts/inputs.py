@@ -175,6 +175,8 @@ class Receipt:
     evidence_ids: tuple[str, ...] = ()
 
 
+Receipts = tuple[Receipt, ...]
+
 DEFAULT_TASK = "Check the claims against the evidence."
 
 

@@ -122,9 +122,3 @@ class Scores:
     cases: tuple[ScoredCase, ...]
     skipped: tuple[str, ...]
     semantic: SemanticScores | None = None
-
-
-@define
-class PublishedSchema:
-    contract_id: str
-    schema: dict[str, Any]

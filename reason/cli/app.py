@@ -8,7 +8,7 @@ from importlib import import_module
 import click
 
 from reason.cli.output import Output
-from reason_contracts import __version__
+from reason_contracts import CONTRACTS, ENGINE_VERSION, __version__
 from reason_contracts.failures import CancelledError, Exit, NameClashError, ReasonError, internal_error, suggest
 
 # Each command, in the order of `--help`, with the module that holds it.
@@ -40,8 +40,12 @@ _UPKEEP = {
     "config": "configuring",
     "trust": "configuring",
     "mcp": "signing_in",
+    "update": "upkeep",
+    "uninstall": "upkeep",
+    "completions": "completing",
 }
 COMMANDS = _WORK | _UPKEEP
+_VERSIONS = f"reason {__version__}\nengine {ENGINE_VERSION}\ncontracts {', '.join(CONTRACTS.values())}"
 
 
 def _command(name: str) -> click.Command:
@@ -79,7 +83,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(__version__, message="reason %(version)s")
+@click.version_option(__version__, message=_VERSIONS)
 @click.option("-C", "folder", type=click.Path(exists=True, file_okay=False), metavar="DIR", help="Run in this folder.")
 @click.option("--no-config", is_flag=True, hidden=True)
 @click.pass_obj
@@ -110,6 +114,10 @@ def _usage(error: click.ClickException) -> int:
 
 def run(arguments: Sequence[str]) -> int:
     output = Output()
+    if "_REASON_COMPLETE" in os.environ:
+        from reason.cli.completing import offer_files
+
+        offer_files()
     try:
         return int(app.main(arguments, "reason", standalone_mode=False, obj=output) or Exit.COMPLETED)
     except NameClashError as error:

@@ -88,6 +88,7 @@ def ask_command(
     if output.format == "json":
         output.envelope(asking.as_answer(consulted, model, settings, manner, fetching, safety_profile))
     elif audited:
+        output.lines(lambda terminal: terminal.plain(corroboration_lines(consulted.corroboration)))
         output.lines(lambda terminal: terminal.audit(judgement.verdict, judgement.claims))
     else:
         if verbose:

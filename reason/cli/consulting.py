@@ -51,7 +51,13 @@ _RUN_FLAGS: dict[str, tuple[Any, str | None]] = {
 
 model_options = stacked(
     *(
-        click.option(f"--{name.replace('_', '-')}", type=kind, metavar="TEXT" if kind is str else "N", help=explained)
+        click.option(
+            *["-m"] * (name == "model"),
+            f"--{name.replace('_', '-')}",
+            type=kind,
+            metavar="TEXT" if kind is str else "N",
+            help=explained,
+        )
         for name, (kind, explained) in _RUN_FLAGS.items()
     ),
     click.option("--seed", type=click.IntRange(0, 2**31 - 100), metavar="N", help="For providers that take one."),

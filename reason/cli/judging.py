@@ -128,7 +128,7 @@ def _judge(
         save(judgement, save_to, sign)
     if output.format == "json":
         from reason_contracts.codec import unstructure
-        from reason_contracts.envelope import Outcome, RunConfiguration, RunResult
+        from reason_contracts.running import Outcome, RunConfiguration, RunResult
 
         configuration = RunConfiguration(config_sources=settings.sources if settings else ())
         if generation and settings:

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -39,7 +40,7 @@ def output_options(*formats: str) -> Callable[[F], F]:
     """`--format`, whose default is the first of `formats`, and `--plain`. The command is passed the Output."""
     kept: dict[str, Any] = {"callback": _remember, "expose_value": False, "is_eager": True}
     return stacked(
-        click.option("--format", type=click.Choice(formats), default=formats[0], show_default=True, **kept),
+        click.option("-f", "--format", type=click.Choice(formats), default=formats[0], show_default=True, **kept),
         click.option("--plain", is_flag=True, help="No colour and no progress.", **kept),
         click.option("--config", metavar="FILE", help="A configuration file, over the others.", **kept),
         click.option("--no-config", is_flag=True, help="Read no configuration file.", **kept),
@@ -77,6 +78,16 @@ def fail_on_option(default: str | None = None) -> Callable[[F], F]:
     explained = "Exit 3 on reject; with unknown, also exit 4 on unknown."
     choices = click.Choice(["reject", "unknown"])
     return click.option("--fail-on", type=choices, default=default, show_default=True, help=explained)
+
+
+yes_option = click.option("--yes", is_flag=True, help="Do not ask.")
+
+
+def confirm(question: str, *, yes: bool, preview: str = "--dry-run") -> None:
+    if not yes and not sys.stdin.isatty():
+        raise click.UsageError(f"there is nobody to ask; pass --yes, or {preview}")
+    if not yes:
+        click.confirm(question, abort=True, err=True)
 
 
 def gate(fail_on: str | None, verdict: "Verdict", required_open: int) -> Exit:

@@ -119,7 +119,7 @@ def _listen(output: Output, service: "Service", host: str, port: int, *, opens: 
     import webbrowser
 
     from reason.server.listening import TOKEN_VARIABLE, listen
-    from reason.settings.rules import is_loopback
+    from reason_contracts.addresses import is_local
     from reason_contracts.serving import Listening
 
     def announce(listening: Listening, link: str) -> None:
@@ -128,7 +128,7 @@ def _listen(output: Output, service: "Service", host: str, port: int, *, opens: 
             f"the token is in {listening.token_file or TOKEN_VARIABLE}",
         ]
         output.result(listening, lambda terminal: terminal.plain(lines))
-        if not is_loopback(host):
+        if not is_local(f"//[{host}]" if ":" in host else f"//{host}"):
             output.note("note: this is plain HTTP, open to the network; put a TLS proxy in front of it")
         if opens:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()

@@ -1,6 +1,5 @@
 """`reason session`: the commands that read a session, and how they name one and show it."""
 
-import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options import fail_on_option, gate, output_options, stacked
+from reason.cli.options import confirm, fail_on_option, gate, output_options, stacked, yes_option
 from reason.cli.output import Output
 from reason_contracts.failures import Exit
 
@@ -172,7 +171,7 @@ def list_command(output: Output, /) -> None:
 
 _removing: Callable[[Any], Any] = stacked(
     click.option("--dry-run", is_flag=True, help="Only say what would go."),
-    click.option("--yes", is_flag=True, help="Do not ask."),
+    yes_option,
     output_options("human", "json"),
 )
 
@@ -183,10 +182,7 @@ def _remove(output: Output, sessions: Sequence[Any], dry_run: bool, yes: bool) -
     from reason_contracts.sessions import Listing
 
     if sessions and not dry_run:
-        if not yes and not sys.stdin.isatty():
-            raise click.UsageError("there is nobody to ask; pass --yes, or --dry-run")
-        if not yes:
-            click.confirm(f"Delete {len(sessions):,} session(s) for good?", abort=True, err=True)
+        confirm(f"Delete {len(sessions):,} session(s) for good?", yes=yes)
         shelf.remove(sessions)
     listing = Listing(output.command.removeprefix("session "), tuple(sessions), dry_run)
     output.result(listing, lambda terminal: terminal.plain(listing_lines(listing)))

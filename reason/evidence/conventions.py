@@ -28,7 +28,7 @@ def settle(options: ReaderOptions, usual_mark: str | None, saved: Sequence[Value
     cells: Sequence[Value] = saved
     if not text.isascii():
         cells = [composed(cell.strip()) for cell in saved]
-    elif text.count("\n") >= len(saved) or any(space in text for space in " \t\r"):
+    elif text.count("\n") >= len(saved) or any(space in text for space in " \t\r\v\f\x1c\x1d\x1e\x1f"):
         cells = list(map(str.strip, saved))
     style = _style(options, usual_mark, cells, text)
     may_be_blank = cells is not saved or "-" in text or not all(cells)
@@ -50,11 +50,11 @@ def _settle_mixed(options: ReaderOptions, usual_mark: str | None, saved: Sequenc
 def _style(options: ReaderOptions, usual_mark: str | None, cells: Sequence[str], text: str) -> Style:
     mark: str | None = options.decimal or usual_mark
     order: str | None = options.date_order
-    if not any(sign in text and re.search(rf"\{sign}\d{{3}}(?!\d)", text) for sign in ".,"):
+    if not any(sign in text and re.search(rf"\{sign}\d{{3}}(?!\d)", text) for sign in ".,．，"):
         mark = PLAIN.decimal
     elif not options.decimal:
         # One cell of each shape is enough: the mark shows in where the digits stand, not in what they are.
-        shapes = set("\n".join(set(cells)).translate(str.maketrans("23456789", "11111111")).split("\n"))
+        shapes = set("\0".join(set(cells)).translate(str.maketrans("23456789", "11111111")).split("\0"))
         marks = _sole_readings([attempt(readings, shape) for shape in shapes])
         mark = marks.pop() if len(marks) == 1 else None if marks else usual_mark
     if not any(sign in text and re.search(rf"\{sign}\d\d?\{sign}\d\d", text) for sign in "-/."):

@@ -93,7 +93,8 @@ def read_merged(files: Sequence[File]) -> Reading:
     places = [case.file for case in cases], [case.line for case in cases]
     totals: dict[str, Value] = {
         "total": len(cases),
-        "passed": counts["passed"],
+        # `passed == total` must be no way around the doubt.
+        "passed": doubt if doubt and counts["passed"] == len(cases) else counts["passed"],
         "failed": doubt or counts["failed"] + counts["error"],
         "errors": doubt or counts["error"],
         "skipped": counts["skipped"],

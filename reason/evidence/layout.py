@@ -159,10 +159,13 @@ class _Layout:
         apart = False
         for position in reversed(closing):
             first = text_of(self._rows[position][0]) if self._rows[position] else ""
-            apart = apart or not first or bool(re.match(_REMARK, first))
+            remark = bool(re.match(_REMARK, first))
+            # "#42," and "Notes app," may as well be rows whose other cells are empty.
+            unsure = len(self._rows[position]) > 1 and re.fullmatch(r"[#\w][^:]*", first)
+            apart = apart or not first or (remark and not unsure)
             if first and apart and not is_figure(first):
                 self._set_aside(position, "a remark below the table")
-            elif first and (apart or len(self._rows[position]) == 1):
+            elif first and (apart or remark or len(self._rows[position]) == 1):
                 self._set_aside(position, "a single cell: a remark, or a row cut short", "complete or remove it")
 
     def _sort_totals(self) -> None:

@@ -170,7 +170,7 @@ def opened(path: Path, *, create: bool = False) -> Iterator[Index]:
         raise InputError(f"{path}: there is no library; make one with: reason library add PATH", "no_library")
     try:
         uri = f"{path.absolute().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(uri, _WAIT_SECONDS, uri=True, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(uri, timeout=_WAIT_SECONDS, uri=True, isolation_level=None)) as connection:
             connection.executescript("PRAGMA secure_delete = ON; PRAGMA cache_size = -32768")
             header = "SELECT * FROM pragma_application_id, pragma_user_version, pragma_schema_version"
             kind, version, changes = connection.execute(header).fetchone()

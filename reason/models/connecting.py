@@ -7,11 +7,11 @@ from reason.models import clouds
 from reason.models.credentials import find_key
 from reason.models.hosted import Hosted
 from reason.models.model import Model
-from reason.models.posting import is_local
 from reason.models.providers import Provider, provider_named
 from reason.models.recording import Replay
 from reason.models.signed_in import signed_in
 from reason.models.wires import FORMATS
+from reason_contracts.addresses import is_local
 from reason_contracts.budget import Meter
 from reason_contracts.config import Run
 from reason_contracts.failures import ConfigurationError, CredentialsError

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Mapping
 from functools import cache
-from ipaddress import ip_address
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
+from reason_contracts.addresses import is_local
 from reason_contracts.failures import ConfigurationError, ProviderError
 
 if TYPE_CHECKING:
@@ -21,14 +21,6 @@ class Reply(NamedTuple):
     status: int
     retry_after: str
     text: str
-
-
-def is_local(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return host == "localhost" or ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def post(url: str, headers: Mapping[str, str], body: bytes, deadline: float) -> Reply:

@@ -25,9 +25,9 @@ from reason.settings.layers import Settings
 from reason_contracts.asking import Answer, AskConfiguration, AskUsage, ContextUsed, Corroboration
 from reason_contracts.budget import Meter
 from reason_contracts.codec import unstructure
-from reason_contracts.envelope import Outcome
 from reason_contracts.failures import InputError
 from reason_contracts.resolution import Round
+from reason_contracts.running import Outcome
 
 MAX_TASK = 20_000
 # Each name that `--safety-profile` takes, and the id that it reports. All of them get the same answer gate.

@@ -22,7 +22,8 @@ MAX_SENTENCES = 200
 _SENTENCES_A_CALL = 8
 _COMPARING = re.compile(
     r"(?i)[<>≤≥≠+]|n['’]t\b|\b(?:no|not|never|than|under|over|above|below|least|most|more|less|fewer|within|between"
-    r"|up to|before|after|since|until|by|exceed\w*|meets?|met|reach\w*|limit|threshold|minimum|maximum)\b"
+    r"|up to|before|after|since|until|exceed\w*|meets?|met|reach\w*|limit|threshold|minimum|maximum)\b"
+    r"|\bby (?:(?:19|20)\d\d\b|(?-i:[A-Z]))"
 )
 
 

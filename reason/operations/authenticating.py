@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Callable
-from urllib.parse import urlsplit
 
 from reason.models.connecting import may_get_stored_key
 from reason.models.credentials import account, find_key, is_well_formed
 from reason.models.providers import PROVIDERS, Provider, provider_named
-from reason.settings.rules import is_loopback
 from reason_contracts.accounts import KeyChange, KeySource, KeyStatus, Presence, StorePresence
+from reason_contracts.addresses import is_local
 from reason_contracts.failures import ConfigurationError, CredentialsError, suggest
 from reason_resolvers import vault
 
@@ -24,10 +23,6 @@ def keyed_provider(name: str) -> Provider:
     if provider.name not in KEYED:
         raise CredentialsError(f"reason keeps no key for {provider.name}, which needs none or has its own sign-in")
     return provider
-
-
-def _is_local(base_url: str | None) -> bool:
-    return is_loopback(urlsplit(base_url or "").hostname)
 
 
 def uses_stored_key(provider: Provider, base_url: str | None) -> bool:
@@ -71,7 +66,7 @@ class Keys:
             return source
         if uses_stored_key(provider, base_url):
             return _STORE_SOURCES[self.stored(provider)]
-        return "missing_environment" if provider.name in KEYED and not _is_local(base_url) else "not_required"
+        return "missing_environment" if provider.name in KEYED and not is_local(base_url) else "not_required"
 
 
 def _environment_source(provider: Provider) -> KeySource | None:

@@ -41,6 +41,12 @@ def load_settings(
     return layers.combine(found, run or {}, command or {})
 
 
+def release_signer(explicit: StrPath | None) -> str | None:
+    """Always the user's own, or an explicit file's: no project and no `--no-config` can turn the check off."""
+    paths = {name: path for name, path in layer_paths(explicit, discover=True).items() if name != "project"}
+    return layers.combine(_read_layers(paths), {}, {}).config.update.signer
+
+
 def effective(explicit: StrPath | None, *, discover: bool) -> EffectiveConfig:
     """Each value in force, with its layer. A project that is not trusted is listed, and left out."""
     paths = layer_paths(explicit, discover=discover)

@@ -16,11 +16,13 @@ from reason.operations.authenticating import KEYED, Keys, key_trouble
 from reason.operations.choosing import needs_address
 from reason.operations.configuring import load_settings, trust_status
 from reason.operations.disk import StrPath
+from reason.operations.sessions import shelf
 from reason.operations.setting_up import live_check
 from reason.settings.layers import Settings
-from reason_contracts import __version__
+from reason_contracts import ENGINE_VERSION, __version__
 from reason_contracts.accounts import ConfigHealth, Diagnosis, Issue, ProviderHealth
 from reason_contracts.config import Resolution, Run
+from reason_contracts.extras import recorded_origin
 from reason_contracts.failures import ReasonError
 
 
@@ -51,12 +53,14 @@ def diagnose(explicit: StrPath | None, *, discover: bool, live: bool) -> Diagnos
     return Diagnosis(
         status="attention" if issues else "ok",
         live_check=live,
-        versions={"cli": __version__, "engine": __version__, "python": platform.python_version()},
+        versions={"cli": __version__, "engine": ENGINE_VERSION, "python": platform.python_version()},
         installation={"interpreter": sys.executable, "package": str(Path(__file__).parent.parent)},
         config=ConfigHealth(settings is not None, settings.sources if settings else ()),
         credentials=credentials,
         secret_store="unavailable" if keys.store_failed else "available",
         provider=health,
+        sessions={"folder": str(shelf.folder()), "count": len(shelf.shelved())},
+        update={"origin": recorded_origin().get("url", "unknown"), "next_command": "reason update --check"},
         project_trust=trust,
         mcp="local" if resolution.mcp_readonly else "remote" if resolution.mcp_remote_readonly else "not_configured",
         issues=tuple(

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from reason.evidence import formats
@@ -13,7 +13,7 @@ from reason.library import embeddings, index, passages
 from reason.library.index import Entry, Index
 from reason.library.search import Searcher
 from reason.operations.disk import StrPath, read_bytes
-from reason.operations.files import expand
+from reason.operations.files import Watcher, expand
 from reason.settings.places import data_folder
 from reason_contracts.failures import InputError, suggest
 from reason_contracts.library import REPORT_MARK, Hit, Hits, LeftOut, LibraryChange, LibraryStats
@@ -23,8 +23,6 @@ _COMMIT_SECONDS = 1
 _NO_PROSE = ("private", "binary", "report")
 _SETTING = re.compile(r"(?:export )?[A-Z][A-Z0-9_]*=")
 _PRIVATE_KEY = re.compile(r"PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)+\w")
-
-Progress = Callable[[str, int, int], None]
 
 
 def library_file(place: StrPath | None) -> Path:
@@ -71,7 +69,7 @@ def add(
     doc_type: str | None = None,
     keywords_only: bool = False,
     embedding_model: str | None = None,
-    progress: Progress = lambda label, done, total: None,
+    progress: Watcher = lambda label, done, total: None,
 ) -> LibraryChange:
     """Bring the library level with files, globs and folders. What has left a folder leaves the library."""
     if "-" in paths:
@@ -106,7 +104,7 @@ def _files(given: str) -> Iterator[tuple[str, str]]:
 
 
 def _read_into(
-    library: Index, found: Mapping[str, str], doc_type: str | None, change: LibraryChange, progress: Progress
+    library: Index, found: Mapping[str, str], doc_type: str | None, change: LibraryChange, progress: Watcher
 ) -> None:
     known, left_out = library.entries(), list[LeftOut]()
     taken = {entry.source for entry in known.values()}
@@ -147,7 +145,7 @@ def _unused(source: str, taken: set[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
-def _embed(library: Index, model: str, progress: Progress) -> int:
+def _embed(library: Index, model: str, progress: Watcher) -> int:
     waiting = library.not_embedded(model)
     for done, entry in enumerate(waiting):
         progress(f"embedding {entry.source}", done, len(waiting))

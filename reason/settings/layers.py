@@ -8,7 +8,7 @@ import attrs
 
 from reason.settings import rules
 from reason_contracts.codec import structure
-from reason_contracts.config import Config, ExternalCommand, Resolution, Run
+from reason_contracts.config import Config, ExternalCommand, Releases, Resolution, Run
 from reason_contracts.failures import ConfigurationError, InputError
 
 DEFAULTS = Run(max_tokens=1_024, timeout_ms=120_000, format="human")
@@ -46,7 +46,7 @@ def combine(layers: Mapping[str, Config], run: Mapping[str, Any], command: Mappi
         if layer.run.provider and config.run.provider not in (None, layer.run.provider):
             # A model, an address and a price belong to the provider that they were set for.
             config.run = attrs.evolve(config.run, **dict.fromkeys(("model", "base_url", *rules.PRICING)))
-        for section, cls in (("run", Run), ("resolution", Resolution)):
+        for section, cls in (("run", Run), ("resolution", Resolution), *[("update", Releases)] * (name != "project")):
             for field in attrs.fields_dict(cls):
                 if (value := getattr(getattr(layer, section), field)) is not None:
                     setattr(getattr(config, section), field, value)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
 import attrs
 
 from reason.kernel.validation import MAX_RANK, scope_flaws
+from reason_contracts.addresses import is_local
 from reason_contracts.config import (
     MCP_VERSIONS,
     Admission,
@@ -16,6 +16,7 @@ from reason_contracts.config import (
     Investigation,
     LocalMcp,
     OAuth,
+    Releases,
     RemoteMcp,
     Run,
     Tool,
@@ -27,6 +28,7 @@ _SECRET = (
     r".*(token|apikey|password|credential|privatekey)"
     r"|secret|secretkey|clientsecret|passwd|credentials|authorization|authorizationcode|codeverifier|pkceverifier|cookie"
 )
+_SIGNER = r"(?:ssh|ecdsa|sk)-\S+ [\w+/=]+(?: .*)?|(?:[0-9A-Fa-f] *){40}(?:(?:[0-9A-Fa-f] *){24})?"
 _UPPER_BOUNDS = {"max_tool_list_pages": 32, "planner_max_tokens": 2_048, "timeout_ms": 86_400_000}
 _ANY_SIGN = ("selection_priority", "evaluation_time_unix_seconds")
 PRICING = ("input_cost_per_million", "output_cost_per_million", "pricing_source")
@@ -81,6 +83,8 @@ def _own_flaws(block: Any) -> Iterator[Flaw]:
             yield from _address_flaws("endpoint", url)
         case Web(service="searxng"):
             yield "endpoint", "give the address of your SearXNG"
+        case Releases(signer=str(signer)) if not re.fullmatch(_SIGNER, signer):
+            yield "signer", "give an SSH public key, or all the digits of an OpenPGP fingerprint"
         case OAuth():
             for name in ("issuer", "authorization_endpoint", "token_endpoint"):
                 yield from _address_flaws(name, getattr(block, name))
@@ -99,19 +103,10 @@ def _own_flaws(block: Any) -> Iterator[Flaw]:
                 yield "capabilities", "all must have the same authority_ranks"
 
 
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ip_address(host or "").is_loopback
-    except ValueError:
-        return False
-
-
 def _address_flaws(name: str, url: str) -> Iterator[Flaw]:
     try:
         parts = urlsplit(url)
-        secure = parts.port != 0 and (
-            parts.scheme == "https" or (parts.scheme == "http" and is_loopback(parts.hostname))
-        )
+        secure = parts.port != 0 and (parts.scheme == "https" or (parts.scheme == "http" and is_local(url)))
     except ValueError:
         yield name, "this is no address"
         return

@@ -1,25 +1,16 @@
 """MCP over Streamable HTTP, within bounds. The SDK follows a redirect only on the same origin."""
 
-import ipaddress
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx2
 from mcp.client.streamable_http import streamable_http_client
 
+from reason_contracts.addresses import is_local
 from reason_resolvers.mcp_wire import Wire
 
 SIGN_IN = "run `reason mcp login`"
-
-
-def _is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 class _Bounded(httpx2.AsyncByteStream):
@@ -53,7 +44,7 @@ def client_for(url: str, wire: Wire) -> httpx2.AsyncClient:
     return httpx2.AsyncClient(
         headers={"accept-encoding": "identity"},
         timeout=None,
-        trust_env=not _is_loopback(url),
+        trust_env=not is_local(url),
         event_hooks={"request": [before], "response": [after]},
     )
 

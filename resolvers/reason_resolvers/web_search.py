@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
+from reason_contracts.addresses import is_local
 from reason_contracts.failures import ResolverError
 from reason_resolvers.patience import within
 from reason_resolvers.web_pages import HEADERS, body_of, translated_failures
@@ -70,7 +71,7 @@ def search(service: Service, endpoint: str, key: str, query: str, count: int, se
 
 def _ask(endpoint: str, request: dict[str, Any], seconds: float) -> bytes:
     url, deadline = f"{endpoint.rstrip('/').removesuffix('/search')}/search", time.monotonic() + seconds
-    client = httpx.Client(headers=HEADERS, timeout=seconds, trust_env=url.startswith("https:"))
+    client = httpx.Client(headers=HEADERS, timeout=seconds, trust_env=not is_local(url))
     with client, client.stream(url=url, **request) as response:
         if response.status_code != 200:
             kind, advice = _STATUSES.get(response.status_code, ("transport", "check its address, or try later"))

@@ -126,7 +126,9 @@ def _busy() -> SessionError:
 def _connected(path: Path, shown: Path) -> Iterator[sqlite3.Connection]:
     try:
         uri = f"{path.absolute().as_uri()}?mode=rw"
-        connection = sqlite3.connect(uri, _WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            uri, timeout=_WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+        )
         try:
             # EXTRA also syncs the folder once the journal is deleted, without which a power cut could undo a commit.
             connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA synchronous = EXTRA")

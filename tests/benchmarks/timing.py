@@ -22,13 +22,13 @@ class Timing(NamedTuple):
     output: Path
 
 
-def race(commands, folder, rounds):
+def race(commands, folder, rounds, env=_ENV):
     """Time each command `rounds` times, after one run that warms the caches."""
     times, peaks = [[] for _ in commands], [0] * len(commands)
     outputs = [folder / f"output-{position}" for position in range(len(commands))]
     for _ in range(rounds + 1):
         for position, command in enumerate(commands):
-            seconds, peak = _once(command, folder, outputs[position])
+            seconds, peak = _once(command, folder, outputs[position], env)
             times[position].append(seconds)
             peaks[position] = max(peaks[position], peak)
     return [Timing(statistics.median(t[1:]), *rest) for t, *rest in zip(times, peaks, outputs, strict=True)]
@@ -43,10 +43,12 @@ print(f"\\n{status} {time.perf_counter() - start} {usage.ru_maxrss / 1024}", fil
 """
 
 
-def _once(command, folder, output):
+def _once(command, folder, output, env):
     with output.open("wb") as stdout:
         launch = [sys.executable, "-S", "-c", _LAUNCHER, *shlex.split(command)]
-        done = subprocess.run(launch, cwd=folder, env=_ENV, stdout=stdout, stderr=subprocess.PIPE, text=True)
+        done = subprocess.run(
+            launch, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=stdout, stderr=subprocess.PIPE, text=True
+        )
     status, seconds, peak = done.stderr.split()[-3:]
     if status != "0":
         sys.exit(f"{command} failed: {done.stderr}{output.read_text()[:500]}")

@@ -61,3 +61,17 @@ def test_claims_and_evidence_cannot_act_on_the_terminal(shell):
     assert done.returncode == 3
     assert "\\x1b[2J" in done.stdout
     assert all(line.isprintable() and not line.startswith("accept") for line in lines)
+
+
+def test_the_version_names_the_engine_and_the_contracts(shell):
+    assert [line.split()[0] for line in shell.run("--version").stdout.splitlines()] == ["reason", "engine", "contracts"]
+
+
+def test_completion_offers_files_where_it_knows_of_nothing(shell):
+    asking = {"_REASON_COMPLETE": "bash_complete", "COMP_WORDS": "reason check -e ord", "COMP_CWORD": "3"}
+    assert shell.run(env=asking).stdout.split() == ["file,ord"]
+
+
+def test_a_checkout_is_not_updated_and_nothing_is_removed_unasked(shell):
+    assert shell.json("update")[1]["failure"]["failure_class"] == "release"
+    assert shell.json("uninstall", "--dry-run")[1]["binary_removed"] is False

@@ -81,3 +81,8 @@ def test_public_reports(entry):
         expected["failed"] = results.get("failure", 0) + results.get("error", 0)
     expected |= OUR_TOTALS.get(path.name, {})
     assert {name: report[name] for name in expected} == expected
+
+
+@pytest.mark.parametrize("report", ["<testsuite/>", "<testsuite errors='1'><testcase name='a'/></testsuite>"])
+def test_all_passed_is_not_known_of_an_empty_or_crashed_run(shell, report):
+    assert shell.run("check", "t.passed == t.total", "-e", shell.write("t.xml", report)).returncode == 4

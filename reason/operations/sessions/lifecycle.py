@@ -9,9 +9,9 @@ from reason.kernel.answer import finalize
 from reason.operations.sessions.session import Session, blobs_of
 from reason.operations.sessions.turns import Turn
 from reason.operations.sessions.world import Plain
+from reason_contracts import CONTRACTS
 from reason_contracts.claims import Claim
 from reason_contracts.codec import structure, unstructure
-from reason_contracts.envelope import CONTRACTS
 from reason_contracts.failures import SessionError
 from reason_contracts.sessions import Difference, Replay, SessionResult
 from reason_sessions import store

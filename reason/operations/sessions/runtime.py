@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from typing import Any
-from urllib.parse import urlsplit
 
 import attrs
 
 from reason.settings.layers import Settings
-from reason.settings.rules import is_loopback
+from reason_contracts.addresses import is_local
 from reason_contracts.config import Resolution
 from reason_contracts.failures import SessionError
 
@@ -25,8 +24,8 @@ def settings_for(
     # A session's file may come from anyone, so it cannot choose where a key is sent, or start a program.
     own = load(flags).config.run
     url, provider = pinned.get("base_url"), str(pinned.get("provider", "")).lower()
-    is_local = provider in ("openai-compatible", "ollama") and is_loopback(urlsplit(url or "").hostname)
-    if url and url != own.base_url and "base_url" not in flags and not is_local:
+    is_harmless = provider in ("openai-compatible", "ollama") and is_local(url)
+    if url and url != own.base_url and "base_url" not in flags and not is_harmless:
         raise SessionError("incompatible", f"this session's model is at {url}; to use that, pass it as --base-url")
     if provider.endswith("cli") and provider != (own.provider or "").lower():
         raise SessionError("incompatible", f"this session runs {provider}; to allow that, pass it as --provider")

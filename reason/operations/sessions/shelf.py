@@ -29,12 +29,16 @@ def checked_id(thread_id: str) -> str:
     return thread_id
 
 
+def folder() -> Path:
+    return data_folder() / "sessions"
+
+
 def place_of(thread_id: str) -> Path:
-    return data_folder() / "sessions" / f"{checked_id(thread_id)}{_SUFFIX}"
+    return folder() / f"{checked_id(thread_id)}{_SUFFIX}"
 
 
 def shelved() -> list[Path]:
-    return sorted((data_folder() / "sessions").glob(f"*{_SUFFIX}"))
+    return sorted(folder().glob(f"*{_SUFFIX}"))
 
 
 def find(thread_id: str) -> Path:
