@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from reason.kernel.explanation import Explanation
 from reason.kernel.language.comparison import attempt, is_numeric
+from reason.kernel.language.dates import read_date
 from reason.kernel.language.numbers import SCALES, read_number, readings, split
+from reason.kernel.language.syntax import Node
 from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, Written
@@ -35,13 +37,28 @@ _ARTICLES = {"a", "an", "the"}
 # The "t" is that of "isn't".
 _NEGATIONS = {"no", "not", "never", "none", "nor", "neither", "nobody", "nothing", "without", "cannot", "non", "t"}
 _LONGEST_VALUE = 200
+_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+_MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+_WRITTEN_DAY = re.compile(
+    rf"(?:(?<![\w.,])(?P<day>[0-3]?\d)(?:st|nd|rd|th)? (?:of )?(?P<month>{_MONTH})"
+    rf"|\b(?P<month_first>{_MONTH})\.? (?P<day_last>[0-3]?\d)(?:st|nd|rd|th)?(?![\w%]|[.,]\d))"
+    r"(?:,? (?P<year>\d{4})\b)?"
+)
+_CONVERSIONS = (100, 10**3, 10**6, 10**9, 10**12)
+
+# Year, month and day. The year is 0 where none is written.
+Day = tuple[int, int, int]
 
 
 class Figure(NamedTuple):
-    """A figure in a sentence, with each (value, rounding step) that it could stand for. Signs are left to words."""
+    """A figure in a sentence, with each (value, rounding step) that it could stand for.
+
+    `sign` is 1 or -1 where one is written, and 0 where it is left to words such as "fell".
+    """
 
     text: str
     meanings: list[tuple[Fraction, Fraction]]
+    sign: int
 
 
 def figures_in(sentence: str, *, rescaled: bool = True) -> Iterator[Figure]:
@@ -52,14 +69,17 @@ def figures_in(sentence: str, *, rescaled: bool = True) -> Iterator[Figure]:
         scale = match["scale"] or ""
         shifts = {0, -2 if match["percent"] else SCALES.get(scale.lower()) or _SHORT_SCALES.get(scale, 0)}
         shifts.update(range(3, max(shifts), 3))
-        if not rescaled and scale.lower() in SCALES:
+        before = sentence[max(match.start() - 3, 0) : match.start()]
+        # A lone letter may be a unit, as in 5 m, unless the figure is money.
+        if not rescaled and (len(scale) > 1 or (scale and re.search("[$€£¥] ?$", before))):
             shifts = {max(shifts)}
         meanings = []
         if found:
             number = Decimal(str(found.get(".", found.get(","))))
             step = Fraction(10) ** int(number.as_tuple().exponent)
             meanings = [(Fraction(number) * Fraction(10) ** s, step * Fraction(10) ** s) for s in shifts]
-        yield Figure(match[0], meanings)
+        signed = re.search(r"(?<![^\s(|:])([-+−])[$€£¥]?$", before)
+        yield Figure(match[0], meanings, 0 if not signed else 1 if signed[1] == "+" else -1)
 
 
 def _in_digits(spelt: str) -> str:
@@ -76,15 +96,37 @@ def uncovered(statement: str, explanation: Explanation, task: str) -> Undecided 
         return None
     used: list[Value] = [task, *_used_values(explanation)]
     texts = [figure for value in used if isinstance(value, str) for figure in figures_in(value)]
-    spelt = {figure.text for figure in texts}
-    numbers = [abs(Fraction(split(value)[0])) for value in used if is_numeric(value)]
-    numbers = sorted(numbers + [value for figure in texts for value, _ in figure.meanings])
+    spelt = {(figure.text, sign) for figure in texts for sign in (0, figure.sign)}
+    numbers = [Fraction(split(value)[0]) for value in used if is_numeric(value)]
+    numbers += (value * (figure.sign or 1) for figure in texts for value, _ in figure.meanings)
+    by_sign = {sign: sorted(abs(number) for number in numbers if number * sign >= 0) for sign in (-1, 0, 1)}
     rescaled = any(not _SCALE_NAMES.isdisjoint(_words(value)) for value in used if isinstance(value, str))
-    for figure in figures_in(statement, rescaled=rescaled):
-        if figure.text not in spelt and not any(_rounds_to(numbers, *meaning) for meaning in figure.meanings):
-            message = f"the statement has the figure {figure.text[:40]}, which the check never used"
-            return Undecided("unchecked_statement", message, "check that figure too, or take it out of the statement")
+    for text, meanings, sign in figures_in(statement, rescaled=rescaled):
+        if (text, sign) not in spelt and not any(_rounds_to(by_sign[sign], *meaning) for meaning in meanings):
+            return _unused(f"the figure {['', '+', '-'][sign]}{text[:40]}")
+    days = {day for value in used if isinstance(value, str) for day in _days_in(value)}
+    for text, (year, month, day) in _written_days(statement) if days else ():
+        if not any((month, day) == known[1:] and (not year or known[0] in (0, year)) for known in days):
+            return _unused(f"the date {text}")
     return None
+
+
+def _unused(what: str) -> Undecided:
+    hint = "correct it, or check that too, or take it out of the statement"
+    return Undecided("unchecked_statement", f"the statement has {what}, which the check never used", hint)
+
+
+def _written_days(text: str) -> Iterator[tuple[str, Day]]:
+    for match in _WRITTEN_DAY.finditer(text):
+        month, day = match["month"] or match["month_first"], match["day"] or match["day_last"]
+        yield match[0], (int(match["year"] or 0), _MONTHS.index(month[:3]) + 1, int(day))
+
+
+def _days_in(text: str) -> Iterator[Day]:
+    yield from (day for _, day in _written_days(text))
+    yield from ((int(y), int(m), int(d)) for y, m, d in re.findall(r"(\d{4})-(\d\d)-(\d\d)", text))
+    if isinstance(moment := attempt(read_date, text), date):
+        yield moment.year, moment.month, moment.day
 
 
 def _beyond_quotes(statement: str, explanation: Explanation) -> str | None:
@@ -119,6 +161,16 @@ def _headers(table: Value) -> list[str]:
     return [header for block in blocks for row in block.header_rows for header in row]
 
 
+def _scaffolding(node: Node) -> Sequence[Node]:
+    """What only converts or rounds a figure, and so must vouch for none: in `(a / b - 1) * 100`, 1, 100 and a / b."""
+    constants = [arg for arg in node.args if arg.op == "const"]
+    if node.op in ("*", "/"):
+        return [arg for arg in constants if arg.value in _CONVERSIONS]
+    if node.op in ("+", "-") and [arg.value for arg in constants] == [1] and any(arg.op == "/" for arg in node.args):
+        return node.args
+    return node.args[1:] if node.op == "round" else ()
+
+
 def _used_values(explanation: Explanation) -> Iterator[Value]:
     for condition in explanation.deciding():
         parts = list(explanation.parts(condition))
@@ -126,7 +178,8 @@ def _used_values(explanation: Explanation) -> Iterator[Value]:
             continue
         searched = {part.args[1] for part in parts if part.op in ("in", "not in")}
         searched |= {part.args[0] for part in parts if part.op in ("matches", "quote", "quoted")}
-        for part in parts:
+        scaffolding = {id(node) for part in parts for node in _scaffolding(part)}
+        for part in (part for part in parts if id(part) not in scaffolding):
             value = explanation.value(part)
             if part.op == "path":
                 yield from part.value
