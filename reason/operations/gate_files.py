@@ -1,4 +1,5 @@
 """The text of the gate, of the script that captures its evidence, and of the workflow that runs both."""
+# ruff: noqa: E501 - an inline table of TOML cannot be wrapped.
 
 from reason.operations.stacks import Stack
 
@@ -25,17 +26,15 @@ jobs:
 _GATE = """\
 # Run `sh reason.sh BASE`, then `reason check --input reason.toml`. `reason help checks` teaches the language.
 checks = [
-  # The capture is of the whole suite, run as it was on the base.
-  "len(run.command) == len(base.command) and run.command[-1] == base.command[-1]",
+  {{ statement = "The whole suite ran, as on the base", check = "len(run.command) == len(base.command) and run.command[-1] == base.command[-1]" }},
   # A suite that fails to import can vanish from a report, but not from the exit code.
   "run.exit_code == 0",
   "run.tests.failed == 0",
   "run.tests.passed > 0",
-  # No test was deleted or renamed.
-  "{unless}count(c for c in base.tests.cases if (c.classname, c.name) not in present) == 0",
-  # No test is newly skipped. The count is for tests that share a name.
-  "{unless}count(c for c in ran_before if (c.classname, c.name) not in passing) == 0",
-  "{unless}run.tests.passed >= base.tests.total - base.tests.skipped",
+  {{ statement = "No test was deleted or renamed", check = "{unless}count(c for c in base.tests.cases if (c.classname, c.name) not in present) == 0" }},
+  {{ statement = "No test is newly skipped or failing", check = "{unless}count(c for c in ran_before if (c.classname, c.name) not in passing) == 0" }},
+  # This is for tests that share a name.
+  {{ statement = "No fewer tests pass than ran before", check = "{unless}run.tests.passed >= base.tests.total - base.tests.skipped" }},
 {checks}]
 
 [definitions]
@@ -45,16 +44,15 @@ ran_before = "[c for c in base.tests.cases if c.status != 'skipped']"
 {definitions}
 # An edit after the run makes a capture stale, unless it is of the base.
 [files]
-run = ".reason/run.json"
-base = {{ path = ".reason/base-run.json", base = true }}
+run = ".reason-gate/run.json"
+base = {{ path = ".reason-gate/base-run.json", base = true }}
 {files}"""
 _NO_TESTS = """\
 # pytest exits 5 when there are no tests.
 base_is_empty = "base.exit_code == 5"
 """
 _COVERAGE_CHECKS = """\
-  # Coverage fell by a point at most, or only because covered code was removed.
-  "base_is_empty or run.coverage.lines >= base.coverage.lines - 1 or uncovered <= uncovered_before",
+  { statement = "Coverage fell by a point at most, or only because covered code was removed", check = "base_is_empty or run.coverage.lines >= base.coverage.lines - 1 or uncovered <= uncovered_before" },
 """
 _COVERAGE_DEFINITIONS = """\
 uncovered = "run.coverage.lines_total - run.coverage.lines_covered"
@@ -66,8 +64,8 @@ _RUFF_CHECKS = """\
   "lint.findings.total == 0 or lint.findings.total <= base_lint.findings.total",
 """
 _RUFF_FILES = """\
-lint = ".reason/lint.json"
-base_lint = { path = ".reason/base-lint.json", base = true }
+lint = ".reason-gate/lint.json"
+base_lint = { path = ".reason-gate/base-lint.json", base = true }
 """
 
 _SCRIPT = """\
@@ -76,7 +74,7 @@ _SCRIPT = """\
 set -eu
 top=$(git rev-parse --show-toplevel)
 cd "$top"
-rm -rf .reason
+rm -rf .reason-gate
 fork=$(git merge-base HEAD "${{1:?name the base branch}}")
 [ "$fork" != "$(git rev-parse HEAD)" ] || echo "note: the base is HEAD, so no committed change is compared" >&2
 # In a git hook, these would point the copy's git at this repository.
@@ -84,9 +82,9 @@ unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
 
 # A command that fails is evidence too: the gate judges it.
 capture() {{
-  mkdir -p .reason
-  echo '*' > .reason/.gitignore
-  reason capture -o "$top/.reason/$1run.json" --take tests=.reason/junit.xml{take} -- \\
+  mkdir -p .reason-gate
+  echo '*' > .reason-gate/.gitignore
+  reason capture -o "$top/.reason-gate/$1run.json" --take tests=.reason-gate/junit.xml{take} -- \\
     {tests} || true
 {lint}}}
 
@@ -98,11 +96,11 @@ trap 'rm -rf "$copy"' EXIT
 git clone --quiet --shared --no-checkout . "$copy"
 cd "$copy"
 git checkout --quiet --detach "$fork"
-{prepare}capture base- > "$top/.reason/base.log" 2>&1
+{prepare}capture base- > "$top/.reason-gate/base.log" 2>&1
 """
 _RUFF = """\
-  reason capture -o "$top/.reason/$1lint.json" --take findings=.reason/ruff.sarif -- \\
-    ruff check --no-fix --no-cache --exit-zero --output-format=sarif --output-file=.reason/ruff.sarif || true
+  reason capture -o "$top/.reason-gate/$1lint.json" --take findings=.reason-gate/ruff.sarif -- \\
+    ruff check --no-fix --no-cache --exit-zero --output-format=sarif --output-file=.reason-gate/ruff.sarif || true
 """
 
 
@@ -118,7 +116,7 @@ def gate(stack: Stack) -> str:
 
 def script(stack: Stack) -> str:
     return _SCRIPT.format(
-        take=" --take coverage=.reason/coverage.xml" * stack.coverage,
+        take=" --take coverage=.reason-gate/coverage.xml" * stack.coverage,
         tests=stack.tests,
         lint=_RUFF * stack.ruff,
         prepare=stack.prepare and f"{stack.prepare}\n",

@@ -11,7 +11,7 @@ from reason_contracts.failures import InputError
 
 
 class Stack(NamedTuple):
-    """`tests` is a shell command that writes .reason/junit.xml. `prepare` runs in the copy of the base."""
+    """`tests` is a shell command that writes .reason-gate/junit.xml. `prepare` runs in the copy of the base."""
 
     name: str
     tests: str
@@ -27,11 +27,12 @@ _OTHERS = (
         '"vitest"',
         Stack(
             "vitest",
-            "node_modules/.bin/vitest run --reporter=default --reporter=junit --outputFile.junit=.reason/junit.xml",
+            "node_modules/.bin/vitest run --reporter=default --reporter=junit "
+            "--outputFile.junit=.reason-gate/junit.xml",
             prepare='ln -s "$top/node_modules" node_modules',
         ),
     ),
-    ("go.mod", "module", Stack("gotestsum", "gotestsum --junitfile .reason/junit.xml -- ./...")),
+    ("go.mod", "module", Stack("gotestsum", "gotestsum --junitfile .reason-gate/junit.xml -- ./...")),
 )
 _SETTINGS = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "Pipfile", "*requirements*.txt")
 _NOT_SOURCE = {"test", "tests", "docs", "examples", "fixtures"}
@@ -52,16 +53,33 @@ def detect(top: Path, files: Collection[str]) -> Stack:
     coverage = bool(re.search(r"pytest[-_]cov\b|--cov\b", settings + text("pytest.ini")))
     ruff = bool(re.search(r"\bruff\b", settings)) or "ruff.toml" in files or ".ruff.toml" in files
     roots = ":".join(["$PWD", *(f"$PWD/{root}" for root in _import_roots(files))])
-    tests = f'env PYTHONPATH="{roots}${{PYTHONPATH:+:$PYTHONPATH}}" COVERAGE_FILE="$PWD/.reason/coverage"'
-    tests += " \\\n    pytest --junitxml=.reason/junit.xml" + " --cov --cov-report=xml:.reason/coverage.xml" * coverage
+    tests = f'env PYTHONPATH="{roots}${{PYTHONPATH:+:$PYTHONPATH}}" COVERAGE_FILE="$PWD/.reason-gate/coverage"'
+    tests += " \\\n    pytest --junitxml=.reason-gate/junit.xml"
+    if coverage:
+        measured = " ".join(f"--cov={folder}" for folder in _sources(files)) or "--cov"
+        tests += f" {measured} --cov-report=xml:.reason-gate/coverage.xml"
     return Stack("pytest" + ", coverage" * coverage + ", ruff" * ruff, tests, coverage=coverage, ruff=ruff)
+
+
+def _top_packages(files: Collection[str]) -> set[PurePosixPath]:
+    packages = {PurePosixPath(path).parent for path in files if path.endswith("/__init__.py")}
+    return {package for package in packages if packages.isdisjoint(package.parents)}
 
 
 def _import_roots(files: Collection[str]) -> list[str]:
     """The folders that hold top-level packages. An editable install would lead the base's run to the new code."""
-    packages = {PurePosixPath(path).parent for path in files if path.endswith("/__init__.py")}
-    roots = {package.parent for package in packages if packages.isdisjoint(package.parents)}
-    if PurePosixPath("src") not in packages and any(path.startswith("src/") for path in files):
+    roots = {package.parent for package in _top_packages(files)}
+    if "src/__init__.py" not in files and any(path.startswith("src/") for path in files):
         roots.add(PurePosixPath("src"))
-    # The names go into a script, so only plain ones will do.
-    return sorted(str(r) for r in roots if _NOT_SOURCE.isdisjoint(r.parts) and re.fullmatch(r"\w[\w./-]*", str(r)))
+    return _plain(roots)
+
+
+def _sources(files: Collection[str]) -> list[str]:
+    """Unless they are named, coverage counts the tests, and misses a module that no test imports."""
+    roots = set(map(PurePosixPath, _import_roots(files)))
+    return _plain(roots | {package for package in _top_packages(files) if package.parent not in roots})
+
+
+def _plain(folders: set[PurePosixPath]) -> list[str]:
+    """The names go into a script, so only plain ones will do."""
+    return sorted(str(f) for f in folders if _NOT_SOURCE.isdisjoint(f.parts) and re.fullmatch(r"\w[\w./-]*", str(f)))

@@ -60,19 +60,19 @@ def test_honest_work_passes_until_something_is_edited(shell, commands, tmp_path_
     shell.write(SOURCE, CODE.replace("double", "twice"))
     shell.write(SUITE, TESTS.replace("double", "twice") + "\n\ndef test_zero():\n    assert shop.twice(0) == 0\n")
     expect(sh(shell, "\n".join(commands)), 0, "accept", "run.coverage.lines", "lint.findings.total")
-    assert shell.read(".reason/base-run.json")["exit_code"] == 0
-    assert sh(shell, "git status --porcelain -- .reason").stdout == ""
+    assert shell.read(".reason-gate/base-run.json")["exit_code"] == 0
+    assert sh(shell, "git status --porcelain -- .reason-gate").stdout == ""
 
     keys = tmp_path_factory.mktemp("keys")
     for name in (keys / "ci", keys / "other"):
         expect(sh(shell, f"openssl genpkey -algorithm ed25519 | tee {name}.pem | openssl pkey -pubout > {name}.pub"), 0)
-    expect(sh(shell, f"{commands[-1]} -o .reason/signed.json --sign {keys}/ci.pem"), 0)
-    verify = f"reason verify .reason/signed.json --fail-on unknown --key {keys}/"
+    expect(sh(shell, f"{commands[-1]} -o .reason-gate/signed.json --sign {keys}/ci.pem"), 0)
+    verify = f"reason verify .reason-gate/signed.json --fail-on unknown --key {keys}/"
     expect(sh(shell, verify + "ci.pub"), 0)
     expect(sh(shell, verify + "other.pub"), 1, "sign")
-    envelope = shell.read(".reason/signed.json")
+    envelope = shell.read(".reason-gate/signed.json")
     edited = b64decode(envelope["payload"]).replace(b"passed > 0", b"passed > 1")
-    shell.write(".reason/signed.json", envelope | {"payload": b64encode(edited).decode()})
+    shell.write(".reason-gate/signed.json", envelope | {"payload": b64encode(edited).decode()})
     expect(sh(shell, verify + "ci.pub"), 1, "sign")
 
     shell.write(SOURCE, CODE)
@@ -99,7 +99,7 @@ def test_bad_work_is_rejected(shell, commands, path, content, failed):
 
 
 def test_an_earlier_report_does_not_count(shell, commands):
-    expect(sh(shell, "pytest --junitxml=.reason/junit.xml"), 0)
+    expect(sh(shell, "pytest --junitxml=.reason-gate/junit.xml"), 0)
     shell.write("conftest.py", "import os\n\nos._exit(0)\n")
     expect(sh(shell, "\n".join(commands)), 4, "junit.xml was not written")
 
