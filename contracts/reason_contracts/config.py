@@ -8,6 +8,12 @@ from attrs import Factory, define
 from reason_contracts.inputs import Scope
 
 MCP_VERSIONS = ("2026-07-28", "2025-11-25")
+ALIASES = {"gemini": "google", "gemma": "google", "grok": "xai", "dashscope": "qwen"}
+
+
+def provider_id(name: str) -> str:
+    folded = name.strip().lower()
+    return ALIASES.get(folded, folded)
 
 
 @define

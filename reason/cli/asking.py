@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from reason.cli.consulting import ModelFlags, proposing_options
-from reason.cli.judging import attempt_note, refuse_overwriting, saving_options
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options
 from reason.cli.output import Output
 from reason.cli.researching import ResearchFlags, research_options, sources_option
+from reason.cli.saving import refuse_overwriting, saving_options
 from reason.cli.settings import ResolverFlags, load_settings, resolver_options
 from reason_contracts.failures import Exit, suggest
 
@@ -57,6 +57,8 @@ def ask_command(
 
     if task is None and prose is None:
         raise click.UsageError("give a question, or --answer FILE")
+    if prose is not None and options["samples"] > 1:
+        raise click.UsageError("an audit has one check a sentence, so it takes no --samples")
     if safety_profile not in asking.SAFETY_PROFILES:
         raise click.UsageError(f"--safety-profile: {suggest(safety_profile, asking.SAFETY_PROFILES)}")
     as_report = Path(save_to or "").suffix.lower() in (".md", ".markdown")
@@ -93,6 +95,7 @@ def ask_command(
     else:
         if verbose:
             from reason.reports.terminal import Terminal
+            from reason.reports.wording import attempt_note
 
             for line in Terminal(colour=False).claims(judgement.verdict, judgement.claims):
                 output.note(line)

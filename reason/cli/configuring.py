@@ -47,7 +47,7 @@ def _described(status: "TrustStatus") -> Iterator[str]:
 @output_options("human", "json")
 def status_command(output: Output, /, project: Path | None) -> None:
     """Show what the project's configuration would do, and whether it may."""
-    from reason.operations.configuring import trust_status
+    from reason.operations.trusting import trust_status
 
     status = trust_status(project or Path())
     output.result(status, lambda terminal: terminal.plain(_described(status)))
@@ -58,7 +58,7 @@ def status_command(output: Output, /, project: Path | None) -> None:
 @output_options("human", "json")
 def add_command(output: Output, /, project: Path | None) -> None:
     """Trust it, until it or a program or script that it names changes."""
-    from reason.operations.configuring import add_trust
+    from reason.operations.trusting import add_trust
 
     status = add_trust(project or Path())
     output.result(status, lambda terminal: terminal.plain(_described(status)))
@@ -68,7 +68,7 @@ def add_command(output: Output, /, project: Path | None) -> None:
 @output_options("human", "json")
 def list_command(output: Output, /) -> None:
     """List the projects that were trusted."""
-    from reason.operations.configuring import list_trust
+    from reason.operations.trusting import list_trust
 
     found = list_trust()
     output.result(found, lambda terminal: terminal.plain([p.project_path for p in found.projects] or ["none"]))
@@ -80,7 +80,7 @@ def list_command(output: Output, /) -> None:
 @output_options("human", "json")
 def revoke_command(output: Output, /, project: Path | None, everything: bool) -> None:
     """End the trust."""
-    from reason.operations.configuring import revoke_trust
+    from reason.operations.trusting import revoke_trust
 
     if everything and project:
         raise click.UsageError("give --project or --all, not both")

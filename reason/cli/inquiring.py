@@ -108,6 +108,8 @@ def continue_command(
 def _run_cycles(
     output: Output, session: "Session", settings: "Settings", flags: ModelFlags, cycles: int, tokens: int
 ) -> None:
+    from threading import Event
+
     from reason.operations.sessions.conjectures import describe_inquiry
     from reason.operations.sessions.inquiring import Inquirer
     from reason.reports.inquiry import inquiry_lines
@@ -115,10 +117,10 @@ def _run_cycles(
     run = settings.config.run
     run.max_total_tokens = min(tokens, run.max_total_tokens or tokens)
     with flags.model(output, settings) as model:
-        inquirer = Inquirer(session, model)
+        inquirer = Inquirer(session, model, cancelled := Event())
 
         def stop_soon(*_: object) -> None:
-            inquirer.cancelled = True
+            cancelled.set()
             signal.signal(signal.SIGINT, signal.default_int_handler)
             output.note("stopping at the end of this cycle; press Ctrl-C again to stop now")
 

@@ -10,19 +10,15 @@ import click
 from reason.cli.consulting import ModelFlags, proposing_options
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options, stacked
 from reason.cli.output import Output
+from reason.cli.saving import refuse_overwriting, saving_options
 from reason.cli.settings import ResolverFlags, has_settings, load_settings, resolver_options
 from reason.reports.formats import FORMATS
-from reason_contracts.failures import ConfigurationError, Exit, InputError
+from reason_contracts.failures import ConfigurationError, Exit
 
 if TYPE_CHECKING:
     from reason.kernel.judge import Judgement
-    from reason.operations.loading import Evidence
-    from reason_contracts.resolution import Attempt, Round
+    from reason_contracts.resolution import Round
 
-saving_options = stacked(
-    click.option("-o", "--output", "save_to", metavar="FILE", help="Save the artifact, for `reason verify`."),
-    click.option("--sign", metavar="KEY.pem", help="Sign what -o saves with this Ed25519 key."),
-)
 _run_options = stacked(
     owner_options,
     click.option("--candidate", metavar="FILE", help="The claims of a model or an agent, or a Markdown report."),
@@ -66,17 +62,6 @@ def run_command(output: Output, /, **options: Any) -> Exit:
     if options["candidate"] is not None and "provider" in model.run:
         raise ConfigurationError("give --candidate or --provider, not both")
     return _judge(output, model=model if options["candidate"] is None else None, **options)
-
-
-def refuse_overwriting(path: str | None, sign: str | None, evidence: "Evidence", read: Sequence[str | None]) -> None:
-    """`path` is about to be written, and must be none of the files that this run reads."""
-    if path in ("-", ""):
-        raise click.UsageError("-o takes a file; --format json prints the artifact, inside the envelope")
-    if sign is not None and not path:
-        raise click.UsageError("--sign needs -o FILE")
-    files = (file for loaded in evidence.loaded.values() for file in loaded.paths)
-    if path and Path(path).resolve() in {Path(file).resolve() for file in (*read, *files) if file}:
-        raise InputError(f"{path}: this run reads that file, and would overwrite it; choose another")
 
 
 def _judge(
@@ -151,6 +136,8 @@ def _judge(
 
 
 def show_claims(output: Output, judgement: "Judgement", rounds: "Sequence[Round]") -> None:
+    from reason.reports.wording import attempt_note
+
     notes = [diagnostic.message for diagnostic in judgement.artifact.candidate_diagnostics]
     notes += dict.fromkeys(attempt_note(attempt) for done in rounds for attempt in done.attempts)
     for note in notes[:20]:
@@ -161,11 +148,3 @@ def show_claims(output: Output, judgement: "Judgement", rounds: "Sequence[Round]
         output.report(Report.of_claims(judgement.verdict, judgement.claims, notes))
     else:
         output.lines(lambda terminal: terminal.claims(judgement.verdict, judgement.claims))
-
-
-def attempt_note(attempt: "Attempt") -> str:
-    wanted = attempt.request.target.expected_fact_key or attempt.request.id.split(":", 2)[-1].removesuffix("=?")
-    cause = ": ".join(filter(None, (attempt.admission_rejection, attempt.message)))
-    if attempt.admission_rejection and not attempt.admission_policy_id:
-        cause = "nothing is admitted without an admission policy in the configuration"
-    return f"asked for {wanted}: {attempt.status.replace('_', ' ')}" + (f" ({cause})" if cause else "")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from reason.cli.consulting import ModelFlags, model_options
-from reason.cli.options import output_options
+from reason.cli.options import gate, output_options
 from reason.cli.output import Output
 from reason.cli.settings import load_settings
 from reason_contracts.failures import Exit
@@ -39,9 +39,11 @@ def eval_command(output: Output, /, folder: str, fail_on: str | None, **options:
     output.result(scores, lambda terminal: _lines(terminal, scores))
     if scores.failed or (scores.semantic and scores.semantic.failed):
         return Exit.FAILED
-    if fail_on and scores.false_accepts + scores.false_rejects:
-        return Exit.REJECT
-    return Exit.UNKNOWN if fail_on == "unknown" and scores.needless_unknowns else Exit.COMPLETED
+    wrong, needless = scores.false_accepts + scores.false_rejects, scores.needless_unknowns
+    if opinions := scores.semantic:
+        wrong += opinions.false_findings + opinions.missed_findings
+        needless += opinions.needless_abstentions
+    return gate(fail_on, "reject" if wrong else "unknown" if needless else "accept", 0)
 
 
 def _live(output: Output, folder: str, flags: ModelFlags) -> "Scores":

@@ -8,8 +8,9 @@ import click
 from reason.cli.consulting import ModelFlags, model_options
 from reason.cli.options import output_options
 from reason.cli.output import Output
+from reason.cli.saving import refuse_overwriting
 from reason.cli.settings import load_settings
-from reason_contracts.failures import Exit, InputError
+from reason_contracts.failures import Exit
 
 if TYPE_CHECKING:
     from reason_contracts.semantics import Observation
@@ -30,15 +31,13 @@ def semantic_check_command(output: Output, /, path: str, profile: str, **options
 
     It can add a finding or abstain. It changes no claim and no verdict.
     """
-    from pathlib import Path
 
     from reason.operations import semantics
     from reason.operations.disk import read_document, shown
 
     flags = ModelFlags.taken_from(options)
     settings = load_settings(output, flags.run)
-    if flags.record and Path(flags.record).resolve() == Path(path).resolve():
-        raise InputError(f"{path}: this run reads that file, and would overwrite it; choose another")
+    refuse_overwriting(flags.record, None, None, [path])
     given = semantics.read_input(read_document(path), shown(path))
     configuration = semantics.configure(settings, profile, flags.seed)
     result = semantics.semantic_check(given, configuration, lambda: flags.model(output, settings))

@@ -71,6 +71,16 @@ def show(
 
     claims, operation = claims_of(session), output.command.removeprefix("session ")
     result = describe(session, operation, claims, *(turn or ((), ())), verified=verified)
+    if fail_on and result.verdict == "accept" and not turn:
+        from reason.operations.sessions.turns import gone_stale
+
+        if stale := [
+            name for name, files in gone_stale(session).items() if files != session.world.named["files"][name]
+        ]:
+            output.note(
+                f"note: the capture {stale[0]} has gone stale since the last turn; capture it again, and add it"
+            )
+            result.verdict, result.required_open = "unknown", result.required_open + 1
     if "dossier" in session.about:
         from reason.operations.sessions.conjectures import describe_inquiry
         from reason.reports.inquiry import inquiry_lines

@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from reason.cli.consulting import ModelFlags, proposing_options
-from reason.cli.judging import refuse_overwriting
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options, pair_option
 from reason.cli.output import Output
 from reason.cli.researching import ResearchFlags, research_options, sources_option
+from reason.cli.saving import refuse_overwriting
 from reason.cli.settings import load_settings
 from reason_contracts.failures import Exit
 
@@ -61,6 +61,7 @@ def think_command(
     if question is None:
         raise click.UsageError("give a question, or --list")
 
+    from reason.kernel.judge import required_open
     from reason.operations.asking import with_task
     from reason.operations.checking import prepare
     from reason.operations.deliberating import Deliberation
@@ -80,4 +81,4 @@ def think_command(
     with flags.model(output, settings) as model:
         thought = carry_out(deliberation, model, save_trace=save_trace)
     output.result(thought, lambda terminal: report(terminal, thought))
-    return gate(fail_on, thought.verdict, sum(claim.state in ("assumed", "unknown") for claim in thought.required))
+    return gate(fail_on, thought.verdict, required_open(thought.required))

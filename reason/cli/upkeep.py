@@ -69,7 +69,7 @@ def update_command(
 
 def _update_lines(update: "Update") -> Iterator[str]:
     if update.direction == "none":
-        yield f"reason {update.current_cli_version}: there is nothing to change to at {update.origin}"
+        yield f"reason {update.current_cli_version}: {update.origin} has no newer tag of a release"
         return
     yield f"reason {update.current_cli_version} → {update.target_cli_version}, from {update.origin}"
     yield f"tag {update.tag}, commit {update.commit}"
@@ -105,5 +105,7 @@ def _removal_lines(removal: "Removal") -> Iterator[str]:
     yield f"to run: {shlex.join(removal.command)}"
     yield from (f"to delete: {path}" for path in removal.data)
     yield from (f"to delete from the keyring: {name}" for name in removal.credentials)
+    if not (removal.kept or removal.data):
+        yield "there is no stored data"
     if removal.kept:
         yield f"to keep: {len(removal.kept):,} file(s) of data; --purge-data deletes them"

@@ -55,7 +55,7 @@ def verify_command(
         )
     with output.reading():
         owners: dict[str, Any] = {"anchor": anchor, "receipts": side.receipts or (), "root": side.root}
-        result = verify(artifact, *side.checks, key=key, library=library, web=web, **owners)
+        result = verify(artifact, *side.checks, key=key, trusted=trust_artifact, library=library, web=web, **owners)
     if output.format != "json":
         for diagnostic in result.diagnostics:
             output.note(f"{diagnostic.code}: {diagnostic.message}")

@@ -41,13 +41,15 @@ def _reader(text: str, separator: str, *, strict: bool) -> Value:
 
 
 def _likeliest_separator(text: str) -> str:
-    """The one that splits the most rows into the same number of cells."""
+    """The one that splits all rows, or else the most, into the same number of cells."""
 
-    def fit(separator: str) -> tuple[int, int]:
+    def fit(separator: str) -> tuple[bool, int, int]:
         rows = islice(_reader(text[:_SAMPLE_CHARACTERS], separator, strict=False), _SAMPLE_ROWS)
         widths = [len(row) for row in rows if row]
-        usual = Counter(width for width in widths if width > 1).most_common(1)
-        return (usual[0][1], sum(width > 1 for width in widths)) if usual else (0, 0)
+        counts = Counter(width for width in widths if width > 1)
+        usual = max(counts.values(), default=0)
+        # A wrong separator can find more rows than there are, in the lines of a quoted cell.
+        return usual == len(widths) > 1, usual, counts.total()
 
     best = max(_SEPARATORS, key=fit)
     return best if any(fit(best)) else ","

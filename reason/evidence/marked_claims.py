@@ -33,7 +33,12 @@ _SENTENCE_END = re.compile(
 _TAG = re.compile(r"(?is)<(pre|script|style)\b.*?</\1>|</?[a-z][^<>]*>")
 _TARGET = re.compile(r"https?://[!-~]*[\w/]|\[\^\w+\]:?", re.ASCII)
 _NUMBERING = re.compile(r"^\d{1,2}(?:\.\d{1,2})*[.)]\s")
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = r"(?:19|20)\d\d(?![\w%]|[.,]\d)"
+# In a heading or a header, a year in one of these places names a period, and claims nothing.
+_PERIOD = re.compile(
+    rf"(?:(?<=\b[QH][1-4] )|(?<=\bFY )|(?<=\bin )|(?<=\bvs )|(?<=\bvs\. ))(?:{_YEAR})"
+    rf"|(?<=\bfor ){_YEAR}$|^{_YEAR}(?=$|:| [QH][1-4]\b)"
+)
 
 
 class _Comment(NamedTuple):
@@ -124,10 +129,14 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
             yield row, "".join(cell if _MARK.fullmatch(cell) else f" | {cell}" for cell in cells).replace(" | ", "", 1)
         elif token.type == "inline" and opener in ("th_open", "td_open"):
             cell = _plain(token).strip()
-            cells += [cell] if cell and not (opener == "th_open" and _YEAR.fullmatch(cell)) else []
+            cell = _PERIOD.sub("", cell).strip() if opener == "th_open" else cell
+            cells += [cell] if cell else []
         elif token.type == "inline":
             text = _plain(token)
-            yield from _sentences(_NUMBERING.sub("", text) if opener == "heading_open" else text, line)
+            if opener == "heading_open":
+                text = _NUMBERING.sub("", text)
+                text = text if _MARK.search(text) or _has_digits(_PERIOD.sub("", text)) else _PERIOD.sub("", text)
+            yield from _sentences(text, line)
         elif token.type == "html_block":
             text = _TAG.sub(lambda tag: " " + "\n" * tag[0].count("\n"), token.content)
             yield from _sentences(html.unescape(text), line)

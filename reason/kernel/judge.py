@@ -32,6 +32,11 @@ def verdict_from(states: set[str]) -> Verdict:
     return "reject" if "contradicted" in states else "accept" if states == {"supported"} else "unknown"
 
 
+def required_open(claims: Iterable[Claim]) -> int:
+    """How many of the owner's checks and hypotheses are undecided."""
+    return sum(claim.required and claim.state in ("assumed", "unknown") for claim in claims)
+
+
 def _receipt(verifier: str, claim: Claim, holds: bool, evidence_ids: tuple[str, ...]) -> Receipt:
     check, proposition = (claim.check, None) if verifier == "check_evaluation" else (None, claim.proposition)
     conclusion: Literal["supported", "contradicted"] = "supported" if holds else "contradicted"
@@ -80,8 +85,7 @@ class Judgement:
 
     @property
     def required_open(self) -> int:
-        """How many of the owner's checks and hypotheses are undecided."""
-        return sum(claim.required and claim.state in ("assumed", "unknown") for claim in self.claims)
+        return required_open(self.claims)
 
     def lacking(self, claim: Claim) -> list[str]:
         """The keys that an undecided claim found no usable evidence for."""

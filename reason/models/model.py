@@ -7,15 +7,16 @@ import attrs
 
 from reason_contracts.budget import Meter
 from reason_contracts.failures import BudgetError, ProviderError
-from reason_contracts.generation import Call, Completion, Generation, Prompt, Tokens, Transport
+from reason_contracts.generation import Call, Completion, Generation, Message, Prompt, Tokens, Transport
 
 
 class Model:
-    """`watchers` are told of each prompt before it is sent, and `recorders` of each call that came back."""
+    """All that is sent passes the `censor`. `watchers` are told of each prompt, and `recorders` of each reply."""
 
     def __init__(self, provider: str, name: str, transport: Transport, meter: Meter) -> None:
         self.provider, self.name, self.meter, self._transport = provider, name, meter, transport
         self.calls: list[Call] = []
+        self.censor: Callable[[str], str] = str
         self.watchers: list[Callable[[Prompt], None]] = []
         self.recorders: list[Callable[[Call], None]] = []
 
@@ -25,6 +26,7 @@ class Model:
 
     def complete(self, prompt: Prompt) -> Completion:
         limits = self.meter.limits
+        prompt = attrs.evolve(prompt, messages=tuple(Message(m.role, self.censor(m.content)) for m in prompt.messages))
         wanted, seconds = prompt.max_tokens or limits.max_tokens or 1_024, (limits.timeout_ms or 120_000) / 1000
         reservation = self.meter.reserve(prompt, wanted, seconds)
         prompt = attrs.evolve(prompt, max_tokens=reservation.output_tokens)

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from reason_contracts.config import ALIASES, provider_id
 from reason_contracts.failures import ConfigurationError, suggest
 
 Wire = Literal["openai", "anthropic", "gemini", "vertex", "bedrock", "cli", "replay"]
@@ -100,11 +101,9 @@ _TABLE = (
     Provider("replay", "replay"),
 )
 PROVIDERS = {provider.name: provider for provider in _TABLE}
-ALIASES = {"gemini": "google", "gemma": "google", "grok": "xai", "dashscope": "qwen"}
 
 
 def provider_named(name: str) -> Provider:
-    folded = name.lower()
-    if provider := PROVIDERS.get(ALIASES.get(folded, folded)):
+    if provider := PROVIDERS.get(provider_id(name)):
         return provider
     raise ConfigurationError(f'there is no provider "{name[:40]}"; {suggest(name, [*PROVIDERS, *ALIASES])}')

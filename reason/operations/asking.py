@@ -1,5 +1,6 @@
 """Answering a question: a model proposes, resolvers fetch, and the kernel decides what may be told."""
 
+import os
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -19,8 +20,9 @@ from reason.operations.disk import StrPath, write_atomically
 from reason.operations.loading import Evidence, load
 from reason.operations.proposing import Manner, propose, restated
 from reason.operations.researching import Research, gather
-from reason.operations.resolvers import configured
+from reason.operations.resolvers import can_fetch, configured
 from reason.operations.resolving import Resolved, resolve
+from reason.operations.secrets import Redactor
 from reason.settings.layers import Settings
 from reason_contracts.asking import Answer, AskConfiguration, AskUsage, ContextUsed, Corroboration
 from reason_contracts.budget import Meter
@@ -99,6 +101,7 @@ def with_task(evidence: Evidence, task: str) -> Evidence:
 
 def open_model(settings: Settings, record: StrPath | None = None) -> Model:
     model = connect(settings.config.run, Meter(settings.config.run))
+    model.censor = Redactor(os.environ).text
     if record is not None:
         save = partial(write_atomically, record, mode=0o600)
         model.recorders.append(Recorder(Path(record), model.provider, model.name, save))
@@ -132,8 +135,7 @@ def _propose_and_fetch(
 
         trial = audit(trial, prose, model, manner)
     else:
-        can_fetch = bool(fetching.facts or configured(resolution) or resolution.investigation)
-        trial = propose(trial, model, manner, can_fetch=can_fetch)
+        trial = propose(trial, model, manner, can_fetch=can_fetch(resolution, fetching.facts))
     initial = trial.judge()
     if initial.verdict == "accept":
         return Consulted(initial, trial, initial, [])

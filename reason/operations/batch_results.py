@@ -15,6 +15,8 @@ from reason_contracts.codec import to_json
 from reason_contracts.failures import InputError
 
 _OPENING = b'{"id":'
+_RESULT = re.compile(rb'\{"id":(?:-?\d+|"(?:[^"\\]|\\.)*+"),"(?:verdict|failure)":')
+_LONGEST_OPENING = 2**16
 
 
 def open_results(
@@ -30,7 +32,7 @@ def open_results(
         if Path(path).is_file():
             _lock(file, path)
             file.seek(0)
-            if not _OPENING.startswith(opening := file.read(len(_OPENING))):
+            if not _is_results(opening := file.read(_LONGEST_OPENING), Path(path)):
                 raise InputError(
                     f"{path}: it holds no results, and -o would overwrite it; remove it, or choose another"
                 )
@@ -40,6 +42,12 @@ def open_results(
         file.close()
         raise
     return file, counts
+
+
+def _is_results(opening: bytes, path: Path) -> bool:
+    """A file of cases opens with an id too. One that a kill cut short within its first id is known by its stamp."""
+    is_cut_short = b"\n" not in opening and stamp_of(path).exists() and _OPENING.startswith(opening[: len(_OPENING)])
+    return _OPENING.startswith(opening) or is_cut_short or bool(_RESULT.match(opening))
 
 
 def _lock(file: BinaryIO, path: str) -> None:

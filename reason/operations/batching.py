@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from reason.operations.batch_results import stamp_of
 from reason.operations.cases import MAX_LINE_BYTES, Judged, Line, Site, judge_block
 from reason.operations.workers import Workers, core_count, dask_workers, local_workers
 from reason_contracts.failures import InputError
@@ -72,7 +73,7 @@ def judge_all(
     site = Site(
         cases.parent.absolute(),
         os.urandom(8),
-        tuple(path.absolute() for path in (cases, results, Path(results.parent, f".{results.name}.cases"))),
+        tuple(path.absolute() for path in (cases, results, stamp_of(results))),
     )
     blocks = _Blocks(lines, _CLUSTER_BLOCK_SECONDS if dask else _BLOCK_SECONDS)
     start: Callable[[], AbstractContextManager[Workers]] = partial(local_workers, jobs or core_count())

@@ -1,10 +1,12 @@
 """Judging checks and a candidate against loaded evidence."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reason.evidence.json_data import parse_text
 from reason.evidence.reading import File
 from reason.kernel.judge import Judgement
 from reason.operations.disk import StrPath, read_bytes, read_document, shown, write_atomically
@@ -41,7 +43,7 @@ def check(
 ) -> Judgement:
     """Judge the owner's `checks`, and the claims of a proposer's `candidate`.
 
-    The candidate is a list of checks or claims, a candidate document, the path of either,
+    The candidate is a list of checks or claims, a candidate document, the JSON or the path of either,
     or the path of a Markdown report with checks in comments. Neither it nor the `outputs`, which the caller is
     about to write, make a capture stale, unless git tracks them. `config` is a file whose resolvers may be asked.
     """
@@ -94,6 +96,8 @@ def refuse_misuse(checks: Sequence[object], evidence: object) -> None:
 def as_candidate(candidate: Proposal) -> tuple[Candidate, list[Diagnostic]]:
     if isinstance(candidate, list):
         return read_candidate(candidate)
+    if isinstance(candidate, str) and re.match(r'\s*(?:\[\s*["{\]]|\{\s*["}])', candidate):
+        return read_candidate(parse_text(candidate, "the candidate"))
     if isinstance(candidate, str | os.PathLike):
         if Path(candidate).suffix.lower() in (".md", ".markdown"):
             return _marked_report(Path(candidate)), []

@@ -2,14 +2,15 @@
 
 from typing import Any, NamedTuple
 
-from reason.models.providers import ALIASES, Provider, provider_named
+from reason.models.providers import Provider, provider_named
 from reason.operations.authenticating import Keys
 from reason.operations.cataloguing import listed
-from reason.operations.configuring import read_layer, save_private
+from reason.operations.config_files import read_layer, save_private
 from reason.operations.disk import read_document
 from reason.settings import layers, rules
 from reason.settings.places import config_folder
 from reason_contracts.accounts import ModelChoice
+from reason_contracts.config import provider_id
 from reason_contracts.failures import ConfigurationError, ProviderError
 
 _FILE = "config.json"
@@ -34,9 +35,9 @@ def draft(name: str, model: str | None, base_url: str | None = None, *, unlisted
     document: dict[str, Any] = read_document(path) if read_layer(path) else {"schema_version": "reason-config-v1"}
     run = document.get("run") or {}
     chosen = {"provider": provider.name, "model": model} | ({} if base_url is None else {"base_url": base_url})
-    before = (run.get("provider") or provider.name).lower()
+    before = provider_id(run.get("provider") or provider.name)
     # An address and a price belong to the provider that they were set for: the new key must not go there.
-    stale = () if ALIASES.get(before, before) == provider.name else ("base_url", *rules.PRICING)
+    stale = () if before == provider.name else ("base_url", *rules.PRICING)
     dropped = tuple(key for key in stale if key in run and key not in chosen)
     document["run"] = {key: value for key, value in run.items() if key not in dropped} | chosen
     if needs_address(provider) and not document["run"].get("base_url"):

@@ -14,10 +14,11 @@ from reason.models.providers import provider_named
 from reason.operations import qualifications
 from reason.operations.authenticating import KEYED, Keys, key_trouble
 from reason.operations.choosing import needs_address
-from reason.operations.configuring import load_settings, trust_status
+from reason.operations.configuring import load_settings
 from reason.operations.disk import StrPath
 from reason.operations.sessions import shelf
 from reason.operations.setting_up import live_check
+from reason.operations.trusting import trust_status
 from reason.settings.layers import Settings
 from reason_contracts import ENGINE_VERSION, __version__
 from reason_contracts.accounts import ConfigHealth, Diagnosis, Issue, ProviderHealth

@@ -86,6 +86,8 @@ def add(
         library.remove(gone)
         change.removed = len(gone)
         _read_into(library, found, doc_type, change, progress)
+        if not known.keys() <= library.entries().keys():
+            library.compact()
         if not keywords_only and (embedding_model or embeddings.is_installed()):
             model = embedding_model or library.embedding_model() or embeddings.DEFAULT_MODEL
             change.embedded = _embed(library, str(Path(model).resolve()) if Path(model).is_dir() else model, progress)

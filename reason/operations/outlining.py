@@ -84,8 +84,13 @@ def outline(evidence: Evidence, *, examples: bool = True) -> Outline:
 
 def names_private(expression: str, evidence: Evidence) -> bool:
     """Such an expression may spell out the very value that is private."""
-    words = re.findall(r"\w+", expression) + re.findall(r"[\w-]+", expression) if evidence.has_private else []
-    return any(source.private for source in (evidence.namespace.source((word,)) for word in words) if source)
+    texts, definitions = [expression] * evidence.has_private, dict(evidence.brief.definitions)
+    for text in texts:
+        for word in re.findall(r"\w+", text) + re.findall(r"[\w-]+", text):
+            if (source := evidence.namespace.source((word,))) and source.private:
+                return True
+            texts += [definitions.pop(word)] if word in definitions else []
+    return False
 
 
 def _offer(name: str, label: str, value: Value, notes: tuple[str, ...], evidence: Evidence | None) -> Offer:

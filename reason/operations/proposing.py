@@ -1,6 +1,5 @@
 """Having a model propose claims, and sending back the ones that fail, a bounded number of times."""
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -17,7 +16,6 @@ from reason.operations.checking import Trial
 from reason.operations.disk import read_bytes, shown
 from reason.operations.loading import Evidence
 from reason.operations.outlining import outline
-from reason.operations.secrets import Redactor
 from reason.proposers import answer, briefing
 from reason.proposers.replies import reply_data
 from reason_contracts.candidate import Candidate, CandidateClaim, Diagnostic, read_candidate
@@ -62,7 +60,7 @@ def brief_model(question: str, evidence: Evidence, context: Mapping[str, str]) -
     parts += (briefing.describe_context(question, name, text) for name, text in context.items())
     if sum(map(len, parts)) > MAX_BRIEFING:
         parts = [part[: max(MAX_BRIEFING // len(parts), 200)] for part in briefing.best(question, parts, 100)]
-    return Redactor(os.environ).text("\n".join(parts)) or "There is no evidence."
+    return "\n".join(parts) or "There is no evidence."
 
 
 def read_reply(text: str) -> tuple[Candidate, list[Diagnostic]]:

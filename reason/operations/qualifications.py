@@ -4,7 +4,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from reason.models.providers import provider_named
-from reason.operations.configuring import save_private
+from reason.operations.config_files import save_private
 from reason.operations.disk import read_document
 from reason.settings.places import config_folder
 from reason_contracts.accounts import Qualification, QualificationStore

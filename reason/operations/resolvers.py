@@ -65,6 +65,10 @@ def key_of(request: Request) -> str | None:
     return proposition.key if proposition else target.expected_fact_key
 
 
+def can_fetch(resolution: Resolution, facts: Sequence[tuple[str, str]]) -> bool:
+    return bool(facts or configured(resolution) or resolution.investigation)
+
+
 def configured(resolution: Resolution) -> Resolver | None:
     if resolution.external_command:
         return from_command(resolution.external_command)

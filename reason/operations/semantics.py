@@ -1,6 +1,5 @@
 """Asking a model's opinion of one part of an artifact. It can add a finding or abstain, and changes no claim."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from typing import Any
@@ -10,12 +9,11 @@ import attrs
 from reason.kernel.decidability import claims_of, decidability, propositions_of
 from reason.kernel.validation import Flaw, brief_flaws, refuse, repeats
 from reason.models.model import Model
-from reason.operations.secrets import Redactor
 from reason.proposers import semantic
 from reason.settings.layers import Settings
 from reason_contracts.codec import structure
 from reason_contracts.failures import InputError, ProviderError, ReasonError
-from reason_contracts.generation import Message, Prompt
+from reason_contracts.generation import Prompt
 from reason_contracts.semantics import (
     INPUT_CONTRACT,
     Decision,
@@ -137,8 +135,7 @@ def _prompt(given: SemanticInput) -> Prompt:
     target = given.request.target
     parts = list(map(str, propositions_of(target)))
     parts += (claim.statement if claim else "(missing)" for claim in claims_of(target, given.artifact))
-    prompt, redactor = semantic.asking(given.request, parts), Redactor(os.environ)
-    return attrs.evolve(prompt, messages=tuple(Message(m.role, redactor.text(m.content)) for m in prompt.messages))
+    return semantic.asking(given.request, parts)
 
 
 def _advice(model: Model, prompt: Prompt, failure_class: str) -> semantic.Advice:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from reason.models.credentials import account
 from reason.operations.authenticating import KEYED
-from reason.operations.configuring import read_layer
+from reason.operations.config_files import read_layer
 from reason.operations.installation import call, installer
 from reason.settings.places import config_folder, data_folder
 from reason_contracts.failures import ReleaseError

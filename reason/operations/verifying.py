@@ -42,12 +42,14 @@ def verify(
     library: StrPath | None = None,
     web: "Web | None" = None,
     confined: bool = False,
+    trusted: bool = False,
 ) -> Verification:
     """Say whether an artifact, or the JSON output of `run` or `ask`, follows from its evidence.
 
     With an `anchor`, the verdict comes from the anchor's evidence, `checks` and `receipts`, and only the
     proposer's claims come from the artifact. With a public `key`, the artifact must be signed by it, and then
-    is its own anchor. Retrieved files are read again through the `library`, and with `web`, pages are fetched again.
+    is its own anchor, as a `trusted` one is: evidence without checks then only says where its files are.
+    Retrieved files are read again through the `library`, and with `web`, pages are fetched again.
     With `confined`, nothing is read but the anchor, so that whoever sent the artifact learns of nothing else.
     """
     if anchor is None and (checks or receipts):
@@ -68,7 +70,7 @@ def verify(
     if derived is not None and not diagnostics and stated_verdict not in (None, derived.verdict):
         diagnostics.append(Diagnostic("verdict_not_derived", "the recorded verdict does not follow from the claims"))
     diagnostics += changes
-    if anchor is None:
+    if anchor is None or ((signed or trusted) and not (checks or anchor.brief.checks or anchor.brief.hypotheses)):
         if derived is None or diagnostics:
             return Verification(False, tuple(diagnostics), "unknown", False, sources=sources)
         claims = tuple(derived.claims) * signed
@@ -246,8 +248,9 @@ def _effects(
     private = any(files.source.private for name, files in loaded.items() if files and changes[name])
     now = {claim.id: claim.state for claim in derived.claims}
     for claim in recorded.claims:
+        named = claim.location or claim.statement[:200]
         if not touched.isdisjoint(claim.evidence_ids) or (now.get(claim.id) != claim.state and not private):
             state = "undecided" if now.get(claim.id) in ("assumed", "unknown", None) else now[claim.id]
             outcome = "must be checked again" if private else f"would be {state} now"
             was = "undecided" if claim.state in ("assumed", "unknown") else claim.state
-            yield Diagnostic("claim_affected", f'claim "{claim.id}" ({claim.statement[:200]}) was {was}, and {outcome}')
+            yield Diagnostic("claim_affected", f'claim "{claim.id}" ({named}) was {was}, and {outcome}')

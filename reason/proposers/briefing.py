@@ -75,9 +75,10 @@ def is_laid_out(value: Value) -> bool:
 def named_values(question: str, table: Table) -> dict[str, list[str]]:
     """By column, the cells that stand in the question as whole words. A number must stand there with its column."""
     asked, found = f" {_spelling(question)} ", {}
+    shares_a_word = re.compile("|".join(set(asked.split()))).search
     for index, name in enumerate(table.header[:60]):
         cells = [cell for cell in (table.column_at(index).distinct or [])[:_VALUES_SEARCHED] if isinstance(cell, str)]
-        spellings = ((cell, _spelling(cell)) for cell in cells if len(cell) <= 100)
+        spellings = ((cell, _spelling(cell)) for cell in cells if len(cell) <= 100 and shares_a_word(cell.casefold()))
         named = [cell for cell, spelling in spellings if f" {spelling} " in asked and words(spelling)]
         if named := [cell for cell in named if not is_figure(cell) or set(words(name)) <= set(words(question))]:
             found[name] = sorted(named, key=len, reverse=True)[:3]

@@ -39,6 +39,11 @@ def session_lines(
     changed = {change.claim_id for change in result.changes}
     shown = [claim for claim in claims if claim.id not in by_model and (claim.id in changed or not is_turn)]
     yield from list(terminal.claims(result.verdict, shown))[:-1]
+    earlier = [c.id for c in claims if is_turn and c.state != "supported" and c.id not in changed]
+    earlier = [claim_id for claim_id in earlier if claim_id not in by_model]
+    if earlier:
+        advice = "replace one by its id, or take it back with `reason session correct --withdraw ID`"
+        yield from terminal.plain([f"still not supported: {', '.join(earlier[:20])}; {advice}"])
     if proposed := [claim for claim in claims if claim.id in by_model]:
         yield from terminal.answer(proposed, "--format json")
     if replay := result.verification:

@@ -3,9 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from reason_contracts.candidate import Diagnostic
 from reason_contracts.claims import Claim, Verdict, Witness
+
+if TYPE_CHECKING:
+    from reason_contracts.resolution import Attempt
 
 MARKS = {"contradicted": "✗", "undecided": "?", "supported": "✓"}
 
@@ -91,3 +95,11 @@ def summary(verdict: Verdict, claims: Sequence[Claim]) -> str:
     counts = Counter(map(standing, claims))
     tally = ", ".join(f"{counts[name]:,} {name}" for name in MARKS if counts[name])
     return f"{verdict}: {tally} ({sum(claim.required for claim in claims):,} required by you)"
+
+
+def attempt_note(attempt: "Attempt") -> str:
+    wanted = attempt.request.target.expected_fact_key or attempt.request.id.split(":", 2)[-1].removesuffix("=?")
+    cause = ": ".join(filter(None, (attempt.admission_rejection, attempt.message)))
+    if attempt.admission_rejection and not attempt.admission_policy_id:
+        cause = "nothing is admitted without an admission policy in the configuration"
+    return f"asked for {wanted}: {attempt.status.replace('_', ' ')}" + (f" ({cause})" if cause else "")

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import uvicorn
 
-from reason.operations.configuring import save_secret
+from reason.operations.config_files import save_secret
 from reason.server.guard import Guard
 from reason.server.http import application
 from reason.server.tools import Service

@@ -137,7 +137,9 @@ class Service:
             try:
                 refuse_excess(request := structure(arguments(), request_type, name))
                 return finish(method(owner, request))
-            except ReasonError:
+            except ReasonError as error:
+                # They hold an artifact, with all of the owner's side.
+                error.rounds = None
                 raise
             except Exception as error:
                 raise internal_error(error) from None

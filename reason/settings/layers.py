@@ -8,7 +8,7 @@ import attrs
 
 from reason.settings import rules
 from reason_contracts.codec import structure
-from reason_contracts.config import Config, ExternalCommand, Releases, Resolution, Run
+from reason_contracts.config import Config, ExternalCommand, Releases, Resolution, Run, provider_id
 from reason_contracts.failures import ConfigurationError, InputError
 
 DEFAULTS = Run(max_tokens=1_024, timeout_ms=120_000, format="human")
@@ -43,7 +43,7 @@ def combine(layers: Mapping[str, Config], run: Mapping[str, Any], command: Mappi
     _refuse(rules.flaws(flags), "the flags")
     config, origins = Config("reason-config-v1"), {}
     for name, layer in {"default": Config("reason-config-v1", DEFAULTS), **layers, "flag": flags}.items():
-        if layer.run.provider and config.run.provider not in (None, layer.run.provider):
+        if len({provider_id(each) for each in (layer.run.provider, config.run.provider) if each}) > 1:
             # A model, an address and a price belong to the provider that they were set for.
             config.run = attrs.evolve(config.run, **dict.fromkeys(("model", "base_url", *rules.PRICING)))
         for section, cls in (("run", Run), ("resolution", Resolution), *[("update", Releases)] * (name != "project")):

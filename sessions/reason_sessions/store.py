@@ -25,6 +25,7 @@ _TABLES = f"""
     CREATE TABLE head (number INTEGER NOT NULL, hash TEXT NOT NULL, unix_ms INTEGER NOT NULL, summary TEXT NOT NULL);
     INSERT INTO head VALUES (0, '', 0, '{{}}');
 """
+_writers: dict[Path, object] = {}
 
 
 class Event(NamedTuple):
@@ -148,15 +149,21 @@ def _connected(path: Path, shown: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def _sole_writer(path: Path) -> Iterator[None]:
     """Turn away a second writer at once. Elsewhere `flock` clashes with SQLite's locks, and `append` alone guards."""
-    with path.open("rb") as file:
-        if sys.platform == "linux":
-            import fcntl
+    # Closing any handle of a file drops all of this process's SQLite locks on it, so a second thread must open none.
+    if _writers.setdefault(real := path.resolve(), mine := object()) is not mine:
+        raise _busy()
+    try:
+        with path.open("rb") as file:
+            if sys.platform == "linux":
+                import fcntl
 
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise _busy() from None
-        yield
+                try:
+                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    raise _busy() from None
+            yield
+    finally:
+        del _writers[real]
 
 
 @contextmanager

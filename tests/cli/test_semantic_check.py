@@ -88,7 +88,7 @@ def test_eval_scores_opinions_apart_from_verdicts(shell, model):
     shell.write("cases/a.json", case() | recorded | {"expected_decision": "finding"})
     shell.write("cases/b.json", case(evidence_requirements=NEED) | recorded | {"expected_decision": "abstain"})
     code, result = run(shell, "eval", "cases", "--format", "json", "--fail-on", "unknown")
-    assert (code, result["total"], result["semantic"]["correct"], result["semantic"]["missed_findings"]) == (0, 0, 1, 1)
+    assert (code, result["total"], result["semantic"]["correct"], result["semantic"]["missed_findings"]) == (3, 0, 1, 1)
     shell.write("cases/c.json", case() | {"expected_decision": "finding"})
     assert "3 of 3 semantic checks correct" in shell.run("eval", "cases", *model.says(FINDING)).stdout
     done = shell.run("eval", "cases")

@@ -217,3 +217,17 @@ def test_an_owners_check_does_not_spell_out_a_private_value(shell, serve, model)
     results.append(server("start", question="Hm?", kind="session"))
     assert "hunter22" not in str(results) + model.prompt()
     assert results[1]["verdict"] == "accept"
+
+
+def test_nor_does_a_definition_a_failing_resolver_or_another_session(shell, serve):
+    gate = {
+        "files": {"sec": shell.write(".env", "PW=hunter22")},
+        "definitions": {"pw": "sec.PW"},
+        "checks": ["pw == 'hunter22'"],
+    }
+    shell.run("session", "start", "--id", "mine", "--input", shell.write("gate.json", gate))
+    config = {"schema_version": "reason-config-v1", "resolution": {"external_command": {"program": "false"}}}
+    server = serve("--input", "gate.json", "--config", shell.write("c.json", config))
+    results = [server.post("check", claims=claims) for claims in ([], ["missing == 1"])]
+    results.append(serve("--all-sessions").post("result", id="mine"))
+    assert ([status for status, _ in results], "hunter22" in str(results)) == ([200, 502, 200], False)

@@ -46,6 +46,8 @@ _KEYWORDS = {"min": {"key"}, "max": {"key"}, "sorted": {"key", "reverse"}, "cell
 _INSTEAD = {
     **dict.fromkeys(("float", "int", "Decimal"), "leave it out, or write number(x): text is read as a number"),
     **dict.fromkeys(("avg", "average"), "write mean(...)"),
+    **{name: f"write {name}(r.x for r in rows)" for name in ("sum", "mean", "median", "min", "max", "count")},
+    "nunique": "write len(set(r.x for r in rows))",
     "str": "write text(x)",
     "list": "write [x for x in ...]",
     "get": 'write a["k"], and test with "k" in a',

@@ -1,7 +1,7 @@
 """The owner's side of a server, fixed at its start, and what a caller may ask of it."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -92,11 +92,11 @@ class Desk:
         trial = Trial(fresh(evidence), Candidate(tuple(proposed)), self.offering.checks, self._receipts)
         return Prepared(trial, {"evidence_from": source, "notes": notes})
 
-    def veiled(self, claims: Iterable[Claim]) -> tuple[Claim, ...]:
+    def veiled(self, claims: Iterable[Claim], also: Container[str] = ()) -> tuple[Claim, ...]:
         """An owner's check on private evidence may spell out the very value that is private."""
         return tuple(
             attrs.evolve(claim, statement=_VEILED, check=None, proposition=None, observed=None)
-            if claim.required and outlining.names_private(claim.statement, self.offering.evidence)
+            if claim.required and (claim.id in also or outlining.names_private(claim.statement, self.offering.evidence))
             else claim
             for claim in claims
         )

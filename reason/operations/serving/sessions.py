@@ -39,7 +39,7 @@ class NoSuchSessionError(ReasonError):
 @attrs.define
 class Job:
     running: bool = True
-    cancelled: bool = False
+    cancelled: threading.Event = attrs.Factory(threading.Event)
     model_calls: int = 0
     stop_reason: StopReason | None = None
     failure: Failure | None = None
@@ -86,10 +86,12 @@ class Sessions:
             first = partial(Turn, operation="start", given=trial, context=desk.context(request))
             dossier = dossiers.digest_of(trial.evidence) if model else None
             path = shelf.place_of(thread_id)
-            with lifecycle.started(path, thread_id, request.question, runtime, first, dossier) as (_, turn):
-                turn.finish()
+            session, turn = held.enter_context(
+                lifecycle.started(path, thread_id, request.question, runtime, first, dossier)
+            )
+            turn.finish()
             if model:
-                self._launch(path, model, request.cycles, held)
+                self._launch(session, model, request.cycles, held)
         return attrs.evolve(self.result(wire.SessionRequest(thread_id)), notes=about["notes"])
 
     def amend(self, request: wire.AmendRequest) -> wire.Standing:
@@ -137,31 +139,28 @@ class Sessions:
         return {"evidence_from": "owner", "notes": tuple(f"{name} has changed since; call `amend`" for name in changed)}
 
     def resume(self, request: wire.ContinueRequest) -> wire.Standing:
-        path = self._path(request.id, writing=True)
-        with opened(path) as session:
-            session.allow("turn_opened")
-            is_inquiry = "dossier" in session.about
-        if not is_inquiry:
-            raise SessionError("state", "this session is no inquiry; go on with `amend`")
         with ExitStack() as held:
+            session = held.enter_context(opened(self._path(request.id, writing=True), writing=True))
+            session.allow("turn_opened")
+            if "dossier" not in session.about:
+                raise SessionError("state", "this session is no inquiry; go on with `amend`")
             model = self._desk.open_model(request)
             held.enter_context(self._desk.run_slot())
-            self._launch(path, model, request.cycles, held)
+            self._launch(session, model, request.cycles, held)
         return self.result(wire.SessionRequest(request.id))
 
-    def _launch(self, path: Path, model: Model, cycles: int, held: ExitStack) -> None:
+    def _launch(self, session: Session, model: Model, cycles: int, held: ExitStack) -> None:
         """What is `held` passes to the thread, which lets go of it at the end."""
         with self._lock:
-            self._path(path.stem, writing=True)
             for ended in [name for name, job in self._jobs.items() if not job.running][:-_JOBS_REMEMBERED]:
                 del self._jobs[ended]
-            job = self._jobs[path.stem] = Job()
-        threading.Thread(target=_inquire, args=(path, model, cycles, job, held.pop_all()), daemon=True).start()
+            job = self._jobs[session.path.stem] = Job()
+        threading.Thread(target=_inquire, args=(session, model, cycles, job, held.pop_all()), daemon=True).start()
 
     def cancel(self, request: wire.SessionRequest) -> wire.Statuses:
         path = self._path(request.id)
         if job := self._jobs.get(request.id):
-            job.cancelled = True
+            job.cancelled.set()
         return wire.Statuses((self._progress(path),))
 
     def status(self, request: wire.StatusRequest) -> wire.Statuses:
@@ -188,10 +187,13 @@ class Sessions:
         # Taken first, so that a run which has just ended is not shown as ended beside what it held before.
         progress = self._progress(path := self._path(request.id))
         with opened(path) as session:
+            private = {
+                name for name, held in session.world.results.items() if session.deriver.is_private(held["reads"])
+            }
             standing = wire.Standing(
                 progress=progress,
                 verdict=session.verdict,
-                claims=self._desk.veiled(lifecycle.claims_of(session)),
+                claims=self._desk.veiled(lifecycle.claims_of(session), private),
                 **self._about(session),
             )
             if "dossier" in session.about:
@@ -216,16 +218,14 @@ class Sessions:
         return Notes(tuple(reviewing.notes(paths, request.words))[:MAX_LISTED])
 
 
-def _inquire(path: Path, model: Model, cycles: int, job: Job, held: ExitStack) -> None:
+def _inquire(session: Session, model: Model, cycles: int, job: Job, held: ExitStack) -> None:
+    def count_call(_: object) -> None:
+        job.model_calls += 1
+
+    model.recorders.append(count_call)
     try:
-        with held, opened(path, writing=True) as session:
-            inquirer = Inquirer(session, model)
-
-            def note_call(_: object) -> None:
-                job.model_calls, inquirer.cancelled = model.meter.spent.model_calls, job.cancelled
-
-            model.recorders.append(note_call)
-            job.stop_reason = inquirer.run(cycles)
+        with held:
+            job.stop_reason = Inquirer(session, model, job.cancelled).run(cycles)
     except Exception as error:
         job.failure = FailedResult.of(error if isinstance(error, ReasonError) else internal_error(error)).failure
     finally:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
+from threading import Event
 from typing import TypeVar
 
 import attrs
@@ -56,8 +57,8 @@ class Inquirer:
     """A cycle's prompts follow from the session as the cycle found it. So a cycle that was killed asks the same
     again, and each call that had come back is answered from the record."""
 
-    def __init__(self, session: Session, model: Model) -> None:
-        self._session, self._model, self.cancelled = session, model, False
+    def __init__(self, session: Session, model: Model, cancelled: Event) -> None:
+        self._session, self._model, self._cancelled = session, model, cancelled
         self._recorded = {_key(call["prompt"]): call["completion"] for call in session.calls}
         self._shallow, self._seed = session.about["runtime"]["shallow"], session.about["runtime"].get("seed") or 0
         model.recorders.append(lambda call: session.record_call(model, call))
@@ -69,7 +70,7 @@ class Inquirer:
             for _ in range(cycles):
                 if not self._cycle():
                     return "nothing_new"
-                if self.cancelled or mark.exists():
+                if self._cancelled.is_set() or mark.exists():
                     return "cancelled"
         except BudgetError:
             return "budget_exhausted"

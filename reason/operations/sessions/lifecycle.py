@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from reason.kernel.answer import finalize
+from reason.kernel.judge import required_open
 from reason.operations.sessions.session import Session, blobs_of
 from reason.operations.sessions.turns import Turn
 from reason.operations.sessions.world import Plain
@@ -89,7 +90,6 @@ def describe(
     verified: bool = False,
 ) -> SessionResult:
     about, world, pending = session.about, session.world, session.status == "needs_reevaluation"
-    open_states = (claim.required and claim.state in ("assumed", "unknown") for claim in claims)
     return SessionResult(
         operation=operation,
         runtime=about["runtime"],
@@ -107,7 +107,8 @@ def describe(
         store=str(session.path),
         head=session.store.head.hash,
         verdict=session.verdict,
-        required_open=sum(open_states) + sum(world.claims[claim_id]["by"] == "owner" for claim_id in world.reopened),
+        required_open=required_open(claims)
+        + sum(world.claims[claim_id]["by"] == "owner" for claim_id in world.reopened),
         claims=tuple(map(unstructure, claims)),
         reopened=tuple(reopened or world.reopened),
         changes=tuple(changes),

@@ -8,6 +8,7 @@ from reason.operations.deliberating import Deliberation
 from reason.operations.sessions import changes, lifecycle, shelf
 from reason.operations.sessions.runtime import PINNED
 from reason.operations.sessions.turns import Turn
+from reason_contracts.candidate import Candidate, CandidateClaim
 from reason_contracts.generation import Call
 from reason_contracts.thinking import Thought
 
@@ -30,7 +31,10 @@ def traced(deliberation: Deliberation, model: Model) -> Thought:
             thought = deliberation.run(model, save_calls)
         finally:
             save_calls()
-        turn.amend({"claims": changes.of_claims(session, deliberation.candidate(), "model")})
+        claims = deliberation.candidate().claims
+        if thought.stop_reason != "completed":
+            claims += (CandidateClaim(statement="the rest of the thought", fault="the run stopped short"),)
+        turn.amend({"claims": changes.of_claims(session, Candidate(claims), "model")})
         turn.finish(model=model)
     thought.thread_id = thread_id
     return thought

@@ -64,7 +64,7 @@ class Turn:
         # What can only be worked out from the changed session goes into the closing event.
         self._closing: list[Plain] = []
         self.amend(
-            {"files": self._gone_stale(), "receipts": changes.of_receipts(session, given.receipts if given else ())}
+            {"files": gone_stale(session), "receipts": changes.of_receipts(session, given.receipts if given else ())}
         )
         self._results, self._derived_after = session.deriver.derive(world.reopened), len(self._closing)
 
@@ -84,16 +84,6 @@ class Turn:
         if change := changes.pruned(change):
             self._session.world.apply(change)
             self._closing.append(change)
-
-    def _gone_stale(self) -> Plain:
-        session = self._session
-        held = {name: files for name, files in session.world.named["files"].items() if "records" in files}
-        names = [name for name, files in held.items() if files["records"][0]["reader"] == "capture"]
-        if not names:
-            return {}
-        now = fresh(session.deriver.evidence(names), [session.path, *session.own_files]).loaded
-        stale = (name for name in names if (record := now[name].records[0].file) and record.stale)
-        return {name: held[name] | {"records": [held[name]["records"][0] | {"stale": True}]} for name in stale}
 
     def save(self) -> None:
         self._session.commit("turn_opened", encode(self._opening))
@@ -133,17 +123,17 @@ class Turn:
         evidence = session.deriver.evidence()
         if consult.connect:
             from reason.operations.proposing import propose
-            from reason.operations.resolvers import configured
+            from reason.operations.resolvers import can_fetch
 
             context = session.context()
-            can_fetch = bool(consult.fetching.facts or configured(consult.settings.config.resolution))
+            fetches = can_fetch(consult.settings.config.resolution, consult.fetching.facts)
             with consult.connect() as model:
                 model.recorders.append(lambda call: session.record_call(model, call))
                 trial = propose(
-                    Trial(evidence, Candidate()), model, consult.manner._replace(context=context), can_fetch=can_fetch
+                    Trial(evidence, Candidate()), model, consult.manner._replace(context=context), can_fetch=fetches
                 )
             name = model.label
-            if can_fetch:
+            if fetches:
                 from reason.operations.proposing import restated
 
                 trial = restated(self._fetch(trial, consult, keeps_receipts=False))
@@ -190,6 +180,17 @@ class Turn:
         for done in rounds:
             for attempt in done["attempts"]:
                 self._session.append("resolver_asked", attempt)
+
+
+def gone_stale(session: Session) -> Plain:
+    """The captures that no longer speak for the working tree, as a change would mark them."""
+    held = {name: files for name, files in session.world.named["files"].items() if "records" in files}
+    names = [name for name, files in held.items() if files["records"][0]["reader"] == "capture"]
+    if not names:
+        return {}
+    now = fresh(session.deriver.evidence(names), [session.path, *session.own_files]).loaded
+    stale = (name for name in names if (record := now[name].records[0].file) and record.stale)
+    return {name: held[name] | {"records": [held[name]["records"][0] | {"stale": True}]} for name in stale}
 
 
 def resume(session: Session) -> tuple[list[str], list[Difference]] | None:

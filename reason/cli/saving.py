@@ -1,0 +1,31 @@
+"""The options that save a result, and keeping them from destroying an input."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from reason.cli.options import stacked
+from reason_contracts.failures import InputError
+
+if TYPE_CHECKING:
+    from reason.operations.loading import Evidence
+
+saving_options = stacked(
+    click.option("-o", "--output", "save_to", metavar="FILE", help="Save the artifact, for `reason verify`."),
+    click.option("--sign", metavar="KEY.pem", help="Sign what -o saves with this Ed25519 key."),
+)
+
+
+def refuse_overwriting(
+    path: str | None, sign: str | None, evidence: "Evidence | None", read: Sequence[str | None]
+) -> None:
+    """`path` is about to be written, and must be none of the files that this run reads."""
+    if path in ("-", ""):
+        raise click.UsageError("-o takes a file; --format json prints the artifact, inside the envelope")
+    if sign is not None and not path:
+        raise click.UsageError("--sign needs -o FILE")
+    files = (file for loaded in evidence.loaded.values() for file in loaded.paths) if evidence else ()
+    if path and Path(path).resolve() in {Path(file).resolve() for file in (*read, *files) if file}:
+        raise InputError(f"{path}: this run reads that file, and would overwrite it; choose another")
