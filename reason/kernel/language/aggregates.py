@@ -160,7 +160,7 @@ def _ranked(selection: Selection) -> tuple[Sequence[Value], Sequence[Value]]:
     if (plain := selection.certain().numbers) is not None:
         return plain, plain
     ranked = _each(_rankable, selection)
-    if all(map(is_numeric, ranked)):
+    if ranked and all(map(is_numeric, ranked)):
         ranks, units = zip(*map(numbers.split, ranked), strict=True)
         reduce(numbers.shared_unit, dict.fromkeys(units))
         return ranked, ranks

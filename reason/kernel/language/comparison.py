@@ -132,7 +132,7 @@ def numbers_in(text: str) -> set[Value]:
     """Each number that the whole of `text` could be."""
     if text.isascii() and text.isdigit() and len(text) < 30:
         return {int(text)}
-    if not re.match(r"[^a-z0-9]*[0-9]", text):
+    if not re.match(r"[^a-z0-9]*\d", text):
         return set()
     try:
         return {split(reading)[0] for reading in readings(text).values()}
@@ -163,7 +163,7 @@ def _opened(value: Value) -> Value:
         value = Selection(Rows(value), doubt=value.doubt)
     if isinstance(value, Selection):
         return list(value.certain().values)
-    return dict(value.cells()) if isinstance(value, Row) else value
+    return value.fields() if isinstance(value, Row) else value
 
 
 def ordered(symbol: str, left: Value, right: Value) -> bool:

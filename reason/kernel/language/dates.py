@@ -14,7 +14,7 @@ MONTHS = {name[:length]: n for n, name in enumerate(_MONTH_NAMES.split(), 1) for
 
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?"
-_ZONE = r"(?P<zone>z|utc|gmt|[-+][\d:]{2,5})"
+_ZONE = r"(?P<zone>z|utc|gmt|[-+]\d\d(?::?[0-5]\d)?)"
 _TIME = rf"(?:,?[t\s]\s*(?P<time>\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?)\s*(?P<half>[ap]m)?\s*{_ZONE}?)?"
 _LAYOUTS = (
     r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
@@ -54,6 +54,8 @@ def _moment(parts: dict[str, str], day: str, month: str) -> date | None:
             return day_only
         hour, rest = parts["time"].split(":", 1)
         hours = int(hour) % 12 + 12 * (parts["half"] == "pm") if parts["half"] else int(hour)
+        if int(hour) > 12 and hours != int(hour):
+            return None
         zone = "Z" if parts["zone"] in ("z", "utc", "gmt") else parts["zone"] or ""
         return datetime.fromisoformat(f"{day_only}T{hours:02}:{rest}{zone}")
     except ValueError:
@@ -84,9 +86,16 @@ def as_date(value: Value) -> date:
     return moment.date() if isinstance(moment, datetime) else moment
 
 
+def _past_microseconds(value: Value) -> list[str]:
+    """The digits of a second that a `datetime` drops."""
+    return re.findall(r":\d\d[.,]\d{6}(\d*[1-9])", str(value))
+
+
 def comparable_moments(left: Value, right: Value) -> tuple[date, date]:
     first, second = as_moment(left), as_moment(right)
     if isinstance(first, datetime) and isinstance(second, datetime):
+        if first == second and _past_microseconds(left) != _past_microseconds(right):
+            raise Undecided("ambiguous_value", f"both times are {first} to the microsecond", "use exact(a, b)")
         if (first.tzinfo is None) == (second.tzinfo is None):
             return first, second
         if abs(first.date() - second.date()) <= timedelta(days=2):

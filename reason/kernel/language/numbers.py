@@ -33,10 +33,12 @@ _LIMIT = 10**MAX_DIGITS
 SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 CURRENCY = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪₫฿₴₦]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN|BRL"
 _SIMPLE = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
+# A space may group digits, but a tab or a line break stands between two numbers.
+_SPACES = r" \xa0\u2000-\u200a\u202f\u205f\u3000"
 # These patterns are compiled on first use: most runs meet only simple numbers.
 _DRESSED = rf"""(?x)
     (?P<before>(?:[-+−–(\s]|{CURRENCY}){{0,8}})
-    (?P<digits>[.,]?[0-9](?:[0-9.,'’\s]*[0-9])?)
+    (?P<digits>[.,]?[0-9](?:[0-9.,'’{_SPACES}]*[0-9])?)
     (?:[eE](?P<exponent>[-+]?[0-9]+))?
     (?P<after>(?:[%)\s]|{CURRENCY}|(?i:{"|".join(SCALES)})){{0,8}})"""
 _WIDE = str.maketrans("０１２３４５６７８９．，％－＋（）＄￥", "0123456789.,%-+()$¥")

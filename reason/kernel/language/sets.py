@@ -35,8 +35,8 @@ def identity(value: Value) -> Hashable:
     if type(value) is Quantity:
         return Quantity, value.unit, value.number
     if isinstance(value, dict | Row):
-        fields = value.items() if isinstance(value, dict) else value.cells()
-        return frozenset((name, identity(field)) for name, field in fields)
+        fields = value if isinstance(value, dict) else value.fields()
+        return frozenset((name, identity(field)) for name, field in fields.items())
     return value  # type: ignore[no-any-return]
 
 

@@ -207,6 +207,13 @@ class Row:
     def cells(self) -> Iterator[tuple[str, Value]]:
         return ((name, self.table.column_at(i).at(self.index)) for i, name in enumerate(self.table.header))
 
+    def fields(self) -> dict[str, Value]:
+        """Every cell, for comparing rows. A name that repeats is marked, so that no cell hides another."""
+        fields: dict[str, Value] = {}
+        for name, cell in self.cells():
+            fields[f"{name}\0{len(fields)}" if name in fields else name] = cell
+        return fields
+
     def __str__(self) -> str:
         cells = zip(self.table.header[:20], self.table.peek(self.index), strict=False)
         return ", ".join(f"{name}={str(cell).strip()[:100]}" for name, cell in cells if cell not in (None, ""))

@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzing: `python -m tests.fuzz checks|readers|tables [SECONDS]`, with atheris installed."""
