@@ -130,6 +130,7 @@ VALUES = {
         mismatch   number(`"55"`, 5) == 5
         mismatch   +`"a"` == "a"
         mismatch   `true` + 1 == 2
+        mismatch   `"1\t234"` != 0
     """,
     "units": r"""
         mismatch   `"$5"` == `"€5"` + 0
@@ -202,6 +203,10 @@ VALUES = {
         mismatch   `"a"` == +"a"
         true       [x + 1 for x in `[1, 2]`] == [2, 3] and [x * 3 for x in `[1, 2]`] == [3, 6]
         true       sum(`["$1", "$2"]`) == 3
+        mismatch   `"%s"` % 1 == "1"
+        true       `-7.5` // 2 == -4 and `-7.5` % 2 == 0.5
+        true       mean(`[1, 2]`) == 1.5
+        mismatch   text(`"$1"` / 3) != "x"
     """,
     "two spellings": r"""
         ambiguous  `"Ab"` != "ab"
@@ -241,6 +246,7 @@ VALUES = {
         mismatch   version(`"1.0"`) != "x"
         ambiguous  `"1.0"`.strip() != `"1"`
         true       max(version(x) for x in `["1.9", "1.10"]`) == "1.10"
+        ambiguous  `"2026-03-04 10:00:30"` != "4 March 2026 10:00:30"
     """,
     "dates": r"""
         true       date(`"1 Sept 2026"`) == "2026-09-01"
@@ -280,6 +286,10 @@ VALUES = {
         ambiguous  `"2026-01-01 10:00"` not in [date("2025-01-01"), date("2026-01-01")]
         ambiguous  date(`"2026-01-01"`) not in `["2025-01-01 10:00", "2026-01-01 10:00"]`
         true       date(`"2026-01-01"`) in `["2025-01-01", "1 Jan 2026"]`
+        mismatch   date(`"2026-01-01 13:00 am"`) == "2026-01-01"
+        true       days(`"2026-01-01 12:00 am"`, "2026-01-01 18:00 pm") == 0.75
+        ambiguous  `"2026-01-01 10:00:00.0000001"` <= "2026-01-01 10:00:00"
+        ambiguous  "2026-01-01 10:00:00" >= `"2026-01-01 10:00:00.0000001"`
     """,
     "text": r"""
         ambiguous  "b" not in `"ABC"`
@@ -318,6 +328,8 @@ VALUES = {
         false      `"abc"`.startswith(())
         true       `"abc"`.endswith(("c", "a"))
         mismatch   matches(`"2"`, 123)
+        ambiguous  `"1.9"` > "1.12".lower()
+        ambiguous  `"1.9"` > "1.12".upper()
     """,
     "keys and positions": r"""
         missing    `[1, 2]`[2] != 0
@@ -435,6 +447,9 @@ VALUES = {
         mismatch   all(x == True for x in `[1]`)
         mismatch   all(x == True for x in `["1"]`)
         empty      max(`1`, 2, 3, None) == 3
+        true       min(`[1, 2]`, key=lambda x: -x) == 2
+        invalid    count(x in "a" for x in `[]`) == 0
+        invalid    len([x in "a" for x in `[]`]) == 0
     """,
     "sets and membership": r"""
         false      set(`[1]`) == {1, 2}
@@ -503,7 +518,7 @@ VALUES = {
         mismatch   "xy" not in `[["a", "b"]]`
         missing    not {nope} <= set(`[]`)
         empty      all(x is None for x in set(`[null]`))
-        true       1e100 in ["1", text(`1e100`)]
+        true       1e100 in [text(x) for x in `[1, 1e100]`]
         ambiguous  date("2026-01-01") not in [max([x]) for x in `["2025-01-01 10:00", "2026-01-01 10:00"]`]
     """,
     "syntax": r"""
@@ -562,6 +577,8 @@ VALUES = {
         true       [[y for x in [5] for y in [x]] for x in `[1]`] == [[5]]
         true       [x + y for x in `[1, 2]` for y in `[10, 20]`] == [11, 21, 12, 22]
         true       [[x for y in [5]] for x in `[1, 2]`] == [[1], [2]]
+        constant   True if True else `true`
+        constant   len([`1`]) == 1
     """,
 }
 
@@ -569,6 +586,8 @@ FILES = {
     "t.csv": "id,n,w,Unit Price\na,1,x,5\nb,2,y,6\nc,3,,7\n",
     "alike.csv": "A b,a_b,x,f\n1,2,1.52,true\n",
     "long.csv": "n\n" + "1\n2\n" * 60,
+    "dashes.csv": "id,n\na,-\nb,‐\nc,–\nd,—\ne,−\n",
+    "twice.csv": "a,a,a\n1,2,3\n1,5,3\n",
     "none.csv": "id,n\n",
     "open.csv": "id;n\na;5\nb;1,234\nc;1.234\n",
     "comma.csv": "id;n\na;1,5\nb;1.234\nc;1,234\nd;1.234%\n",
@@ -608,6 +627,9 @@ TABLES = {
         false      all(about(r.x, 1.50) for r in alike)
         true       all(r.f == True for r in alike)
         mismatch   all(r.f == 1 for r in alike)
+        true       all(r.n is None for r in dashes)
+        false      twice[0] == twice[1]
+        true       count(set(twice)) == 2
     """,
     "what a column settles": r"""
         true       comma[1].n == 1234 and comma[2].n == 1.234

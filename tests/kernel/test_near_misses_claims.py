@@ -1,5 +1,6 @@
 """Claims that one small slip around the language would support: in statements, facts, receipts and verdicts."""
 
+import calendar
 import copy
 import json
 import re
@@ -11,10 +12,14 @@ from reason.kernel.adjudication import Stake, standings
 from reason.kernel.admission import admit
 from reason.kernel.answer import finalize
 from reason.kernel.completion import completed
+from reason.kernel.ground import Ground
+from reason.kernel.judge import Judgement
 from reason.kernel.language.undecided import Undecided
+from reason.kernel.namespace import Source
+from reason_contracts.candidate import Candidate
 from reason_contracts.codec import structure
 from reason_contracts.config import Admission
-from reason_contracts.inputs import Metadata, Requirement, Window
+from reason_contracts.inputs import Brief, Metadata, Proposition, Requirement, Window
 from reason_contracts.resolution import Acquired
 from tests.kernel.test_near_misses import assert_outcomes, assert_table, outcome
 
@@ -51,6 +56,45 @@ STATEMENTS = {
         unchecked  `{"in_millions": 420000}`.in_millions > 0 :: 42 billion
         unchecked  `{"in_millions": 420000000}`.in_millions > 0 :: 42 billion
     """,
+    "signs and short scales": r"""
+        true       `-3` < 0 :: It is -3
+        unchecked  `3` > 1 :: It is -3
+        unchecked  `3` > 1 :: Net: −$3
+        unchecked  `0.5` > 0.1 :: -0.5
+        unchecked  `-3` < -1 :: It is +3
+        true       `3` > 1 :: It is +3, in part-3
+        unchecked  `"up 3"` != "b" :: It is -3
+        unchecked  `"down -3"` != "b" :: It is +3
+        unchecked  `5` > 1 :: 5bn
+        unchecked  `5` > 1 :: It cost $5m
+        unchecked  `5` > 1 :: It cost $ 5m
+        true       `5` > 1 :: 5 m long
+    """,
+    "days": r"""
+        true       `"2026-03-04"` != "b" :: On 4 March 2026, or March 4th
+        unchecked  `"2026-03-04"` != "b" :: On 3 April 2026
+        unchecked  `"2026-03-04"` != "b" :: On April 4
+        unchecked  `"2026-03-04"` != "b" :: On the 3rd of March
+        unchecked  `"due 2026-03-04"` != "b" :: On 4 April
+        unchecked  `"due 4 March"` != "b" :: On 4 April
+        unchecked  `"13/03/2026"` != "b" :: On 13 April
+        unchecked  `"2026-03-04"` != "2025" :: On 4 March 2025
+        true       `"due 4 March"` != "2025" :: On 4 March 2025
+    """
+    + "\n".join(
+        f'true `"2026-{n:02}-20"` != "b" :: 20 {month}\nunchecked `"2026-{n % 12 + 1:02}-20"` != "b" :: 20 {month}'
+        for n, month in enumerate(calendar.month_name[1:], 1)
+    ),
+    "figures that only convert": r"""
+        unchecked  `3` * 100 > 7 :: 100 failed
+        unchecked  `3` * 1000 * 1000000 * 1000000000 > 7 :: 1000 failed
+        unchecked  `3` / 1000000 < 7 :: 1000000 failed
+        unchecked  `3` / 1000000000 < 7 :: 1000000000 failed
+        unchecked  `3` / 1000000000000 < 7 :: 1000000000000 failed
+        unchecked  `9` / `3` - 1 < 7 :: 1 failed
+        unchecked  1 + `9` / `3` < 7 :: 1 failed
+        unchecked  round(`9`, 2) > 7 :: 2 failed
+    """,
     "figures in words": r"""
         true       `21` > 0 :: Twenty-one failed
         unchecked  `20` > 1 :: Twenty-one failed
@@ -81,6 +125,7 @@ STATEMENTS = {
         unchecked  either :: 9 failed
         unchecked  `"1.2 million"` > 0 :: 1.2 failed
         unchecked  log != "b" :: 4 failed
+        unchecked  `"v1.2"` != "b" :: 2 failed
     """,
     "quotes": r"""
         true       quote(`"costs rose"`, "costs rose") :: The costs rose, an A
@@ -95,6 +140,10 @@ STATEMENTS = {
     + "\n".join(
         f'unchecked quote(`"{word} harm"`, "{word} harm") :: Harm'
         for word in ("no", "not", "never", "none", "nor", "neither", "nobody", "nothing", "without", "cannot", "non")
+    ),
+    "each short scale": "\n".join(
+        f"unchecked `{5 * 10**power}` > 0 :: 0.5{scale}"
+        for scale, power in {"k": 3, "K": 3, "m": 6, "M": 6, "mn": 6, "b": 9, "B": 9, "bn": 9}.items()
     ),
     "each number word": "\n".join(
         f"unchecked `777` == 777 :: {word} failed\ntrue `{number}` != 777 :: {word} failed"
@@ -290,12 +339,18 @@ def test_private_evidence_is_the_owners_alone(tmp_path):
     assert_outcomes(cases, reason.check(evidence=evidence, candidate=[check for _, check in cases]).claims)
     assert_propositions("unfit my_vault.pin = 1\nunfit secret = 1\ntrue z = 1", evidence)
     assert completed("my_vault.pin", evidence, 1) == "my_vault.pin is not null"
-    judgement = reason.check(evidence=evidence, candidate=["my_vault.x == y"])
-    assert judgement.lacking(judgement.claims[0]) == ["y"]
     cases = [("true", "my_vault.pin == 1"), ("false", "my_vault.pin == 2"), ("missing", "my_vault.x != 2")]
     assert_outcomes(cases, reason.check(*(check for _, check in cases), evidence=evidence).claims)
     cases = [("true", ("my_vault.pin", 1)), ("false", ("my_vault.pin", 2)), ("missing", ("my_vault.x", 2))]
     assert_outcomes(cases, reason.check(evidence=reason.load(**given, hypotheses=[pair for _, pair in cases])).claims)
+
+
+def test_nothing_is_fetched_in_place_of_private_or_stale_evidence():
+    stale = Undecided("unqualified_evidence", "the run is stale", "run it again")
+    sources = {"vault": Source({}, (), "vault", private=True), "run": Source(stale, (), "run")}
+    ground = Ground(Brief(hypotheses=tuple(Proposition(key, "1") for key in ("vault.n", "run.n", "m"))), sources)
+    judgement = Judgement(ground, Candidate(("vault.n == run.n + m",)))
+    assert list(map(judgement.lacking, judgement.claims)) == [["m"], [], [], ["m"]]
 
 
 def test_definitions():
@@ -534,5 +589,6 @@ def test_an_answer_is_completed_with_nothing_invented():
     invented = ["max(999, n)", 'max("999", n)', "n + 13", "n - -999", "n * 0", "n ** 0", "n > 1 or n < 1"]
     invented += ["n if n > 1 else 1", "[999 for r in rows]", "[r for r in [n, 999]]", '[w, "b"]', "round(n + 999)"]
     invented += ["n + 999 > 1", "all(r + 999 > 1 for r in rows)", "n > 1 and n + 999 > 1", "not n + 999 > 1"]
+    invented += [f"n + {number}" for number in (20, 25, 53, 61, 121, 366, 1025, 3601, 10**13)]
     expected |= dict.fromkeys(invented)
     assert {expression: completion(expression) for expression in expected} == expected

@@ -2,6 +2,7 @@
 
 from itertools import accumulate
 
+import openpyxl
 import pytest
 
 import reason
@@ -46,6 +47,9 @@ QUOTES = {
         true       quote(`"voila\u0300"`, "voilà") and quote(`"é\nb"`, "é b") and quote(`"a  \u0301b"`, "a \u0301b")
         true       quote(`"the dogs' tails"`, "the dogs'") and quote(`"(a)'b'"`, "(a)")
         ambiguous  quote(`"Maße Safe"`, "safe")
+        true       quote(`"we can’t"`, "we can't")
+        false      any(quote(`"é X"`, words) for words in ["é '", 'é "', "é -"])
+        false      quote(`"é aXb"`, "é a b") or quote(`"aXb"`, "ab")
     """,
     "hyphens": r"""
         false      quote(`"re-sign"`, "resign")
@@ -74,6 +78,7 @@ QUOTES = {
         false      quote(`"a---b"`, "a-b")
         false      quote(`"5- $3"`, "5-$3")
         true       quote(`"now--here"`, "now—here") and quote(`"pre- (a)"`, "pre- (a)")
+        true       quote(`"- a"`, "a")
     """,
     "numbers": r"""
         false      quote(`"15 million"`, "5 million")
@@ -124,6 +129,7 @@ def test_quotes_across_pages():
     assert_paged(["sales 1", "rose"], [("ambiguous", "sales rose")])
     assert_paged(["a sales " + "x" * 398, "x" * 398 + " rose"], [("ambiguous", "sales rose")])
     assert_paged(["resales 1", "rose, sales 2", "rose"], [("ambiguous", "sales rose")])
+    assert_paged(["x\r\n" * 500 + "sales 1", "rose" + " x" * 500], [("ambiguous", "sales rose")])
     filler = "Some  more   words. " * 40
     pages = [f"{filler}Then net sales\nPage 1\n", f"Report\nrose very sharply. {filler}costs\n2\n", f"fell. {filler}"]
     cases = [
@@ -226,7 +232,7 @@ CELLS = {
         """,
     ),
     "evenly spread headers": (
-        ",,2019,,,2018,\n,a,b,c,a,b,c\nEU,1,2,3,4,5,6\n",
+        ",,,2019,,,2018,\n,,a,b,c,a,b,c\n,EU,1,2,3,4,5,6\n",
         """
         true       cell(t, "EU", "2019 c") == 3 and cell(t, "EU", "2018 a") == 4
         """,
@@ -269,10 +275,10 @@ CELLS = {
         """,
     ),
     "centred words beside a corner": (
-        "Tons,,East,,,West,,\n,a,b,c,d,e,f,g\nEU,1,2,3,4,5,6,7\n",
+        "Tons,,East,,,West,,\n,a,b x,b y,d,e,f,g\nEU,1,2,3,4,5,6,7\n",
         """
         ambiguous  cell(t, "EU", "tons east") > 0
-        ambiguous  cell(t, "EU", "west") > 0
+        ambiguous  cell(t, "EU", "east b") > 0
         """,
     ),
     "headers that are not evenly spread": (
@@ -287,6 +293,20 @@ CELLS = {
         true       cell(t, "EU", "2018 b") == 4 and cell(t, "US", "2018 b") is None
         """,
     ),
+    "figures without a label": (
+        ",1\n,5\nA,3\n",
+        """
+        true       cell(t, "A", 1) == 3
+        missing    cell(t, "A", 5) == 3
+        """,
+    ),
+    "a first row of a dash and a year": (
+        ",Plan,Built\n,-,2017\nB,4,5\n",
+        """
+        true       cell(t, "B", "Built") == 5
+        missing    cell(t, "B", 2017) == 5
+        """,
+    ),
     "no headers": (
         "A,1,2\nB,3,4\n",
         """
@@ -294,13 +314,13 @@ CELLS = {
         """,
     ),
     "a column without a header": (
-        "Name,Size,\nA,1,2\n",
+        ",,Size,Weight\nA,1,2,3\n",
         """
-        missing    cell(t, "A", "") == 2
+        missing    cell(t, "A", "") == 1
         """,
     ),
     "figures in one column": (
-        ",Plan,Note\nUnit,tons,text\nA,1,late\n",
+        ",Plan,Note\nUnit,tons,12e45678\nA,1,late\n",
         """
         true       cell(t, "A", "tons") == 1
         missing    cell(t, "Unit", "Plan") == "tons"
@@ -330,3 +350,13 @@ CELLS = {
 def test_cells(topic, tmp_path):
     sheet, table = CELLS[topic]
     assert_table(table, tmp_path, {"t.csv": sheet})
+
+
+def test_blank_cells_of_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ([None, 2019, None], [None, "a", "b"], ["EU", 1, 2]):
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    cases = [("ambiguous", 'cell(t, "EU", 2019) == 1'), ("true", 'cell(t, "EU", "2019 b") == 2')]
+    evidence = reason.load(files=["t.xlsx"], root=tmp_path)
+    assert_outcomes(cases, reason.check(evidence=evidence, candidate=[check for _, check in cases]).claims)
