@@ -29,6 +29,9 @@ bench:
 	build/bench/bin/pip install --quiet .
 	PATH="$$PATH:$(CURDIR)/build/opa/bin" build/bench/bin/python -m tests.benchmarks.speed $(ARGS)
 	build/bench/bin/python -m tests.benchmarks.sessions
+	build/bench/bin/pip install --quiet jsonschema pytest
+	build/bench/bin/python -m tests.benchmarks.interfaces
+	PATH="$$PATH:$(CURDIR)/build/opa/bin" build/bench/bin/python -m tests.benchmarks.serving
 
 accuracy: $(BIN)/reason
 	$(BIN)/python -m tests.benchmarks.accuracy $(ARGS)

@@ -69,3 +69,8 @@ def test_examples(page, shell, demo, model, monkeypatch):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", page.read_text()))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_figures_in_the_readme_hold(shell):
+    done = shell.run("-C", PROJECT, "check", "--input", "docs/figures.toml", "--candidate", "README.md")
+    assert done.returncode == 0, done.stdout

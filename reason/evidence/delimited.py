@@ -27,7 +27,12 @@ def read(file: File) -> Reading:
     separator = file.options.separator
     if declared := re.match(r'"?sep=(.)"?(?:\r\n|\r|\n)', text):
         text, skipped, separator = text[declared.end() :], 1, separator or declared[1]
-    separator = {"tab": "\t", "\\t": "\t"}.get(separator or "", separator) or _likeliest_separator(text)
+    separator = {"tab": "\t", "\\t": "\t"}.get(separator or "", separator or "")
+    if not separator and _could_be_one_column(text, separator := _likeliest_separator(text)):
+        cause = (
+            f'this is one column, or a title above a table; set the reader option separator to tab, or to "{separator}"'
+        )
+        raise file.refusal(cause, 2)
     if len(separator) != 1 or separator in '"\r\n':
         raise file.refusal('the reader option separator takes one character, or "tab"')
 
@@ -53,6 +58,13 @@ def _likeliest_separator(text: str) -> str:
 
     best = max(_SEPARATORS, key=fit)
     return best if any(fit(best)) else ","
+
+
+def _could_be_one_column(text: str, separator: str) -> bool:
+    """A word, then lines such as "Smith; John": no figure and no blank line tells a title from a header."""
+    first, *others = text[:_SAMPLE_CHARACTERS].strip().splitlines()[:_SAMPLE_ROWS] or [""]
+    is_prose = [f"{separator} " in line and not re.search(r'[\d"]', line) for line in others]
+    return separator not in first and bool(is_prose) and all(is_prose)
 
 
 def _split(file: File, text: str, separator: str, skipped: int) -> tuple[Grid, Sequence[int]]:

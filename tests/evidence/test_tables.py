@@ -136,3 +136,9 @@ def test_a_quote_in_plain_tsv_swallows_no_row(shell):
     assert shell.run("check", "sum(r.n for r in plain) == 3", "-e", "plain.tsv").returncode == 0
     done = shell.run("facts", "-e", shell.write("t.tsv", 'name\tn\n"big\t1\nc"\t2\n'))
     assert (done.returncode, done.stderr[:15]) == (1, "error: t.tsv:2:")
+
+
+def test_a_column_of_names_is_not_taken_for_a_title_and_a_table(shell):
+    given = ("check", "len(t) == 2", "-e", shell.write("t.csv", "name\nSmith; John\nDoe; Jane\n"))
+    assert "one column, or a title" in shell.run(*given).stderr
+    assert shell.run(*given, "--option", "t.separator=tab").returncode == 0

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.real.test_keyring import WITH_KEYRING, beside_keyring
 from tests.serving import Served
 from tests.support import FIXTURES, PROJECT
 from tests.test_docs import BLOCK, run_transcript
@@ -150,3 +152,34 @@ COMPLETING = {
 @pytest.mark.parametrize("program", COMPLETING)
 def test_completions(shell, program):
     assert run(program, "-c", COMPLETING[program], env=shell.env).startswith("search")
+
+
+def test_an_openpgp_signer_and_a_kept_extra(outside, origin, tmp_path_factory):
+    shell, clone = outside, outside.folder / "clone"
+    shell.env["GNUPGHOME"] = str(tmp_path_factory.mktemp("gpg"))
+    prints = {}
+    for name in ("owner", "stranger"):
+        run("gpg", "--batch", "--passphrase", "", "--quick-generate-key", name, "ed25519", env=shell.env)
+        prints[name] = re.search(r"fpr:+(\w+)", run("gpg", "--with-colons", "-k", name, env=shell.env))[1]
+    run("git", "clone", origin[0], clone)
+    git = ["git", "-C", clone, "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    run(*git, "tag", "--force", "-u", "owner", "-m", "1.1", "v1.1", "v1.1^{commit}", env=shell.env)
+    run("gpgconf", "--kill", "all", env=shell.env)
+    run("uv", "tool", "install", f"reason-harness[bedrock] @ git+{clone.as_uri()}@v1.0", env=shell.env)
+
+    def update(signer):
+        config = shell.write("c.json", {"schema_version": "reason-config-v1", "update": {"signer": signer}})
+        command = ["reason", "update", "--version", "1.1", "--yes", "--config", config]
+        return subprocess.run(command, env=shell.env, cwd=shell.folder, capture_output=True).returncode
+
+    assert [update(signer) for signer in (prints["stranger"], origin[1], prints["owner"])] == [1, 1, 0]
+    run(shell.folder / "uv/reason-harness/bin/python", "-c", "import botocore")
+
+
+@pytest.mark.skipif(not WITH_KEYRING.exists(), reason="with-keyring is not beside the project")
+def test_keys_go_only_when_asked_for(outside, origin):
+    install = f"uv tool install -q git+{origin[0].as_uri()}@v1.0"
+    status = f"{sys.executable} -m reason auth status groq --format json"
+    commands = ["reason auth login groq --stdin", "reason uninstall --yes", status, install]
+    outputs = beside_keyring(outside, install, *commands, "reason uninstall --yes --purge-credentials", status)
+    assert [json.loads(outputs[n])["result"]["providers"][0]["os_store"] for n in (3, 6)] == ["present", "missing"]
