@@ -93,6 +93,7 @@ VALUES = {
         false      `"false"`
         empty      `null`
         invalid    `1`
+        true       `true` == True
     """,
     "text as a number": r"""
         true       `"(5)"` == -5

@@ -80,6 +80,7 @@ STATEMENTS = {
         unchecked  `"13/03/2026"` != "b" :: On 13 April
         unchecked  `"2026-03-04"` != "2025" :: On 4 March 2025
         true       `"due 4 March"` != "2025" :: On 4 March 2025
+        unchecked  `"2026-03-04, 104 April, 4 Aprils, xApril 4, April 4%"` != "b" :: On 4 April
     """
     + "\n".join(
         f'true `"2026-{n:02}-20"` != "b" :: 20 {month}\nunchecked `"2026-{n % 12 + 1:02}-20"` != "b" :: 20 {month}'

@@ -34,7 +34,8 @@ from tests.mutation.mutants import mutants_of
 TESTS = [
     "tests/kernel",
     "tests/operations/test_private.py",
-    *(f"--ignore=tests/kernel/test_{name}.py" for name in ("twin", "properties", "v1_cases", "adjudication")),
+    "tests/cli/test_semantic_check.py",
+    *(f"--ignore=tests/kernel/test_{name}.py" for name in ("twin", "properties", "v1_cases")),
 ]
 MEMORY = 2 << 30
 
