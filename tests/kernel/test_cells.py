@@ -36,10 +36,15 @@ def test_layouts_that_could_mislead(shell):
     shell.write("centred.csv", ",,2019,,,2018\n,a,b,c,a,b\nSales,1,2,3,4,5\n")
     shell.write("stacked.csv", ",2019,2018\nSales,1,2\n,2017,2016\nSales,3,4\n")
     shell.write("spaced.csv", ",2019,,2018,\nSales,$,10,$,20\n")
+    shell.write("uneven.csv", ",2019,,,2018\n,a,b,c,a\nEU,1,2,3,4\n")
+    shell.write("fiscal.csv", ",FY2019,FY2018\nA,1,2\nYear,FY2017,FY2016\nC,5,6\n")
     expected = {
+        'cell(uneven, "EU", "2019 c") == 3 and cell(fiscal, "C", "FY2017") == 5': True,
+        'cell(uneven, "EU", "2018 c") == 3': "missing_evidence",
+        'cell(fiscal, "C", "FY2019") == 5': "missing_evidence",
         'cell(centred, "Sales", "2019 b") == 2': True,
         'cell(centred, "Sales", "2018 c") == 3': "ambiguous_value",
         'cell(stacked, "Sales", 2017) == 3 and cell(stacked, "Sales", 2018) == 2': True,
         'cell(spaced, "Sales", 2018) == 20': True,
     }
-    assert shell.outcomes(expected, "-ecentred.csv", "-estacked.csv", "-espaced.csv") == expected
+    assert shell.outcomes(expected, *(f"-e{path.name}" for path in shell.folder.glob("*.csv"))) == expected

@@ -96,7 +96,7 @@ def _spans(row: list[str]) -> list[tuple[str, ...]]:
     """For each column, the headers of one row that may stand over it: just one, where the layout is plain."""
     filled = [index for index, header in enumerate(row) if header]
     size, uneven = divmod(len(row), len(filled))
-    if not uneven and all(index // size == group for group, index in enumerate(filled)):
+    if not uneven and filled == list(range(filled[0], len(row), size)):
         return [(row[filled[index // size]],) for index in range(len(row))]
     owners: list[tuple[str, ...]] = [(row[filled[0]], "")] * filled[0]
     for index, following in pairwise([*filled, len(row)]):
@@ -185,7 +185,9 @@ def _heads_new_block(label: str, cells: list[str]) -> bool:
         label and not re.search(r"(?i)\b(year|ended|as of|as at)\b|^\(?(in |\$)", label)
     ):
         return False
-    return any(re.search(r"\b(19|20)\d\d\b", cell) for cell in filled) or (not label and len(set(filled) - BLANKS) > 1)
+    return any(re.search(r"(?:\b|FY)(19|20)\d\d\b", cell) for cell in filled) or (
+        not label and len(set(filled) - BLANKS) > 1
+    )
 
 
 def layout_of(table: Value) -> Layout:
