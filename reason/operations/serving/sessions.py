@@ -12,7 +12,8 @@ import attrs
 from reason.models.model import Model
 from reason.operations.asking import with_task
 from reason.operations.files import default_name
-from reason.operations.serving.desk import BusyError, Desk
+from reason.operations.outlining import names_private
+from reason.operations.serving.desk import BusyError, Desk, Offering
 from reason.operations.serving.watching import EvidenceUnavailableError
 from reason.operations.sessions import dossiers, lifecycle, reviewing, shelf
 from reason.operations.sessions.conjectures import describe_inquiry
@@ -45,6 +46,18 @@ class Job:
     failure: Failure | None = None
 
 
+def _digest(offering: Offering) -> str:
+    """Callers see it, so it covers no text from which a private value could be guessed."""
+    evidence, brief = offering.evidence, offering.evidence.brief
+    files = {name: repr(loaded.wanted) for name, loaded in evidence.loaded.items()}
+    records = tuple(record for record in brief.evidence if not record.file)
+    rules = map(str, (*offering.checks, *brief.checks, *brief.hypotheses, *brief.definitions.items()))
+    public = [rule for rule in rules if not names_private(rule, evidence)]
+    rest = unstructure(attrs.evolve(brief, evidence=records, checks=(), hypotheses=(), definitions={}))
+    same = [str(Path.cwd()), str(offering.root), files, public, rest, repr(offering.research)]
+    return hashlib.sha256(to_json(same, indent=0)).hexdigest()
+
+
 class Sessions:
     """A session freezes evidence, so a caller reaches only those of a server that offered the same.
 
@@ -54,12 +67,7 @@ class Sessions:
     def __init__(self, desk: Desk, *, shares_all: bool) -> None:
         self._desk, self._shares_all = desk, shares_all
         self._jobs, self._lock = dict[str, Job](), threading.Lock()
-        offering = desk.offering
-        brief = offering.evidence.brief
-        files = {name: repr(loaded.wanted) for name, loaded in offering.evidence.loaded.items()}
-        owners = unstructure(attrs.evolve(brief, evidence=tuple(r for r in brief.evidence if not r.file)))
-        same = [str(Path.cwd()), str(offering.root), files, owners, offering.checks, repr(offering.research)]
-        self._prefix = f"{hashlib.sha256(to_json(same, indent=0)).hexdigest()[:8]}-"
+        self._prefix = f"{_digest(desk.offering)[:8]}-"
 
     def _reachable(self) -> list[Path]:
         return [path for path in shelf.shelved() if self._shares_all or path.name.startswith(self._prefix)]
