@@ -246,6 +246,10 @@ class Standing(Attributed):
     resolution: Literal["one_survivor", "underdetermined", "no_survivor"] | None = None
     rivals: tuple[Rival, ...] = ()
 
+    @property
+    def is_settled(self) -> bool:
+        return self.resolution == "one_survivor" and self.progress.state == "stopped"
+
 
 @define(kw_only=True)
 class Readiness:

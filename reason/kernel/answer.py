@@ -11,10 +11,20 @@ def is_told(claim: Claim) -> bool:
     return claim.state == "supported" or claim.required
 
 
+def is_withheld(claims: Sequence[Claim]) -> bool:
+    return any(claim.state == "contradicted" for claim in claims)
+
+
+def told_of(claims: Sequence[Claim]) -> list[Claim]:
+    """Once one claim is contradicted, only the owner's are told."""
+    withheld = is_withheld(claims)
+    return [claim for claim in claims if is_told(claim) and (claim.required or not withheld)]
+
+
 def finalize(claims: Sequence[Claim]) -> Finalization:
-    told = [claim for claim in claims if is_told(claim)]
-    if any(claim.state == "contradicted" for claim in claims):
+    if is_withheld(claims):
         return Finalization(status="abstain", factual_claims=0, covered_claims=0, factual_claim_coverage=1.0)
+    told = told_of(claims)
     parts = dict.fromkeys(
         _said(claim) if claim.state == "supported" else f"uncertain({_said(claim)})" for claim in told
     )

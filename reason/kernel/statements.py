@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from reason.kernel.explanation import Explanation
 from reason.kernel.language.comparison import attempt, is_numeric
-from reason.kernel.language.dates import read_date
+from reason.kernel.language.dates import MONTHS, read_date
 from reason.kernel.language.numbers import SCALES, read_number, readings, split
 from reason.kernel.language.syntax import Node
 from reason.kernel.language.tables import Table
@@ -37,8 +37,8 @@ _ARTICLES = {"a", "an", "the"}
 # The "t" is that of "isn't".
 _NEGATIONS = {"no", "not", "never", "none", "nor", "neither", "nobody", "nothing", "without", "cannot", "non", "t"}
 _LONGEST_VALUE = 200
-_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
-_MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+_MONTH_STARTS = "|".join(name.title() for name in MONTHS if len(name) == 3)
+_MONTH = rf"(?:{_MONTH_STARTS})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
 _WRITTEN_DAY = re.compile(
     rf"(?:(?<![\w.,])(?P<day>[0-3]?\d)(?:st|nd|rd|th)? (?:of )?(?P<month>{_MONTH})"
     rf"|\b(?P<month_first>{_MONTH})\.? (?P<day_last>[0-3]?\d)(?:st|nd|rd|th)?(?![\w%]|[.,]\d))"
@@ -119,7 +119,7 @@ def _unused(what: str) -> Undecided:
 def _written_days(text: str) -> Iterator[tuple[str, Day]]:
     for match in _WRITTEN_DAY.finditer(text):
         month, day = match["month"] or match["month_first"], match["day"] or match["day_last"]
-        yield match[0], (int(match["year"] or 0), _MONTHS.index(month[:3]) + 1, int(day))
+        yield match[0], (int(match["year"] or 0), MONTHS[month[:3].lower()], int(day))
 
 
 def _days_in(text: str) -> Iterator[Day]:

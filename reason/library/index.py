@@ -142,10 +142,6 @@ class Index:
         places = self._db.execute("SELECT id, document, section FROM passages ORDER BY document, id").fetchall()
         return places, b"".join(data for (data,) in self._db.execute("SELECT data FROM vectors ORDER BY document"))
 
-    def state(self) -> tuple[int, int]:
-        """It differs after any change, by this process or another."""
-        return self._db.total_changes, self._db.execute("PRAGMA data_version").fetchone()[0]
-
 
 _OF_TYPE = """SELECT p.id FROM documents d JOIN passages p ON document = d.id
     WHERE doc_type = :type COLLATE NOCASE OR reader = :type COLLATE NOCASE"""

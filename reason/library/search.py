@@ -52,29 +52,26 @@ def _skipping_the_common(index: Index, rarity: dict[str, float], count: int, doc
 
 
 class Searcher:
-    """It keeps the vectors between searches, for as long as the library stays the same."""
+    """`space` holds the vectors that the last search used, if any."""
 
     def __init__(self, index: Index, *, keywords_only: bool = False) -> None:
         self._index, self._keywords_only = index, keywords_only
-        self._state: tuple[int, int] | None = None
         self.space: embeddings.Space | None = None
 
     def search(self, query: str, count: int, doc_type: str | None = None) -> list[Match]:
         with self._index.transaction():
-            self._load_vectors()
+            self.space = None if self._keywords_only else self._vectors()
             if self.space is None:
                 scores = self._by_keywords(query, count, doc_type)
             else:
                 scores = self._by_both(self.space, query, count, doc_type)
             return [Match(*self._index.passage(key), round(score, 4)) for key, score in scores.items()]
 
-    def _load_vectors(self) -> None:
-        if self._keywords_only or self._state == (state := self._index.state()):
-            return
+    def _vectors(self) -> embeddings.Space | None:
         model = self._index.embedding_model()
         # With vectors for only some documents, the others would never come first.
         is_usable = embeddings.is_installed() and self._index.size() and not self._index.not_embedded(model)
-        self.space, self._state = embeddings.Space(self._index, model) if model and is_usable else None, state
+        return embeddings.Space(self._index, model) if model and is_usable else None
 
     def _by_keywords(self, query: str, count: int, doc_type: str | None) -> dict[int, float]:
         """BM25, scaled so that the best passage scores the share of the query's words that it holds."""

@@ -54,7 +54,8 @@ def _distribution() -> metadata.Distribution:
 
 def extras() -> list[str]:
     """Those that are installed, which an update must keep."""
-    found, needs = _distribution(), [Requirement(text) for text in _distribution().requires or ()]
+    found = _distribution()
+    needs = [Requirement(text) for text in found.requires or ()]
     offered = (extra for extra in found.metadata.get_all("Provides-Extra") or () if extra != "dev")
     return [
         extra

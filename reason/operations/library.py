@@ -14,6 +14,7 @@ from reason.library.index import Entry, Index
 from reason.library.search import Searcher
 from reason.operations.disk import StrPath, read_bytes
 from reason.operations.files import Watcher, expand
+from reason.operations.walking import WILDCARD
 from reason.settings.places import data_folder
 from reason_contracts.failures import InputError, suggest
 from reason_contracts.library import REPORT_MARK, Hit, Hits, LeftOut, LibraryChange, LibraryStats
@@ -96,7 +97,7 @@ def add(
 
 def _files(given: str) -> Iterator[tuple[str, str]]:
     """Each file's real path, and how to cite it: from the current folder, or else from the one that was given."""
-    if not os.path.lexists(given) and not {*"*?["} & {*given}:
+    if not os.path.lexists(given) and not WILDCARD.search(given):
         read_bytes(given)
     paths = [path.parent.resolve() / path.name for path in expand(given, Path())[0]]
     top = Path(given).resolve().parent if os.path.lexists(given) else Path(os.path.commonpath(p.parent for p in paths))
@@ -128,7 +129,8 @@ def _read_into(
             left_out.append(
                 LeftOut(source if path.isprintable() else ascii(source), error.code or "unreadable", str(error))
             )
-            library.remove([path] if old else [])
+            if old:
+                library.remove([path])
             continue
         taken.add(source := old.source if old else _unused(source, taken))
         batch.append((Entry(path, source, digest, reader, doc_type or (old.doc_type if old else reader)), cuts))

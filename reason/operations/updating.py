@@ -30,8 +30,8 @@ def _origin() -> str:
     raise ReleaseError("this copy came from no git origin; install the new wheel, or once from git+URL")
 
 
-def _git(*arguments: str | Path, or_else: str | None = None) -> str:
-    return call(["git", *map(str, arguments)], or_else=or_else).stdout.head.decode(errors="replace").strip()
+def _git(*arguments: str | Path) -> str:
+    return call(["git", *map(str, arguments)]).stdout.head.decode(errors="replace").strip()
 
 
 def _releases(origin: str) -> dict[Version, str]:

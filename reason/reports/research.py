@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from reason.kernel.answer import is_told
+from reason.kernel.answer import told_of
 from reason.reports.markdown import code
 from reason.reports.wording import MARKS, finding, inert, place, standing
 from reason_contracts.artifact import Artifact
@@ -54,8 +54,7 @@ def _cell(text: str) -> str:
 
 
 def markdown(verdict: Verdict, artifact: Artifact, found: Sequence[Corroboration]) -> str:
-    withheld = verdict == "reject"
-    told = [claim for claim in artifact.claims if is_told(claim) and (claim.required or not withheld)]
+    told = told_of(artifact.claims)
     lines = [
         f"# {code(inert(artifact.task))}",
         "",

@@ -90,10 +90,9 @@ class Terminal:
 
     def answer(self, claims: Sequence[Claim], revealing: str = "--verbose") -> Iterator[str]:
         """Only what held, and what the owner asked for. Of the model's other claims, not a word is repeated."""
-        from reason.kernel.answer import is_told
+        from reason.kernel.answer import is_told, is_withheld, told_of
 
-        withheld = any(claim.state == "contradicted" for claim in claims)
-        told = [claim for claim in claims if is_told(claim) and (claim.required or not withheld)]
+        told, withheld = told_of(claims), is_withheld(claims)
         for claim in told:
             if claim.state != "supported" or claim.required or not claim.check:
                 yield from self._claim(claim, 0)

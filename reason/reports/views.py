@@ -70,9 +70,8 @@ def _standing(result: wire.Standing) -> Iterator[str]:
     if progress.failure:
         yield heading(Report("failed", progress.failure.message), level=2)
     if result.resolution:
-        is_settled = result.resolution == "one_survivor" and progress.state == "stopped"
         headline = "still running" if progress.state == "running" else RESOLUTIONS[result.resolution]
-        yield heading(Report("supported" if is_settled else "undecided", headline), level=2)
+        yield heading(Report("supported" if result.is_settled else "undecided", headline), level=2)
         yield _aside("The explanations are the model's words. Only the checks were verified.")
         yield _graph(result.rivals) if result.rivals else ""
     for rival in result.rivals:

@@ -88,7 +88,6 @@ class Excerpts(Folder):
     """Retrieved passages. They are only some of what exists, so they can show that words are there, and no more."""
 
     def __init__(self, sources: Sequence[FrozenSource]) -> None:
-        self.sources = sources
         super().__init__(
             [
                 Document(

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from reason.kernel.answer import finalize, is_told
+from reason.kernel.answer import finalize, told_of
 from reason.models.model import Model
 from reason.operations import library, outlining, repertoire
-from reason.operations.asking import consult, open_model, with_task
+from reason.operations.asking import consult, open_model, posed
 from reason.operations.checking import Trial, fresh, prepare
 from reason.operations.deliberating import Deliberation
 from reason.operations.loading import Evidence
 from reason.operations.proposing import Manner
-from reason.operations.researching import Research, gather
+from reason.operations.researching import Research
 from reason.operations.resolving import resolve
 from reason.operations.serving import supplies
 from reason.operations.serving.watching import Watched
@@ -102,12 +102,12 @@ class Desk:
         )
 
     def context(self, request: wire.Supplied) -> dict[str, str]:
-        return (supplies.as_context(request) if self.is_closed else {}) | dict(self.offering.manner.context)
+        return supplies.as_context(request) if self.is_closed else {}
 
     def posed(self, trial: Trial, question: str) -> Trial:
-        evidence, research = with_task(trial.evidence, question), self.offering.research
-        found = gather(evidence, research, self.offering.settings) if research.library or research.web else evidence
-        return trial._replace(evidence=found)
+        research = self.offering.research
+        wanted = research if research.library or research.web else None
+        return trial._replace(evidence=posed(question, trial.evidence, wanted, self.offering.settings))
 
     def open_model(self, limits: wire.Limited) -> Model:
         settings, run = self.offering.settings, self.offering.settings.config.run
@@ -170,11 +170,11 @@ class Desk:
         manner = self.offering.manner._replace(context=self.context(request))
         with self._awaited_model(request) as model:
             consulted = consult(self.posed(trial, request.question), model, self.offering.settings, manner)
-        verdict, claims = consulted.judgement.verdict, self.veiled(consulted.judgement.claims)
+        claims = self.veiled(consulted.judgement.claims)
         return wire.Answered(
-            verdict=verdict,
+            verdict=consulted.judgement.verdict,
             finalization=finalize(claims),
-            claims=tuple(claim for claim in claims if is_told(claim) and (claim.required or verdict != "reject")),
+            claims=tuple(told_of(claims)),
             corroboration=tuple(consulted.corroboration) or None,
             usage=model.meter.spent,
             **about,

@@ -207,8 +207,8 @@ class Sessions:
             if "dossier" in session.about:
                 inquiry = describe_inquiry(session)
                 standing.resolution = inquiry.resolution
-                is_settled = inquiry.resolution == "one_survivor" and progress.state == "stopped"
-                standing.verdict = "unknown" if standing.verdict == "accept" and not is_settled else standing.verdict
+                if standing.verdict == "accept" and not standing.is_settled:
+                    standing.verdict = "unknown"
                 standing.rivals = tuple(
                     wire.Rival(
                         id=c.id, statement=c.statement, status=c.status, premises=c.premises, claims=c.artifact.claims

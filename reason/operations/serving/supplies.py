@@ -1,6 +1,5 @@
 """What a caller supplies: its own evidence on a server that has none, and otherwise mere context."""
 
-import binascii
 import os
 from base64 import b64decode
 from contextlib import suppress
@@ -42,7 +41,7 @@ def _uploads(supplied: Supplied) -> list[File]:
             raise InputError("uploads: each key is a file's name, with no folder")
         try:
             files.append(File(b64decode(text, validate=True), name))
-        except (binascii.Error, ValueError):
+        except ValueError:
             raise InputError(f"uploads: {name} is not in base64") from None
     return files
 
