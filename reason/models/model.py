@@ -24,9 +24,12 @@ class Model:
     def label(self) -> str:
         return f"{self.provider}/{self.name}"
 
+    def censored(self, prompt: Prompt) -> Prompt:
+        """As it is sent and recorded."""
+        return attrs.evolve(prompt, messages=tuple(Message(m.role, self.censor(m.content)) for m in prompt.messages))
+
     def complete(self, prompt: Prompt) -> Completion:
-        limits = self.meter.limits
-        prompt = attrs.evolve(prompt, messages=tuple(Message(m.role, self.censor(m.content)) for m in prompt.messages))
+        limits, prompt = self.meter.limits, self.censored(prompt)
         wanted, seconds = prompt.max_tokens or limits.max_tokens or 1_024, (limits.timeout_ms or 120_000) / 1000
         reservation = self.meter.reserve(prompt, wanted, seconds)
         prompt = attrs.evolve(prompt, max_tokens=reservation.output_tokens)

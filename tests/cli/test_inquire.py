@@ -128,8 +128,10 @@ def test_a_model_that_says_nothing_usable_is_a_failure(shell, model):
     )
 
 
-@pytest.mark.parametrize("how", ["kill", "ctrl-c", "cancel"])
-def test_stopping_and_going_on_repeats_no_completed_call(shell, model, how):
+@pytest.mark.parametrize(("how", "censored"), [("kill", False), ("kill", True), ("ctrl-c", False), ("cancel", False)])
+def test_stopping_and_going_on_repeats_no_completed_call(shell, model, how, censored):
+    if censored:
+        shell.env["DEPLOY_TOKEN"] = FIRST.question
     reached, release, reply = threading.Event(), threading.Event(), script(FIRST)
     flags = model.says(reply, reply, lambda request: (reached.set(), release.wait(60), reply(request))[2], reply)
     command = [sys.executable, "-m", "reason", "inquire", *arguments(shell, FIRST), *flags, "--format", "json"]
@@ -150,6 +152,7 @@ def test_stopping_and_going_on_repeats_no_completed_call(shell, model, how):
     assert shell.json("session continue", "why")[1]["resolution"] == "one_survivor"
     asked = [json.dumps(request) for request in model.requests]
     assert len(asked) - len(set(asked)) == (how == "kill")
+    assert ("[redacted]" in asked[0]) == censored
     assert shell.json("session inspect", "why", "--verify")[0] == 0
 
 

@@ -107,7 +107,7 @@ class Inquirer:
         """None for a reply that is cut off or malformed, which is never mended."""
         prompt = attrs.evolve(prompt, seed=self._seed + self._session.cycles)
         try:
-            if (known := self._recorded.get(_key(unstructure(prompt)))) is not None:
+            if (known := self._recorded.get(_key(unstructure(self._model.censored(prompt))))) is not None:
                 return None if known["truncated"] else read(known["text"])
             return read(self._model.complete(prompt).text)
         except InputError:
