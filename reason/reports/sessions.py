@@ -21,6 +21,15 @@ def _when(unix_seconds: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(unix_seconds))
 
 
+def _still_open(claims: "Sequence[Claim]") -> Iterator[str]:
+    for required, advice in (
+        (True, "these are the owner's, and must hold"),
+        (False, "replace one by its id, or take it back with `reason session correct --withdraw ID`"),
+    ):
+        if ids := [claim.id for claim in claims if claim.state != "supported" and claim.required == required]:
+            yield f"still not supported: {', '.join(ids[:20])}; {advice}"
+
+
 def session_lines(
     terminal: "Terminal", result: SessionResult, claims: "Sequence[Claim]", by_model: Collection[str], *, is_turn: bool
 ) -> Iterator[str]:
@@ -39,11 +48,8 @@ def session_lines(
     changed = {change.claim_id for change in result.changes}
     shown = [claim for claim in claims if claim.id not in by_model and (claim.id in changed or not is_turn)]
     yield from list(terminal.claims(result.verdict, shown))[:-1]
-    earlier = [c.id for c in claims if is_turn and c.state != "supported" and c.id not in changed]
-    earlier = [claim_id for claim_id in earlier if claim_id not in by_model]
-    if earlier:
-        advice = "replace one by its id, or take it back with `reason session correct --withdraw ID`"
-        yield from terminal.plain([f"still not supported: {', '.join(earlier[:20])}; {advice}"])
+    if is_turn:
+        yield from terminal.plain(_still_open([c for c in claims if c.id not in changed and c.id not in by_model]))
     if proposed := [claim for claim in claims if claim.id in by_model]:
         yield from terminal.answer(proposed, "--format json")
     if replay := result.verification:

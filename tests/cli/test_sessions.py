@@ -55,6 +55,15 @@ def test_a_correction_reopens_only_what_read_it_and_edits_nothing_earlier(begun)
     assert stat.S_IMODE((begun.folder / "s.db").stat().st_mode) == 0o600
 
 
+def test_withdrawing_is_advised_only_for_a_proposers_claims(begun):
+    session(begun, "correct", *STORE, "--premise", "budget=0")
+    lines = begun.run("session", "add", *STORE, "--fact", "team=3", "--format", "human").stdout.splitlines()
+    assert [line for line in lines if line.startswith("still not supported")] == [
+        "still not supported: harness_check_0; these are the owner's, and must hold",
+        "still not supported: c1; replace one by its id, or take it back with `reason session correct --withdraw ID`",
+    ]
+
+
 def test_claims_carry_forward_over_changed_files_and_new_facts(begun):
     assert session(begun, "add", *STORE, "-e", "orders.csv")["reopened"] == []
     with (begun.folder / "orders.csv").open("a") as file:
