@@ -23,7 +23,7 @@ def extract_in_child(module: str, file: File) -> Extract:
     """What `extract(file)` of the module gives."""
     from reason_resolvers.process import run
 
-    request = json.dumps([module, file.path, file.options.encoding, MAX_MEMORY, MAX_SECONDS])
+    request = json.dumps([module, file.path, file.options.encoding, MAX_MEMORY])
     done = run(
         [sys.executable, "-IB" if sys.dont_write_bytecode else "-I", "-c", _START, *_import_paths()],
         env={name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
@@ -52,10 +52,10 @@ def _import_paths() -> list[str]:
 
 
 def serve() -> None:
-    module, path, encoding, memory, seconds = json.loads(sys.stdin.buffer.readline())
+    module, path, encoding, memory = json.loads(sys.stdin.buffer.readline())
     extract = import_module(module).extract
     file = File(sys.stdin.buffer.read(), path, ReaderOptions(encoding=encoding))
-    _limit(memory, seconds)
+    _limit(memory)
     try:
         try:
             reply = json.dumps(extract(file))
@@ -67,12 +67,11 @@ def serve() -> None:
     sys.stdout.write(reply)
 
 
-def _limit(memory: int, seconds: float) -> None:
+def _limit(memory: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        # The limit on processor time ends a child whose parent was killed outright.
-        limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_CPU: int(seconds) + 5, resource.RLIMIT_CORE: 0}
+        limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_CORE: 0}
         for kind, limit in limits.items():
             with suppress(ValueError, OSError):
                 resource.setrlimit(kind, (limit, limit))

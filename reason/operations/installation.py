@@ -74,7 +74,8 @@ def call(command: Sequence[str], places: dict[str, str] | None = None, *, or_els
     """It runs outside the current folder, whose files could configure an installer. `or_else` words a failure."""
     inherited = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
     env = inherited | {"GIT_TERMINAL_PROMPT": "0"} | (places or {})
-    done = run(command, env=env, cwd=Path(sys.prefix).anchor, timeout=_SECONDS, overflow="trim")
+    # An installer may replace or remove the supervisor's own file.
+    done = run(command, env=env, cwd=Path(sys.prefix).anchor, timeout=_SECONDS, overflow="trim", supervised=False)
     if done.outcome != "exited":
         raise ReleaseError(f"{command[0]} could not be run: {done.cause or done.outcome.replace('_', ' ')}")
     if done.exit_code:

@@ -28,7 +28,7 @@ from reason_contracts.config import Admission, Resolution, TrustedCommand
 from reason_contracts.failures import ConfigurationError, InputError, ResolverError
 from reason_contracts.inputs import Evidence, Metadata, Proposition, Receipt, Requirement
 from reason_contracts.resolution import Attempt, Conclusion, Contribution, Cost, Request, Round, Target, Usage
-from reason_resolvers.process import ending_children
+from reason_resolvers.child import ending_children
 
 TRIES_A_REQUEST = 3
 MAX_ATTEMPTS = 100
@@ -209,7 +209,7 @@ class Resolving:
         if len(requests) > 1:
             from concurrent.futures import ThreadPoolExecutor
 
-            with ending_children(), ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
+            with ThreadPoolExecutor(SIDE_BY_SIDE) as pool, ending_children():
                 answers = list(pool.map(ask_one, indexes, requests))
         else:
             answers = list(map(ask_one, indexes, requests))

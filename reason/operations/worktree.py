@@ -53,7 +53,7 @@ def _list(folder: Path, *options: str) -> list[str]:
     # A hook's GIT_DIR or GIT_INDEX_FILE would point a submodule's git at the wrong repository.
     env = {key: value for key, value in os.environ.items() if not re.match("GIT_(DIR|INDEX_FILE|WORK_TREE)$", key)}
     command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), "ls-files", "-z", *options]
-    done = process.run(command, env=env, cwd=folder, timeout=_GIT_SECONDS, max_output=2**29)
+    done = process.run(command, env=env, cwd=folder, timeout=_GIT_SECONDS, max_output=2**29, supervised=False)
     if done.exit_code != 0:
         cause = done.stderr.head.decode(errors="replace").strip() or done.cause or done.outcome.replace("_", " ")
         raise InputError(f"git cannot list the working tree: {cause[:300]}")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from itertools import count
 from typing import IO
 
@@ -15,6 +15,7 @@ from mcp_types import JSONRPCError, JSONRPCRequest, JSONRPCResponse, RequestId, 
 from reason_contracts.config import LocalMcp
 from reason_contracts.failures import ResolverError
 from reason_resolvers import process
+from reason_resolvers.child import Child
 from reason_resolvers.command import bare_environment
 from reason_resolvers.mcp_wire import Wire
 
@@ -25,29 +26,23 @@ _KINDS = {"missing_program": "unavailable", "not_executable": "permission_denied
 
 @asynccontextmanager
 async def connect(block: LocalMcp, wire: Wire, id_prefix: str) -> AsyncIterator[Streams]:
-    with ExitStack() as cleanup:
-        try:
-            child = process.start([block.program, *block.args], bare_environment(), None, True, cleanup)
-        except (OSError, ValueError) as error:
-            why = process.not_started(error, None)
-            kind = _KINDS.get(why.outcome, "transport")
-            raise ResolverError(kind, f"{block.program} could not be started: {why.cause}") from None
+    try:
+        server = Child([block.program, *block.args], bare_environment())
+    except (OSError, ValueError) as error:
+        why = process.not_started(error, None)
+        kind = _KINDS.get(why.outcome, "transport")
+        raise ResolverError(kind, f"{block.program} could not be started: {why.cause}") from None
+    with server:
+        child = server.process
         assert child.stdin and child.stdout and child.stderr
         deliver, incoming = anyio.create_memory_object_stream[SessionMessage | Exception]()
         outgoing, unsent = anyio.create_memory_object_stream[SessionMessage]()
         lines = _Lines(wire, id_prefix)
 
-        async def watch() -> None:
-            # A grandchild could hold the pipe open after the server has gone.
-            while child.poll() is None:
-                await anyio.sleep(0.05)
-            process.kill(child)
-
         async with deliver, incoming, outgoing, unsent, anyio.create_task_group() as tasks:
             tasks.start_soon(lines.read, child.stdout, deliver)
             tasks.start_soon(lines.write, child.stdin, unsent)
             tasks.start_soon(_drop, child.stderr)
-            tasks.start_soon(watch)
             yield incoming, outgoing
             tasks.cancel_scope.cancel()
 

@@ -13,7 +13,8 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from reason_contracts.config import LocalMcp, RemoteMcp
 from reason_contracts.failures import ResolverError
-from reason_resolvers import mcp_http, mcp_session, mcp_stdio, oauth_tokens, process
+from reason_resolvers import mcp_http, mcp_session, mcp_stdio, oauth_tokens
+from reason_resolvers.child import ending_children
 from reason_resolvers.mcp_wire import Wire, over_wire
 
 # With no handler, Python would print the SDK's tracebacks. "client" is its session's logger.
@@ -34,7 +35,7 @@ def call_tool(block: LocalMcp | RemoteMcp, provenance: Mapping[str, Any]) -> Cal
     try:
         if not block.read_only or block.tool not in block.allowed_tools:
             raise ResolverError("policy_denied", f'"{block.tool}" must be in allowed_tools, with read_only true')
-        with process.ending_children():
+        with ending_children():
             if isinstance(block, LocalMcp):
                 return over_wire(block, partial(_local, block, provenance))
             return over_wire(block, partial(_remote, block, provenance))

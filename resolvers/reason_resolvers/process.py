@@ -4,14 +4,14 @@ import errno
 import math
 import os
 import selectors
-import signal
 import subprocess
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from typing import IO, Any, Literal, NamedTuple
+from contextlib import contextmanager, suppress
+from typing import IO, Literal, NamedTuple
+
+from reason_resolvers.child import Child
 
 Outcome = Literal["exited", "missing_program", "not_executable", "not_started", "timed_out", "too_much_output"]
 Echo = Callable[[bytes], object]
@@ -19,11 +19,6 @@ Echo = Callable[[bytes], object]
 _CHUNK = 2**16
 _LARGEST_PIPE = 2**20
 _POLL_SECONDS = 0.002
-_REAP_SECONDS = 0.2
-
-_running: set["subprocess.Popen[bytes]"] = set()
-# Each thread that is starting a child, and the signals that it has put off until the child is known.
-_starting: dict[int, list[int]] = {}
 
 
 class Captured(NamedTuple):
@@ -55,8 +50,9 @@ def run(
     overflow: Literal["end", "trim"] = "end",
     echo: tuple[Echo, Echo] | None = None,
     keep_stderr: bool = True,
+    supervised: bool = True,
 ) -> Finished:
-    """Run `command` with no shell, and end its whole process group afterwards.
+    """Run `command` with no shell, and end whatever it started afterwards. `supervised` is as for `Child`.
 
     With `stdin=None` the child reads this process's own. `max_output` bounds each stream: past it, "end" ends the
     child and "trim" keeps the head and the tail. `echo` is given all of stdout and stderr as they come.
@@ -64,88 +60,25 @@ def run(
     deadline = math.inf if timeout is None else time.monotonic() + timeout
     if not command:
         return Finished("missing_program", cause="the command is empty")
-    with ending_children(), ExitStack() as cleanup:
-        try:
-            child = start(command, env, cwd, stdin is not None, cleanup)
-        except (OSError, ValueError) as error:
-            return not_started(error, cwd)
+    try:
+        child = Child(command, env, cwd, piped_input=stdin is not None, supervised=supervised)
+    except (OSError, ValueError) as error:
+        return not_started(error, cwd)
+    with child:
         out, err = (
             _Stream(pipe, max_output, show)
-            for pipe, show in zip((child.stdout, child.stderr), echo or (None, None), strict=True)
+            for pipe, show in zip((child.process.stdout, child.process.stderr), echo or (None, None), strict=True)
             if pipe
         )
         bounded = (out, err)[: 1 + keep_stderr] if overflow == "end" else ()
-        outcome = _exchange(child, stdin or b"", (out, err), deadline, bounded)
-        kill(child)
+        outcome = _exchange(child.process, stdin or b"", (out, err), deadline, bounded)
+        child.stop()
         out.drain()
         err.drain()
-    if outcome == "exited" and any(stream.overflowed for stream in bounded):
-        outcome = "too_much_output"
-    return Finished(
-        outcome,
-        child.returncode if outcome == "exited" else None,
-        out.captured(),
-        err.captured() if keep_stderr else Captured(),
-    )
-
-
-@contextmanager
-def ending_children() -> Iterator[None]:
-    """End every child on Ctrl-C, SIGTERM or SIGHUP, and then let the signal do what it would have.
-
-    Only the main thread can catch signals, so it holds this around threads that call `run`.
-    """
-    previous: dict[int, Any] = {}
-
-    def handle(number: int, frame: Any) -> None:
-        if (put_off := _starting.get(threading.get_ident())) is not None:
-            put_off.append(number)
-            return
-        patience = time.monotonic() + _REAP_SECONDS
-        while _starting and time.monotonic() < patience:
-            time.sleep(_POLL_SECONDS)
-        for child in _running.copy():
-            kill(child)
-        if callable(previous[number]):
-            previous[number](number, frame)
-        else:
-            signal.signal(number, signal.SIG_DFL)
-            signal.raise_signal(number)
-
-    try:
-        for name in ("SIGINT", "SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ():
-            if (number := getattr(signal, name, None)) and signal.getsignal(number) not in (signal.SIG_IGN, None):
-                previous[number] = signal.getsignal(number)
-                signal.signal(number, handle)
-        yield
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
-
-
-def start(
-    command: Sequence[str], env: Mapping[str, str], cwd: str | os.PathLike[str] | None, fed: bool, cleanup: ExitStack
-) -> "subprocess.Popen[bytes]":
-    pipe = subprocess.PIPE
-    _starting[threading.get_ident()] = []
-    try:
-        # A session, since a mere group would be stopped when it read the terminal.
-        child = subprocess.Popen(
-            list(command),
-            0,
-            stdin=pipe if fed else None,
-            stdout=pipe,
-            stderr=pipe,
-            env=env,
-            cwd=cwd,
-            start_new_session=True,
-        )
-        _running.add(child)
-        cleanup.callback(_release, child)
-        return child
-    finally:
-        for number in _starting.pop(threading.get_ident()):
-            signal.raise_signal(number)
+        if outcome == "exited" and any(stream.overflowed for stream in bounded):
+            outcome = "too_much_output"
+        exit_code = child.exit_code() if outcome == "exited" else None
+    return Finished(outcome, exit_code, out.captured(), err.captured() if keep_stderr else Captured())
 
 
 def not_started(error: OSError | ValueError, cwd: str | os.PathLike[str] | None) -> Finished:
@@ -157,23 +90,6 @@ def not_started(error: OSError | ValueError, cwd: str | os.PathLike[str] | None)
         return Finished("missing_program", cause=str(error.strerror))
     refused = error.errno in (errno.EACCES, errno.EPERM, errno.ENOEXEC)
     return Finished("not_executable" if refused else "not_started", cause=str(error.strerror))
-
-
-def kill(child: "subprocess.Popen[bytes]") -> None:
-    with suppress(OSError):
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
-        else:
-            os.killpg(child.pid, signal.SIGKILL)
-
-
-def _release(child: "subprocess.Popen[bytes]") -> None:
-    kill(child)
-    _running.discard(child)
-    for pipe in filter(None, (child.stdin, child.stdout, child.stderr)):
-        pipe.close()
-    with suppress(subprocess.TimeoutExpired):
-        child.wait(_REAP_SECONDS)
 
 
 class _Stream:

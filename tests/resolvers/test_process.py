@@ -63,13 +63,14 @@ def test_overflow_ends_the_child_or_is_trimmed():
     assert len(seen.split()) == 100_000
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 @pytest.mark.parametrize("call", ["go()", "with ending_children(): t = Thread(target=go); t.start(); t.join()"])
 def test_a_signal_ends_the_group(number, call):
     script = f"""
 import os, signal
 from threading import Thread
-from reason_resolvers.process import run, ending_children
+from reason_resolvers.child import ending_children
+from reason_resolvers.process import run
 signal.signal(signal.SIGINT, signal.default_int_handler)
 go = lambda: run(["sh", "-c", "sleep 60 & echo $!; wait"], env=os.environ, echo=(lambda b: os.write(1, b),) * 2)
 {call}
