@@ -175,22 +175,23 @@ def _claims(sentence: _Sentence, path: str, every_sentence: bool) -> Iterator[Ca
             yield CandidateClaim(
                 statement=words or comment.check, fault=comment.fault, location=f"{path}:{comment.line}"
             )
-    if checks:
-        yield CandidateClaim(statement=words, check=_together(checks), location=location)
-    elif not sentence.comments and (words if every_sentence else _has_digits(sentence.words)):
+    for check in _together(checks):
+        yield CandidateClaim(statement=words, check=check, location=location)
+    if not sentence.comments and (words if every_sentence else _has_digits(sentence.words)):
         yield CandidateClaim(statement=words, location=location)
 
 
-def _together(checks: list[str]) -> str:
-    if len(checks) == 1:
-        return checks[0]
-    for check in checks:
-        try:
+def _together(checks: list[str]) -> list[str]:
+    """One check for them all. If any cannot be parsed they stay apart, so that it hides no false one."""
+    joined = " and ".join(f"({check})" for check in checks)
+    if len(checks) < 2:
+        return checks
+    try:
+        for check in (*checks, joined):
             parse_check(check)
-        except Refused:
-            # Joined to the others, its stray brackets could pair up.
-            return check
-    return " and ".join(f"({check})" for check in checks)
+    except Refused:
+        return checks
+    return [joined]
 
 
 def _has_digits(words: str) -> bool:

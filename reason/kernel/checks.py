@@ -1,6 +1,5 @@
 """Deciding one check against the ground."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from reason.kernel.explanation import Explanation
@@ -11,7 +10,7 @@ from reason.kernel.language.parser import parse_check
 from reason.kernel.language.syntax import Keys, Node
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Truth, Value
-from reason.kernel.language.work import Work
+from reason.kernel.language.work import Budget, Work
 from reason_contracts.claims import Witness
 
 _UNREAD = Undecided("reads_no_evidence", "constants alone decide this check", "make it depend on the evidence")
@@ -26,10 +25,10 @@ class Decision(NamedTuple):
     lacking: tuple[str, ...] = ()
 
 
-def evaluate(tree: Node, ground: Ground, steps: Callable[[], int], *, owners: bool) -> tuple[Value, Explanation]:
+def evaluate(tree: Node, ground: Ground, budget: Budget, *, owners: bool) -> tuple[Value, Explanation]:
     namespace = ground.namespace
     read = namespace.read_public if ground.has_private and not owners else namespace.read
-    evaluation = Evaluation(read, ground.definitions, Work(steps))
+    evaluation = Evaluation(read, ground.definitions, Work(budget))
     try:
         return evaluation.value(tree), Explanation(tree, evaluation.values, ground)
     except Refused as refused:
@@ -39,12 +38,12 @@ def evaluate(tree: Node, ground: Ground, steps: Callable[[], int], *, owners: bo
         raise
 
 
-def decide_check(check: str, words: str | None, ground: Ground, steps: Callable[[], int], *, owners: bool) -> Decision:
+def decide_check(check: str, words: str | None, ground: Ground, budget: Budget, *, owners: bool) -> Decision:
     """`words` is what the proposer says that the check shows. Raises Refused for a check that cannot stand."""
     tree = parse_check(check)
-    value, explanation = evaluate(tree, ground, steps, owners=owners)
+    value, explanation = evaluate(tree, ground, budget, owners=owners)
     truth = value if type(value) is bool else as_truth(value)
-    if type(truth) is bool and constants_decide(tree, ground, steps):
+    if type(truth) is bool and constants_decide(tree, ground, budget):
         return Decision(_UNREAD)
     if owners and ground.has_private and explanation.reads_private():
         return Decision(without_values(truth), explanation.evidence_ids())
@@ -67,5 +66,5 @@ def _unread(_: Keys) -> Undecided:
     return _UNREAD
 
 
-def constants_decide(tree: Node, ground: Ground, steps: Callable[[], int]) -> bool:
-    return type(Evaluation(_unread, ground.definitions, Work(steps)).value(tree)) is not Undecided
+def constants_decide(tree: Node, ground: Ground, budget: Budget) -> bool:
+    return type(Evaluation(_unread, ground.definitions, Work(budget)).value(tree)) is not Undecided

@@ -17,7 +17,6 @@ from reason.kernel.language.syntax import Node
 from reason.kernel.language.tables import Selection
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Value, Written, digits, show
-from reason.kernel.language.work import allowance
 from reason.kernel.statements import figures_in
 
 NO_VALUE_YET = " is not null"
@@ -40,14 +39,14 @@ _SELECTING = CONDITIONS - COMPARISONS - {"and", "or", "not"} | {
 }
 
 
-def completed(expression: str, ground: Ground, claims: int) -> str:
+def completed(expression: str, ground: Ground) -> str:
     """A condition as it is; a value as a check that holds. Raises Undecided for what no answer can be made of."""
     try:
         tree = parse_expression(expression)
         _refuse_inventions(tree, _given_numbers(ground.brief.task))
         if tree.op in CONDITIONS:
             return expression
-        value, _ = evaluate(tree, ground, lambda: allowance(ground.size, claims), owners=False)
+        value, _ = evaluate(tree, ground, ground.budget(), owners=False)
     except Refused:
         return expression
     source = expression.strip()

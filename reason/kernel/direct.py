@@ -39,7 +39,7 @@ def decide_directly(claim: Claim, sources: Mapping[str, Source]) -> bool:
     first, keys = _keys(name)
     if first is None or first not in sources:
         return False
-    value, evidence_ids, label, _, _, _ = sources[first]
+    value, evidence_ids, label = sources[first][:3]
     for key in keys:
         if (type(value) is not dict and (type(value) is not Record or key in value.behind)) or key not in value:
             return False

@@ -6,6 +6,7 @@ from functools import cached_property
 from reason.kernel.language.syntax import CONSTANTS, Node
 from reason.kernel.language.undecided import Refused
 from reason.kernel.language.values import loose_name
+from reason.kernel.language.work import Budget
 from reason.kernel.namespace import Namespace, Source
 from reason_contracts.codec import to_json, unstructure
 from reason_contracts.failures import InputError
@@ -32,13 +33,19 @@ class Ground:
         return Namespace(self.brief, self._sources)
 
     @cached_property
-    def size(self) -> int:
-        """The evidence's size in bytes, which sets how many steps a check may take."""
+    def _public_bytes(self) -> int:
         brief = self.brief
         inline = to_json(
             [brief.data, brief.documents, [unstructure(r.result) or r.facts for r in brief.evidence]], indent=0
         )
-        return len(inline) + sum(record.file.size for record in brief.evidence if record.file)
+        return len(inline) + sum(source.size for source in self._sources.values() if not source.private)
+
+    def budget(self, claims: int = 1) -> Budget:
+        """For a proposer. Where its checks ran out of steps would tell it the size of private evidence."""
+        return Budget(lambda: self._public_bytes, claims)
+
+    def owners_budget(self) -> Budget:
+        return Budget(lambda: self._public_bytes + sum(s.size for s in self._sources.values() if s.private))
 
     @cached_property
     def evidence_ids(self) -> frozenset[str]:

@@ -1,13 +1,13 @@
 """The one call by which every command reaches a verdict."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from reason.kernel.direct import decide_directly
 from reason.kernel.ground import Ground, owners_mistake, required_checks
 from reason.kernel.language.undecided import Refused, Undecided
-from reason.kernel.language.work import allowance
+from reason.kernel.language.work import Budget
 from reason.kernel.materialize import materialize, sound_inferences
 from reason.kernel.receipts import apply_receipts, restate
 from reason.kernel.validation import receipt_flaws, refuse
@@ -33,8 +33,9 @@ def verdict_from(states: set[str]) -> Verdict:
 
 
 def required_open(claims: Iterable[Claim]) -> int:
-    """How many of the owner's checks and hypotheses are undecided."""
-    return sum(claim.required and claim.state in ("assumed", "unknown") for claim in claims)
+    """How many undecided claims fail even `--fail-on reject`: the owner's, and any that others crowded out."""
+    undecided = (claim for claim in claims if claim.state in ("assumed", "unknown"))
+    return sum(claim.required or any(p.code == "crowded_out" for p in claim.problems) for claim in undecided)
 
 
 def _receipt(verifier: str, claim: Claim, holds: bool, evidence_ids: tuple[str, ...]) -> Receipt:
@@ -76,6 +77,10 @@ class Judgement:
             self.receipt_subjects = apply_receipts(receipts, self.claims)
         self.verdict = verdict_of(self.claims)
 
+    @cached_property
+    def _budget(self) -> Budget:
+        return self._ground.budget(len(self.candidate.claims))
+
     def __repr__(self) -> str:
         return f"<Judgement {self.verdict}: {len(self.claims)} claims>"
 
@@ -98,15 +103,13 @@ class Judgement:
         return keys
 
     def _decide(self, claim: Claim) -> None:
-        def steps() -> int:
-            return allowance(self._ground.size, 1 if claim.required else len(self.candidate.claims))
-
-        by_check = None if claim.check is None else self._check(claim, claim.check, steps)
+        budget = self._ground.owners_budget() if claim.required else self._budget
+        by_check = None if claim.check is None else self._check(claim, claim.check, budget)
         by_proposition = None
         if claim.proposition is not None:
             from reason.kernel.propositions import decide_proposition
 
-            by_proposition = decide_proposition(claim.proposition, self._ground, steps, owners=claim.required)
+            by_proposition = decide_proposition(claim.proposition, self._ground, budget, owners=claim.required)
             if type(by_proposition.truth) is bool:
                 restate(claim)
         self._decisions[claim.id] = by_check, by_proposition
@@ -124,11 +127,11 @@ class Judgement:
         else:
             claim.state, claim.problems = ("supported", ()) if truth else ("contradicted", (_FALSE,))
 
-    def _check(self, claim: Claim, check: str, steps: Callable[[], int]) -> "Decision":
+    def _check(self, claim: Claim, check: str, budget: Budget) -> "Decision":
         from reason.kernel.checks import Decision, decide_check
 
         try:
-            return decide_check(check, claim.proposed_statement, self._ground, steps, owners=claim.required)
+            return decide_check(check, claim.proposed_statement, self._ground, budget, owners=claim.required)
         except Refused as refused:
             if claim.required and refused.reason.code == "invalid_check":
                 raise owners_mistake("the check", check, refused) from None

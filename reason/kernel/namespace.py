@@ -16,7 +16,10 @@ ABSENT: Value = object()
 
 
 class Source(NamedTuple):
-    """What one name offers. `label` says where it came from, and `notes` what its reader set aside."""
+    """What one name offers.
+
+    `label` says where it came from, `notes` what its reader set aside, and `size` how many bytes its files have.
+    """
 
     value: Value
     evidence_ids: tuple[str, ...]
@@ -24,6 +27,7 @@ class Source(NamedTuple):
     private: bool = False
     notes: tuple[str, ...] = ()
     metadata: Metadata = Metadata()
+    size: int = 0
 
 
 class Namespace:

@@ -1,7 +1,6 @@
 """Propositions: a key and a value, compared letter for letter with each source that holds the key."""
 
 import re
-from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from reason.kernel.language.numbers import split
 from reason.kernel.language.syntax import Node
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Value, show, unfit
+from reason.kernel.language.work import Budget
 from reason.kernel.namespace import walk
 from reason_contracts.claims import Witness
 from reason_contracts.inputs import Metadata, Proposition
@@ -65,10 +65,10 @@ def holdings(key: str, ground: Ground, *, guarded: bool = False) -> list[Holding
     return found
 
 
-def decide_proposition(proposition: Proposition, ground: Ground, steps: Callable[[], int], *, owners: bool) -> Decision:
+def decide_proposition(proposition: Proposition, ground: Ground, budget: Budget, *, owners: bool) -> Decision:
     key, keys = proposition.key, tuple(proposition.key.split("."))
     try:
-        value, explanation = evaluate(Node("path", (), keys), ground, steps, owners=owners)
+        value, explanation = evaluate(Node("path", (), keys), ground, budget, owners=owners)
     except Refused as refused:
         return Decision(refused.reason)
     private = ground.has_private and explanation.reads_private()
@@ -76,7 +76,7 @@ def decide_proposition(proposition: Proposition, ground: Ground, steps: Callable
         return Decision(Undecided("unqualified_evidence", f"{key} is private", "only the owner can test it"))
     found = holdings(key, ground, guarded=True)
     if keys[0] in ground.definitions and _is_single(value):
-        if constants_decide(explanation.tree, ground, steps):
+        if constants_decide(explanation.tree, ground, budget):
             return Decision(Undecided("reads_no_evidence", f"{key} is a constant", "name a key of the evidence"))
         found = [Holding(explanation.evidence_ids(), "definition", value, Metadata())]
 

@@ -87,7 +87,10 @@ def _take_done(file: BinaryIO, path: str, lines: Iterator[Line], counts: Counter
 
 
 def _is_required_and_open(claim: Any) -> bool:
-    return isinstance(claim, dict) and bool(claim.get("required")) and claim.get("state") != "supported"
+    match claim:
+        case {"required": True, "state": "assumed" | "unknown"} | {"problems": [{"code": "crowded_out"}]}:
+            return True
+    return False
 
 
 def stamp_of(results: Path) -> Path:

@@ -113,9 +113,8 @@ def read_files(
         reading = Reading(reading.value)
     label = files[0].path if len(files) == 1 else f"{files[0].path} and {len(files) - 1:,} more"
     ids = tuple(sorted(record.id for record in records))
-    return Loaded(
-        Source(reading.value, ids, label, private, reading.notes), tuple(records), contents, Path(files[0].root)
-    )
+    source = Source(reading.value, ids, label, private, reading.notes, size=sum(len(file.data) for file in files))
+    return Loaded(source, tuple(records), contents, Path(files[0].root))
 
 
 def _read_folder(files: Sequence[File], readers: Sequence[str]) -> Reading:

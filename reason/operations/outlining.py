@@ -22,7 +22,6 @@ from reason.kernel.language.syntax import CONSTANTS
 from reason.kernel.language.tables import Row, Selection, Table
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Value, digits, show
-from reason.kernel.language.work import allowance
 from reason.operations.checking import check, fresh
 from reason.operations.loading import Evidence
 from reason_contracts.results import Computed, Field, Offer, Outline
@@ -38,7 +37,7 @@ def compute(expression: str, evidence: Evidence) -> Computed:
     evidence = fresh(evidence)
     try:
         tree = parse_expression(expression)
-        value, explanation = evaluate(tree, evidence, lambda: allowance(evidence.size, 1), owners=False)
+        value, explanation = evaluate(tree, evidence, evidence.budget(), owners=False)
     except Refused as refused:
         raise owners_mistake("the expression", expression, refused) from None
     plain = attempt(_plain, value)

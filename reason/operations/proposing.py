@@ -133,7 +133,7 @@ def _with_values(
     claims = [attrs.evolve(c, location=None) for c in candidate.claims if isinstance(c, CandidateClaim)]
     for claim in claims:
         try:
-            check = claim.check and completed(answer.without_casts(claim.check), evidence, len(claims))
+            check = claim.check and completed(answer.without_casts(claim.check), evidence)
         except Undecided as undecided:
             claim.fault = f"{undecided.message}; {undecided.problem().hint}"
             continue

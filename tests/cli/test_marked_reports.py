@@ -38,6 +38,7 @@ def test_sentences_become_claims_that_verify(shell):
         ("r.md:10", "failed | 5", False),
         ("r.md:12", "All 12 ran.", True),
         ("r.md:14", "Both hold.", "invalid_check"),
+        ("r.md:14", "Both hold.", True),
     ]
     assert shell.json("verify", "a.json")[1]["valid"]
 

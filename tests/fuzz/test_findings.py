@@ -14,7 +14,7 @@ TABLES = [
     ("a\n2026-03-04 13:00 am\n", 't[0].a < "2026-03-04 02:00"', "type_mismatch"),
     ("a\n2026-03-04 13:00 pm\n", 't[0].a > "2026-03-04 12:59"', True),
     ("a\n2026-03-04 10:00+05:99\n", 't[0].a < "2026-03-04 04:00Z"', "type_mismatch"),
-    (FINE_TIMES, "t[0].at >= t[1].at", "ambiguous_value"),
+    (FINE_TIMES, "t[0].at >= t[1].at", False),
     (FINE_TIMES, "t[1].at >= t[2].at", True),
     ('a,b\nx,"100\n200"\n', "t[0].b == 100200", "type_mismatch"),
     ('a,b\nx,"100\t200"\n', "t[0].b == 100200", "type_mismatch"),

@@ -4,7 +4,7 @@ import reason
 from reason.kernel.language.documents import Document
 from reason.kernel.language.quotes import quote
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.work import Work
+from reason.kernel.language.work import Budget, Work
 
 REPORT = """Annual report
 
@@ -86,7 +86,7 @@ def test_a_statement_may_say_no_more_than_its_quote():
 def test_pages_can_leave_a_missing_quote_undecided(unread, words, cause):
     document = Document("r.pdf", "Then sales\nPage 1\nrose sharply.", page_starts=[0, 18], unread_pages=unread)
     with pytest.raises(Undecided) as raised:
-        quote(Work(lambda: 10_000), document, words)
+        quote(Work(Budget(lambda: 0)), document, words)
     assert cause in raised.value.message
 
 

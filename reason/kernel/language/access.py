@@ -93,12 +93,12 @@ def as_set(work: Work, value: Value) -> Set:
     """`value` as a set, indexed once for the whole check."""
     if isinstance(value, Set):
         return value
-    if id(value) not in work.indexes:
+    if id(value) not in work.kept:
         work.handle(value)
         selection = items_of(value)
         # The value is kept beside its index, so that its id cannot pass to another.
-        work.indexes[id(value)] = Set(selection.items.values, selection.doubt, work.spend), value
-    return work.indexes[id(value)][0]  # type: ignore[no-any-return]
+        work.kept[id(value)] = Set(selection.items.values, selection.doubt, work.spend), value
+    return work.kept[id(value)][0]  # type: ignore[no-any-return]
 
 
 def contains(work: Work, item: Value, container: Value) -> bool:

@@ -20,7 +20,7 @@ from reason.kernel.language.comparison import (
     refuse_version_order,
     settled,
 )
-from reason.kernel.language.dates import is_version, read_date
+from reason.kernel.language.dates import is_version, kind_of_moment, read_date
 from reason.kernel.language.documents import Document
 from reason.kernel.language.sets import identity
 from reason.kernel.language.tables import Row, Selection, pick
@@ -164,7 +164,7 @@ def _ranked(selection: Selection) -> tuple[Sequence[Value], Sequence[Value]]:
         ranks, units = zip(*map(numbers.split, ranked), strict=True)
         reduce(numbers.shared_unit, dict.fromkeys(units))
         return ranked, ranks
-    if len({(type(value), bool(getattr(value, "tzinfo", None))) for value in ranked}) > 1:
+    if len(set(map(kind_of_moment, ranked))) > 1:
         raise Undecided("type_mismatch", "the items are not all of one kind", "convert each, as with date(x)")
     return ranked, ranked
 

@@ -22,7 +22,7 @@ _ANSWERS_KEPT = 16
 
 def over_columns(name: str, work: Work, arguments: list[Value], rows: int) -> Value:
     operation = OPERATIONS[name]
-    work.spend(rows)
+    work.spend(rows * max(len(arguments) - 1, 1))
     for argument in arguments:
         if operation.walks:
             work.handle_each(argument) if isinstance(argument, Column) else work.handle(argument, rows)

@@ -1,10 +1,12 @@
 """Reading text as a date or a version."""
 
+import operator
 import re
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partialmethod
 
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Number, Value, show, style_of, unfit
@@ -22,6 +24,36 @@ _LAYOUTS = (
     rf"{_WEEKDAY}{_DAY}(?:\s+of)?[-/\s]*(?P<month>[a-z]{{3,9}})\.?[-/,\s]+(?P<year>\d{{4}}|\d\d)",
     rf"{_WEEKDAY}(?P<month>[a-z]{{3,9}})\.?[-\s]+{_DAY}[-,\s]+(?P<year>\d{{4}})",
 )
+
+
+class PreciseTime(datetime):
+    """A time with digits past the microsecond, which a `datetime` would drop. `rest` is them, in microseconds."""
+
+    rest: Decimal
+
+    def _compared(self, other: Value, relation: Callable[[Value, Value], bool]) -> bool:
+        if datetime.__eq__(self, other) is True:
+            return relation(self.rest, _rest(other))
+        return getattr(datetime, f"__{relation.__name__}__")(self, other)  # type: ignore[no-any-return]
+
+    __eq__, __ne__, __lt__, __le__, __gt__, __ge__ = (
+        partialmethod(lambda self, other, relation: self._compared(other, relation), relation=relation)
+        for relation in (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
+    )
+    __hash__ = datetime.__hash__
+
+    def __str__(self) -> str:
+        text = self.isoformat(" ", "microseconds")
+        return f"{text[:26]}{format(self.rest, 'f')[2:]}{text[26:]}"
+
+
+def _rest(moment: Value) -> Decimal:
+    return moment.rest if type(moment) is PreciseTime else Decimal(0)
+
+
+def kind_of_moment(value: Value) -> tuple[type, bool]:
+    """Two moments can be ordered as they are only if this is the same: day or time, and with a zone or not."""
+    return datetime if isinstance(value, datetime) else type(value), bool(getattr(value, "tzinfo", None))
 
 
 @lru_cache(maxsize=16_384)
@@ -57,7 +89,12 @@ def _moment(parts: dict[str, str], day: str, month: str) -> date | None:
         if int(hour) > 12 and hours != int(hour):
             return None
         zone = "Z" if parts["zone"] in ("z", "utc", "gmt") else parts["zone"] or ""
-        return datetime.fromisoformat(f"{day_only}T{hours:02}:{rest}{zone}")
+        spelling, finer = f"{day_only}T{hours:02}:{rest}{zone}", rest[len("00:00.000000") :].rstrip("0")
+        if not finer:
+            return datetime.fromisoformat(spelling)
+        moment = PreciseTime.fromisoformat(spelling)
+        moment.rest = Decimal(f"0.{finer}")
+        return moment
     except ValueError:
         return None
 
@@ -86,16 +123,9 @@ def as_date(value: Value) -> date:
     return moment.date() if isinstance(moment, datetime) else moment
 
 
-def _past_microseconds(value: Value) -> list[str]:
-    """The digits of a second that a `datetime` drops."""
-    return re.findall(r":\d\d[.,]\d{6}(\d*[1-9])", str(value))
-
-
 def comparable_moments(left: Value, right: Value) -> tuple[date, date]:
     first, second = as_moment(left), as_moment(right)
     if isinstance(first, datetime) and isinstance(second, datetime):
-        if first == second and _past_microseconds(left) != _past_microseconds(right):
-            raise Undecided("ambiguous_value", f"both times are {first} to the microsecond", "use exact(a, b)")
         if (first.tzinfo is None) == (second.tzinfo is None):
             return first, second
         if abs(first.date() - second.date()) <= timedelta(days=2):
@@ -107,11 +137,10 @@ def comparable_moments(left: Value, right: Value) -> tuple[date, date]:
 
 def days(start: Value, end: Value) -> Number:
     first, second = as_moment(start), as_moment(end)
-    if type(first) is not type(second) or (
-        isinstance(first, datetime) and isinstance(second, datetime) and bool(first.tzinfo) != bool(second.tzinfo)
-    ):
+    if kind_of_moment(first) != kind_of_moment(second):
         raise Undecided("ambiguous_value", f"{first} and {second} are not alike in time and zone", "use date(x)")
-    return Fraction((second - first) // timedelta(microseconds=1), 86_400_000_000)
+    microseconds = (second - first) // timedelta(microseconds=1) + Fraction(_rest(second)) - Fraction(_rest(first))
+    return microseconds / 86_400_000_000
 
 
 def is_version(value: Value) -> bool:

@@ -14,7 +14,7 @@ from reason.kernel.language.sets import Index
 from reason.kernel.language.syntax import Keys, Loop, Node
 from reason.kernel.language.tables import Column, Passing, Selection
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import Value, show
+from reason.kernel.language.values import Value, Written, show
 from reason.kernel.language.work import Work
 from reason_contracts.failures import suggest
 
@@ -65,6 +65,11 @@ class Evaluation:
         elif op == "each":
             result = self._each(node, frame)
         else:
+            if op == "matches" and type(node.args[1].value) is Written:
+                from reason.kernel.language import patterns
+
+                # A faulty pattern is refused even if no row is left to try it on.
+                patterns.prepare(self.work, str(node.args[1].value))
             result = self._operate(op, [self.value(arg, frame) for arg in node.args], frame)
         known[node] = result
         return result
@@ -79,6 +84,7 @@ class Evaluation:
         if frame is not _OUTSIDE and any(isinstance(argument, Column) for argument in arguments):
             return over_columns(op, self.work, arguments, frame.rows)
         operation = OPERATIONS[op]
+        self.work.spend(len(arguments))
         if operation.walks:
             for argument in arguments:
                 if type(argument) is not int:

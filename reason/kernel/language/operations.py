@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from typing import NamedTuple
 
@@ -77,7 +77,19 @@ def _subtract(left: Value, right: Value) -> Value:
 
 def _on_demand(module: str, name: str) -> Callable[..., Value]:
     """A function of a module that most runs never need, and so do not load."""
-    return lambda *arguments: getattr(import_module(f"{__package__}.{module}"), name)(*arguments)
+    function = cache(lambda: getattr(import_module(f"{__package__}.{module}"), name))
+    return lambda *arguments: function()(*arguments)
+
+
+def _arithmetic(function: Callable[..., Value], arity: tuple[int, int] = (1, 1)) -> Operation:
+    """An operation that pays for the digits of what it takes and gives."""
+
+    def compute(work: Work, *arguments: Value) -> Value:
+        result = attempt(function, *arguments)
+        work.handle_digits((*arguments, result))
+        return result
+
+    return Operation(compute, arity, metered=True)
 
 
 OPERATORS = {
@@ -93,16 +105,16 @@ OPERATORS = {
     "not in": Operation(lambda *arguments: not access.contains(*arguments), walks=False, metered=True),
     "is": Operation(lambda value, _: value is None, walks=False),
     "is not": Operation(lambda value, _: value is not None, walks=False),
-    "+": Operation(partial(numbers.additive, operator.add)),
-    "-": Operation(_subtract),
-    "*": Operation(numbers.multiply),
-    "/": Operation(partial(numbers.divide, operator.truediv)),
-    "//": Operation(partial(numbers.divide, operator.floordiv)),
-    "%": Operation(partial(numbers.additive, operator.mod)),
-    "**": Operation(numbers.power),
+    "+": _arithmetic(partial(numbers.additive, operator.add)),
+    "-": _arithmetic(_subtract),
+    "*": _arithmetic(numbers.multiply),
+    "/": _arithmetic(partial(numbers.divide, operator.truediv)),
+    "//": _arithmetic(partial(numbers.divide, operator.floordiv)),
+    "%": _arithmetic(partial(numbers.additive, operator.mod)),
+    "**": _arithmetic(numbers.power),
     "&": Operation(lambda left, right: Set.those(*_sets(left, right), held=True)),
     "|": Operation(lambda left, right: Set.union(*_sets(left, right))),
-    "negate": Operation(numbers.negate),
+    "negate": _arithmetic(numbers.negate),
     "get": Operation(access.get, walks=False),
     "slice": Operation(access.part),
     "unpack": Operation(access.unpack, walks=False),
@@ -120,9 +132,9 @@ FUNCTIONS = {
     "max": Operation(partial(aggregates.extreme, max), (1, 1_000)),
     "mean": Operation(aggregates.mean),
     "median": Operation(aggregates.median),
-    "abs": Operation(numbers.absolute),
-    "round": Operation(numbers.rounded, (1, 2)),
-    "about": Operation(numbers.about, (2, 2)),
+    "abs": _arithmetic(numbers.absolute),
+    "round": _arithmetic(numbers.rounded, (1, 2)),
+    "about": _arithmetic(numbers.about, (2, 2)),
     "all": Operation(partial(aggregates.quantify, False)),
     "any": Operation(partial(aggregates.quantify, True)),
     "sorted": Operation(aggregates.in_order),
@@ -136,7 +148,7 @@ FUNCTIONS = {
     "days": Operation(dates.days, (2, 2)),
     "version": Operation(dates.as_version),
     "exact": Operation(texts.exact, (2, 2)),
-    "matches": Operation(texts.matches, (2, 2)),
+    "matches": Operation(_on_demand("patterns", "matches"), (2, 2), metered=True),
 }
 
 METHODS = {

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from keyword import kwlist
 
-from reason.kernel.language import numbers, texts
+from reason.kernel.language import numbers
 from reason.kernel.language.aggregates import counts_booleans
 from reason.kernel.language.operations import CONDITIONS, FUNCTIONS, METHODS
 from reason.kernel.language.syntax import CONSTANTS, Loop, Node, combine, comprehension
@@ -291,7 +291,6 @@ def _pattern(spelling: str) -> Written:
     body = body[3:-3] if body[:3] in ('"""', "'''") else body[1:-1]
     if "\\\\" in body and spelling[0] not in "rR":
         raise Refused("a doubled backslash in a pattern has two readings", 'write the pattern as r"..."')
-    texts.compiled(composed(body))
     return Written(composed(body))
 
 

@@ -12,7 +12,7 @@ from reason.kernel.language.prose import Prose
 from reason.kernel.language.texts import as_text
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, show, unfit
-from reason.kernel.language.work import Work
+from reason.kernel.language.work import Budget, Work
 from reason_contracts.claims import Witness
 
 _DIGITS = r"(?:\d|(?<![\w.])\.\d)(?:[.,:/'-]?\d)*"
@@ -154,7 +154,7 @@ def quoted(work: Work, source: Value, words: Value) -> str:
 def witness(source: Value, words: Value, label: str) -> Witness | None:
     """Where the words stand; or, if nowhere, the passage that shares the longest opening or ending with them."""
     documents, wanted = _documents(source), _words(words)
-    if found := _find(Work(lambda: 2**62), documents, wanted):
+    if found := _find(Work(Budget(lambda: 2**60)), documents, wanted):
         return _passage(*found, len(wanted.bare), label)
     nearest = [(*_longest_end(doc.prose, wanted), position) for position, doc in enumerate(documents[:200])]
     length, start, position = max(nearest, key=lambda near: near[0], default=(0, 0, 0))

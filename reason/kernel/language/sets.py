@@ -72,7 +72,7 @@ def _family(value: Value) -> object:
     """Scalars of one family fare alike against a value that resembles none of them. None: ask each."""
     if isinstance(value, str):
         number, day = attempt(read_number, value), attempt(read_date, value)
-        if type(number) is Undecided or type(day) is Undecided or type(day) is datetime or len(value) >= 100:
+        if type(number) is Undecided or type(day) is Undecided or isinstance(day, datetime) or len(value) >= 100:
             return None
         return type(value), number is not None and split(number)[1], type(day), folded(value) in BOOLEANS
     if is_numeric(value):

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from datetime import date
 from fractions import Fraction
-from functools import lru_cache
 
 from reason.kernel.language.comparison import attempt, first_decisive, is_numeric, settled
 from reason.kernel.language.dates import is_version
@@ -74,21 +73,3 @@ def has_end(test: Callable[[str, str], bool], value: Value, ends: Value) -> bool
 
 def exact(left: Value, right: Value) -> bool:
     return composed(as_text(left)) == composed(as_text(right))
-
-
-@lru_cache(maxsize=64)
-def compiled(pattern: str) -> Value:
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        return re2.compile(pattern.encode(errors="replace"), options)
-    except re2.error:
-        hint = "RE2 has no look-around or back-references; escape ( [ and \\ to match them"
-        raise Refused(f"{show(pattern)} is not an RE2 pattern", hint) from None
-
-
-def matches(value: Value, pattern: Value) -> bool:
-    subject = composed(as_text(value)).encode(errors="replace")
-    return compiled(str(as_text(pattern))).search(subject) is not None

@@ -21,6 +21,7 @@ _FIXES: dict[str, Fix] = {
     "reads_no_evidence": "check",
     "unchecked_statement": "check",
     "too_costly": "check",
+    "crowded_out": "check",
 }
 
 

@@ -1,40 +1,75 @@
 """What a check may cost. Work is counted from sizes, not timed, so it is the same on every machine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from fractions import Fraction
 
 from reason.kernel.language.tables import Column, Row, Rows, Selection, Table
 from reason.kernel.language.undecided import Refused
-from reason.kernel.language.values import Value
+from reason.kernel.language.values import Quantity, Value
 
 BASE_STEPS = 500_000
 STEPS_PER_BYTE = 4
-FULL_SHARES = 100
+FULL_ALLOWANCES = 100
 LEAST_STEPS = 1_000
 CHARACTERS_PER_STEP = 64
+_BITS_PER_STEP = 128
+_STEPS_PER_FRACTION = 2
+_FASTER = "filter earlier, or join two tables with `in` or `==` in place of nested loops"
 
 
-def allowance(evidence_bytes: int, claims: int) -> int:
-    """Each claim's steps. Past FULL_SHARES, claims split the pool evenly, so their order changes nothing."""
-    full = BASE_STEPS + STEPS_PER_BYTE * evidence_bytes
-    return max(LEAST_STEPS, full * FULL_SHARES // max(claims, FULL_SHARES))
+def allowance(evidence_bytes: int) -> int:
+    return BASE_STEPS + STEPS_PER_BYTE * evidence_bytes
+
+
+class Budget:
+    """The steps that some claims may take. Each gets the whole allowance until together they have used a hundred.
+
+    After that each gets an even share, which decides any cheap one. One that needs more is `crowded_out`.
+    """
+
+    __slots__ = ("_claims", "_evidence_bytes", "spent")
+
+    def __init__(self, evidence_bytes: Callable[[], int], claims: int = 1) -> None:
+        self._evidence_bytes, self._claims, self.spent = evidence_bytes, claims, 0
+
+    def limit(self) -> tuple[int, bool]:
+        """The next check's steps, and whether that is the whole allowance."""
+        whole = allowance(self._evidence_bytes())
+        if self._claims <= FULL_ALLOWANCES or self.spent < whole * FULL_ALLOWANCES:
+            return whole, True
+        return max(LEAST_STEPS, whole * FULL_ALLOWANCES // self._claims), False
 
 
 class Work:
-    """Counts one check's steps. The allowance is only asked for once a check is no longer trivial."""
+    """Counts one check's steps. Its limit is only asked for once it is no longer trivial.
 
-    __slots__ = ("_allowance", "_limit", "_spent", "indexes")
+    `kept` holds what the check has paid for and may use again, such as an index.
+    """
 
-    def __init__(self, allowance: Callable[[], int]) -> None:
-        self._allowance, self._limit, self._spent = allowance, LEAST_STEPS, 0
-        self.indexes: dict[int, Value] = {}
+    __slots__ = ("_budget", "_is_whole", "_limit", "_spent", "kept")
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._limit, self._spent = budget, LEAST_STEPS, 0
+        self._is_whole: bool | None = None
+        self.kept: dict[object, Value] = {}
 
     def spend(self, steps: int) -> None:
         self._spent += steps
-        if self._spent > self._limit:
-            self._limit = self._allowance()
-            if self._spent > self._limit:
-                hint = "filter earlier, or join two tables with `in` or `==` in place of nested loops"
-                raise Refused(f"the check takes more than {self._limit:,} steps", hint, "too_costly")
+        if self._spent > self._limit and self._is_whole is None:
+            self._limit, self._is_whole = self._budget.limit()
+        if self._spent <= self._limit:
+            self._budget.spent += steps
+        elif self._is_whole:
+            # The limit goes unsaid, since it follows from the size of the evidence, which may be private.
+            raise Refused("the check takes more steps than evidence of this size allows", _FASTER, "too_costly")
+        else:
+            message = "the claims before it used up the steps that one candidate may take"
+            raise Refused(message, "split the candidate, or make its checks cheaper", "crowded_out")
+
+    def handle_digits(self, values: Iterable[Value]) -> None:
+        """Pay for arithmetic on long numbers."""
+        self.spend(sum(map(_bits, values)) // _BITS_PER_STEP)
 
     def handle(self, value: Value, times: int = 1) -> None:
         """Pay for going through all of `value`, to any depth."""
@@ -60,3 +95,16 @@ class Work:
                 self.handle(value, times)
         elif Row not in column.types:
             self.spend(column.characters * times // CHARACTERS_PER_STEP)
+        if Fraction in column.types:
+            self.spend(len(column) * times * _STEPS_PER_FRACTION)
+            self.handle_digits(column.values)
+
+
+def _bits(value: Value) -> int:
+    """About how long a number is, written as a fraction."""
+    number = value.number if type(value) is Quantity else value
+    if type(number) is Decimal:
+        return 3 * (len(str(number)) + abs(number.adjusted()))
+    if type(number) is int or type(number) is Fraction:
+        return number.numerator.bit_length() + number.denominator.bit_length()
+    return 0
