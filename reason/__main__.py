@@ -7,7 +7,16 @@ import sys
 from contextlib import suppress
 
 
+def _fill_closed_streams() -> None:
+    """Otherwise the next file to be opened would take a closed stream's descriptor, and be written to in its place."""
+    for descriptor, (name, mode) in enumerate((("stdin", "r"), ("stdout", "w"), ("stderr", "w"))):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115 - it stays open to the end
+            os.set_inheritable(descriptor, True)
+
+
 def main() -> None:
+    _fill_closed_streams()
     # A run builds much that lives to its end. Searching that for cycles, and freeing it piece by
     # piece on the way out, would each take longer than the checks do.
     gc.set_threshold(2_000_000, 5, 5)

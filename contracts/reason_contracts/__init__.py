@@ -2,5 +2,5 @@
 
 __version__ = "0.1.0"
 # It goes up with any release in which a check could come out differently.
-ENGINE_VERSION = "1"
+ENGINE_VERSION = "2"
 CONTRACTS = {"artifact": "reasoning-artifact-v1", "candidate": "reasoning-candidate-v1", "config": "reason-config-v1"}

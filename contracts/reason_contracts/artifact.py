@@ -60,9 +60,20 @@ class CausalFinding:
     message: str
 
 
+@define
+class ReportRecord:
+    """The report that the claims were taken from, as it was."""
+
+    path: str
+    sha256: str
+
+
 @define(kw_only=True)
 class Artifact(Brief):
-    """The brief, and all that follows from it. It holds no verdict: that follows from the claims."""
+    """The brief, and all that follows from it. It holds no verdict: that follows from the claims.
+
+    `engine` names the rules that it was derived under. With none, it is 1.
+    """
 
     candidate_diagnostics: tuple[Diagnostic, ...] = ()
     verification_receipts: tuple[Receipt, ...] = ()
@@ -72,4 +83,6 @@ class Artifact(Brief):
     causal_findings: tuple[CausalFinding, ...] = ()
     claims: tuple[Claim, ...] = ()
     inferences: tuple[Inference, ...] = ()
+    report: ReportRecord | None = None
+    engine: str | None = None
     schema_version: Literal["reasoning-artifact-v1"] | None = None

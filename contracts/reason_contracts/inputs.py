@@ -67,19 +67,23 @@ class FileSpec(ReaderOptions):
     private: bool = False
 
 
-@define
+@define(kw_only=True)
 class FileRecord:
-    """Which bytes were read, and how. The content itself is not copied."""
+    """Which bytes were read, and how. The content itself is not copied, and a private file has no hash or size.
+
+    `unread` names what the same folder or glob could also have meant, and which leaves checks on it undecided.
+    """
 
     name: str
     path: str
-    sha256: str
-    size: int
+    sha256: str | None = None
+    size: int | None = None
     reader: str
     options: ReaderOptions | None = None
     private: bool | None = None
     merged: bool | None = None
     stale: bool | None = None
+    unread: tuple[str, ...] | None = None
 
 
 @define

@@ -9,7 +9,7 @@ from reason.cli.consulting import ModelFlags, proposing_options
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options
 from reason.cli.output import Output
 from reason.cli.researching import ResearchFlags, research_options, sources_option
-from reason.cli.saving import refuse_overwriting, saving_options
+from reason.cli.saving import artifact_saver, refuse_overwriting, saving_options
 from reason.cli.settings import ResolverFlags, load_settings, resolver_options
 from reason_contracts.failures import Exit, suggest
 
@@ -49,10 +49,9 @@ def ask_command(
       reason "How long is the warranty?" --library --sources 2 -o report.md
       reason ask --answer summary.md -e orders.csv --fail-on unknown
     """
-    from reason.evidence.reading import File
     from reason.operations import asking
-    from reason.operations.checking import prepare, save
-    from reason.operations.disk import read_bytes, shown, write_atomically
+    from reason.operations.checking import prepare, read_report
+    from reason.operations.destinations import ANSWER, Destination
     from reason.reports.research import corroboration_lines, markdown, recoded
 
     if task is None and prose is None:
@@ -67,26 +66,28 @@ def ask_command(
     research = ResearchFlags.taken_from(options)
     flags, resolver, side = ModelFlags.taken_from(options), ResolverFlags.taken_from(options), OwnersSide(**options)
     settings = load_settings(output, flags.run, resolver)
+    save = None if as_report else artifact_saver(save_to, sign)
+    report = Destination(save_to, ANSWER) if save_to and as_report else None
     evidence = side.load(prose, sign, *flags.context)
     read = [side.input, side.receipts, prose, sign, output.config, *flags.context]
-    refuse_overwriting(save_to, sign, evidence, [*read, *(research.files() if save_to else ())])
-    refuse_overwriting(flags.record, None, evidence, [*read, save_to])
+    refuse_overwriting(save_to, evidence, [*read, *(research.files() if save_to else ())])
+    refuse_overwriting(flags.record, evidence, [*read, save_to])
     manner, fetching = (
-        flags.manner(piped=not side.takes_stdin(*read))._replace(sources=research.sources),
+        flags.manner(evidence.private_files, piped=not side.takes_stdin(*read))._replace(sources=research.sources),
         asking.Fetching(resolver.resolver_facts, resolver.max_resolution_attempts),
     )
     evidence = evidence if task is None else asking.with_task(evidence, task)
-    audited = None if prose is None else File(read_bytes(prose), shown(prose))
+    audited, record = (None, None) if prose is None else read_report(prose, evidence)
     evidence = research.gather(output, evidence, settings, audited.text() if audited and not task else None)
     trial = prepare(side.checks, evidence, (), side.receipts or (), list(filter(None, (save_to, prose, flags.record))))
     with flags.model(output, settings) as model:
-        consulted = asking.consult(trial, model, settings, manner, fetching, audited)
+        consulted = asking.consult(trial._replace(report=record), model, settings, manner, fetching, audited)
 
     judgement = consulted.judgement
-    if save_to and as_report:
-        write_atomically(save_to, markdown(judgement.verdict, judgement.artifact, consulted.corroboration).encode())
-    elif save_to:
-        save(judgement, save_to, sign)
+    if report:
+        report.write(markdown(judgement.verdict, judgement.artifact, consulted.corroboration).encode(errors="replace"))
+    elif save:
+        save(judgement.artifact)
     if output.format == "json":
         output.envelope(asking.as_answer(consulted, model, settings, manner, fetching, safety_profile))
     elif audited:

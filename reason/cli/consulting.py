@@ -16,6 +16,7 @@ from reason_contracts.failures import InputError
 
 if TYPE_CHECKING:
     from reason.models.model import Model
+    from reason.operations.privacy import PrivateFiles
     from reason.operations.proposing import Manner
     from reason.settings.layers import Settings
 
@@ -84,15 +85,22 @@ class ModelFlags(NamedTuple):
     @classmethod
     def taken_from(cls, options: dict[str, Any]) -> "ModelFlags":
         run = {name: value for name in _RUN_FLAGS if (value := options.pop(name, None)) is not None}
-        return cls(run, **{name: options.pop(name) for name in cls._fields[1:] if name in options})
+        flags = cls(run, **{name: options.pop(name) for name in cls._fields[1:] if name in options})
+        if flags.record is not None:
+            from reason.operations.destinations import RECORDING, Destination
 
-    def manner(self, *, piped: bool = False) -> "Manner":
+            if flags.record in ("-", ""):
+                raise click.UsageError("--record takes a file")
+            Destination(flags.record, RECORDING)
+        return flags
+
+    def manner(self, private: "PrivateFiles", *, piped: bool = False) -> "Manner":
         """With `piped`, what is piped in is context too."""
         from reason.operations.disk import shown
         from reason.operations.proposing import Manner, read_context
 
         paths = dict.fromkeys([*self.context, *["-"] * (piped and is_piped())])
-        context = {shown(path): text for path in paths if (text := read_context(path, MAX_CONTEXT_FILE))}
+        context = {shown(path): text for path in paths if (text := read_context(path, MAX_CONTEXT_FILE, private))}
         if sum(len(text.encode()) for text in context.values()) > MAX_CONTEXT:
             raise InputError(f"the context is over {MAX_CONTEXT // 2**20} MiB in all; give large files with -e")
         return Manner(context, self.repairs, self.samples, self.seed)

@@ -10,7 +10,7 @@ import click
 from reason.cli.consulting import ModelFlags, proposing_options
 from reason.cli.options import OwnersSide, fail_on_option, gate, output_options, owner_options, stacked
 from reason.cli.output import Output
-from reason.cli.saving import refuse_overwriting, saving_options
+from reason.cli.saving import artifact_saver, refuse_overwriting, saving_options
 from reason.cli.settings import ResolverFlags, has_settings, load_settings, resolver_options
 from reason.reports.formats import FORMATS
 from reason_contracts.failures import ConfigurationError, Exit
@@ -73,7 +73,7 @@ def _judge(
     model: ModelFlags | None = None,
     **options: Any,
 ) -> Exit:
-    from reason.operations.checking import prepare, save
+    from reason.operations.checking import prepare
 
     flags, side = ResolverFlags.taken_from(options), OwnersSide(**options)
     settings = (
@@ -83,9 +83,10 @@ def _judge(
     )
     if model and settings and not settings.config.run.provider:
         raise ConfigurationError("run needs --candidate or --provider; to run only your own checks, use `reason check`")
+    save = artifact_saver(save_to, sign)
     evidence = side.load(candidate, sign, *(model.context if model else ()))
     read = [side.input, side.receipts, candidate, sign, output.config, *(model.context if model else ())]
-    refuse_overwriting(save_to, sign, evidence, read)
+    refuse_overwriting(save_to, evidence, read)
 
     proposal = () if candidate is None else candidate
     trial = prepare(side.checks, evidence, proposal, side.receipts or (), [save_to] if save_to else ())
@@ -94,8 +95,8 @@ def _judge(
     if model and settings:
         from reason.operations.asking import Fetching, consult
 
-        refuse_overwriting(model.record, None, evidence, [*read, save_to])
-        manner = model.manner()
+        refuse_overwriting(model.record, evidence, [*read, save_to])
+        manner = model.manner(evidence.private_files)
         with model.model(output, settings) as connected:
             _, _, judgement, rounds, investigation, _ = consult(
                 trial, connected, settings, manner, Fetching(flags.resolver_facts, flags.max_resolution_attempts)
@@ -109,8 +110,8 @@ def _judge(
         )
     else:
         judgement = trial.judge()
-    if save_to:
-        save(judgement, save_to, sign)
+    if save:
+        save(judgement.artifact)
     if output.format == "json":
         from reason_contracts.codec import unstructure
         from reason_contracts.running import Outcome, RunConfiguration, RunResult

@@ -41,7 +41,10 @@ def add(output: Output, /, paths: Sequence[str], library_path: Path | None, **op
     with progress(enabled=output.decorates) as report:
         change = library.add(paths, library_path, progress=report, **options)
     output.result(change, lambda terminal: terminal.plain(change_lines(change)))
-    return Exit.FAILED if change.refused else Exit.COMPLETED
+    is_empty = not (change.added or change.updated or change.unchanged or change.removed)
+    if is_empty and not change.refused:
+        output.note("error: nothing was added, since no file is a document that a library can hold")
+    return Exit.FAILED if change.refused or is_empty else Exit.COMPLETED
 
 
 @library_command.command()

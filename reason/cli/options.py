@@ -10,7 +10,7 @@ from reason.cli.output import Output
 from reason_contracts.failures import Exit, InputError, NameClashError, suggest
 
 if TYPE_CHECKING:
-    from reason.operations.loading import Evidence
+    from reason.operations.loading import Declared, Evidence
     from reason_contracts.claims import Verdict
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -111,15 +111,18 @@ class OwnersSide(NamedTuple):
     hypotheses: Sequence[tuple[str, str]] = ()
     receipts: str | None = None
 
-    def load(self, *other_paths: str | None) -> "Evidence":
+    def declare(self, *other_paths: str | None) -> "Declared":
         """`other_paths` are the command's own, which compete for standard input."""
-        from reason.operations.loading import load
+        from reason.operations.loading import declare
 
         files = self._file_specs()
         if [self.input, self.receipts, *other_paths, *(spec["path"] for spec in files.values())].count("-") > 1:
             raise InputError("standard input can be read only once; give a path for all but one")
+        return declare(self.input, files, facts=self.facts, hypotheses=self.hypotheses, root=self.root)
+
+    def load(self, *other_paths: str | None) -> "Evidence":
         with click.get_current_context().obj.reading():
-            return load(self.input, files=files, facts=self.facts, hypotheses=self.hypotheses, root=self.root)
+            return self.declare(*other_paths).load()
 
     def takes_stdin(self, *other_paths: str | None) -> bool:
         return "-" in (self.input, self.receipts, *other_paths, *(given.rpartition("=")[2] for given in self.files))

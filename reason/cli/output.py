@@ -83,7 +83,8 @@ class Output:
     def note(self, text: str) -> None:
         from reason.reports.wording import inert, log_safe
 
-        print(log_safe(inert(text)), file=sys.stderr)
+        with suppress(OSError):
+            print(log_safe(inert(text)), file=sys.stderr)
 
     def failure(self, error: ReasonError) -> None:
         from reason_contracts.failed import FailedResult

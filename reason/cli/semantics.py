@@ -37,7 +37,7 @@ def semantic_check_command(output: Output, /, path: str, profile: str, **options
 
     flags = ModelFlags.taken_from(options)
     settings = load_settings(output, flags.run)
-    refuse_overwriting(flags.record, None, None, [path])
+    refuse_overwriting(flags.record, None, [path])
     given = semantics.read_input(read_document(path), shown(path))
     configuration = semantics.configure(settings, profile, flags.seed)
     result = semantics.semantic_check(given, configuration, lambda: flags.model(output, settings))

@@ -87,14 +87,15 @@ def _service(output: Output, options: dict[str, Any]) -> "Service":
     if side.takes_stdin() or flags.record:
         raise click.UsageError("a server takes no standard input and no --record")
     settings, read_ns = load_settings(output, flags.run), time.time_ns()
+    evidence = side.load()
     offering = Offering(
-        evidence=side.load(),
+        evidence=evidence,
         read_ns=read_ns,
         checks=side.checks,
         receipts=side.receipts,
         root=Path(side.root) if side.root else None,
         settings=settings,
-        manner=flags.manner()._replace(sources=research.sources),
+        manner=flags.manner(evidence.private_files)._replace(sources=research.sources),
         research=research.research(),
         max_runs=max_runs,
         discover=not output.no_config,

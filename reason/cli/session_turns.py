@@ -36,10 +36,13 @@ class _Given:
         if candidate is not None and "provider" in self.flags.run:
             raise ConfigurationError("give --candidate or --provider, not both")
 
-    def trial(self, store: Path) -> "Trial":
+    def trial(self, store: Path, session: "Session | None" = None) -> "Trial":
         from reason.operations.checking import prepare
+        from reason.operations.sessions.recalling import load_into
 
-        evidence = self.side.load(self.candidate, *self.flags.context)
+        declared = self.side.declare(self.candidate, *self.flags.context)
+        with click.get_current_context().obj.reading():
+            evidence = load_into(session, declared) if session else declared.load()
         claims = () if self.candidate is None else self.candidate
         return prepare(self.side.checks, evidence, claims, self.side.receipts or (), [store])
 
@@ -88,7 +91,7 @@ def start_command(
     run, trial = settings.config.run, given.trial(path)
     task = trial.evidence.brief.task if task is None else with_task(trial.evidence, task).brief.task
     has_model = candidate is None and run.provider is not None
-    manner = given.flags.manner(piped=not given.takes_stdin)
+    manner = given.flags.manner(trial.evidence.private_files, piped=not given.takes_stdin)
     runtime = {name: getattr(run, name) if has_model else None for name in PINNED} | {"safety_profile": safety_profile}
     connect = partial(given.flags.model, output, settings) if has_model else None
     consult = Help(settings, manner, Fetching(resolver.resolver_facts, resolver.max_resolution_attempts), connect)
@@ -146,14 +149,14 @@ def _take_turn(
     path, given = path_of(thread_id, store), _Given(candidate, options)
     if not given.takes_stdin and _has_piped_text():
         raise InputError("piped text would go unrecorded; give it as --file -")
-    context = dict(given.flags.manner().context) if given.flags.context else {}
-    trial = given.trial(path)
-    if question is not None:
-        from reason.operations.asking import with_task
-
-        with_task(trial.evidence, question)
     with opened(path, writing=True) as session:
         session.allow("turn_opened")
+        trial = given.trial(path, session)
+        context = dict(given.flags.manner(trial.evidence.private_files).context)
+        if question is not None:
+            from reason.operations.asking import with_task
+
+            with_task(trial.evidence, question)
         consult = _help(output, given, session.about["runtime"])
         turn = given.turn(
             output.command.removeprefix("session "),
@@ -187,9 +190,10 @@ def _help(output: Output, given: _Given, runtime: dict[str, Any]) -> "Help | Non
     ):
         return None
     from reason.operations.asking import Fetching
+    from reason.operations.proposing import Manner
     from reason.operations.sessions.runtime import settings_for
     from reason.operations.sessions.turns import Help
 
     settings = settings_for(runtime, given.flags.run, partial(load_settings, output))
-    manner = given.flags._replace(context=()).manner()
+    manner = Manner({}, given.flags.repairs, given.flags.samples, given.flags.seed)
     return Help(settings, manner, Fetching(), partial(given.flags.model, output, settings))

@@ -72,11 +72,11 @@ def think_command(
     settings = load_settings(output, with_budget(flags.run, budget))
     plan = repertoire.plan(protocol, profile, dict(inputs), discover=not output.no_config)
     evidence, read = side.load(*flags.context), [side.input, side.receipts, output.config, *flags.context]
-    refuse_overwriting(flags.record, None, evidence, read)
+    refuse_overwriting(flags.record, evidence, read)
     written = [flags.record] if flags.record else []
     evidence = research.gather(output, with_task(evidence, question), settings)
     trial = prepare(side.checks, evidence, (), side.receipts or (), written)
-    manner = flags.manner(piped=not side.takes_stdin(*read))._replace(sources=research.sources)
+    manner = flags.manner(evidence.private_files, piped=not side.takes_stdin(*read))._replace(sources=research.sources)
     deliberation = Deliberation(plan, trial, manner, temperature)
     with flags.model(output, settings) as model:
         thought = carry_out(deliberation, model, save_trace=save_trace)

@@ -18,6 +18,7 @@ from reason_contracts.failures import Exit
 @fail_on_option()
 @click.option("--key", metavar="PUBLIC.pem", help="Require a signature by this key, which then is the anchor.")
 @click.option("--trust-artifact", is_flag=True, help="Gate on the artifact's own evidence and checks.")
+@click.option("--candidate", metavar="FILE", help="The report that its claims came from, if that has moved.")
 @library_path_option
 @click.option("--web", is_flag=True, help="Fetch its web pages again, to see which have changed.")
 @output_options("human", "json", *FORMATS)
@@ -35,19 +36,21 @@ def verify_command(
     """
     from reason.operations.verifying import verify
 
-    library, web = owner.pop("library_path"), None
+    library, candidate, web = owner.pop("library_path"), owner.pop("candidate"), None
     settings = load_settings(output) if has_settings(output) else None
     if owner.pop("web"):
         from reason_contracts.config import Web
 
         web = (settings and settings.config.resolution.web) or Web()
     side = OwnersSide(**owner)
-    anchor = side.load(artifact) if any(value for name, value in owner.items() if name != "root") else None
+    anchor = (
+        side.declare(artifact, candidate) if any(value for name, value in owner.items() if name != "root") else None
+    )
     brief = anchor.brief if anchor else None
     if (
         fail_on
         and not (trust_artifact or key is not None)
-        and not (brief and brief.evidence and (side.checks or brief.checks or brief.hypotheses))
+        and not (anchor and anchor.has_evidence and brief and (side.checks or brief.checks or brief.hypotheses))
     ):
         raise click.UsageError(
             "--fail-on needs an anchor: your own evidence and at least one check, as in -e FILE --check CHECK; "
@@ -55,6 +58,7 @@ def verify_command(
         )
     with output.reading():
         owners: dict[str, Any] = {"anchor": anchor, "receipts": side.receipts or (), "root": side.root}
+        owners["candidate"] = candidate or ()
         result = verify(artifact, *side.checks, key=key, trusted=trust_artifact, library=library, web=web, **owners)
     if output.format != "json":
         for diagnostic in result.diagnostics:

@@ -64,7 +64,7 @@ def holds_secrets(path: str) -> bool:
 def reader_for(file: File, chosen: str | None = None) -> str:
     if chosen is not None and chosen not in READERS:
         raise file.refusal(f'there is no reader "{chosen}"; {suggest(chosen, READERS)}')
-    reader = chosen or _by_name_and_opening(file)
+    reader = chosen or reader_by_content(file)
     for signature, (kind, readers) in _SIGNATURES.items():
         if file.data.startswith(signature) and reader not in readers:
             raise file.refusal(f"this is {kind}; convert or rename it", code="wrong_format")
@@ -75,7 +75,7 @@ def reader_by_name(path: str) -> str | None:
     return _BY_SUFFIX.get(PurePath(path).suffix.lower()) or ("env" if holds_secrets(path) else None)
 
 
-def _by_name_and_opening(file: File) -> str:
+def reader_by_content(file: File) -> str:
     suffix, reader = PurePath(file.path).suffix.lower(), reader_by_name(file.path)
     # Without its NULs and its mark, the opening of UTF-16 reads as well as that of UTF-8.
     opening = file.data[:_OPENING].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")

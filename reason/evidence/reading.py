@@ -16,6 +16,7 @@ class File(NamedTuple):
     path: str
     options: ReaderOptions = ReaderOptions()
     root: str = ""
+    private: bool = False
 
     def refusal(self, cause: str, line: int | None = None, *, code: str = "malformed") -> InputError:
         """`code` is malformed, wrong_format, too_large, too_slow, encrypted or no_text."""

@@ -1,17 +1,18 @@
 """Taking an artifact apart into what was proposed, and comparing it with what follows from that."""
 
-from collections.abc import Iterator
-from itertools import zip_longest
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice, zip_longest
 from typing import Any
 
 import attrs
 
 from reason.kernel.receipts import is_malformed
 from reason.kernel.validation import KERNEL_VERIFIERS, repeats
+from reason_contracts import ENGINE_VERSION
 from reason_contracts.artifact import Artifact
 from reason_contracts.candidate import Candidate, CandidateClaim, Diagnostic
 from reason_contracts.claims import Claim
-from reason_contracts.inputs import Receipt
+from reason_contracts.inputs import Brief, Evidence, Receipt
 
 _FINDINGS = (
     "adversarial_findings",
@@ -21,6 +22,9 @@ _FINDINGS = (
 )
 # Artifacts without a schema_version come from tools that knew no checks, and hold none of these.
 _ADDED = ("required", "proposed_statement", "observed", "witnesses", "problems", "causal_findings")
+# What a claim tested. The rest is how one engine put it.
+_TESTED = ("statement", "check", "proposition", "required")
+_DERIVED_STATES = ("supported", "contradicted", "assumed", "unknown")
 
 
 def proposal(artifact: Artifact) -> Candidate:
@@ -46,36 +50,73 @@ def outside_receipts(artifact: Artifact) -> list[Receipt]:
     return [receipt for receipt in artifact.verification_receipts if receipt.verifier not in KERNEL_VERIFIERS]
 
 
-def differences(recorded: Artifact, derived: Artifact) -> Iterator[Diagnostic]:
-    """Where an artifact is not what follows from its evidence. No message holds a value read from a file."""
+def engine_of(artifact: Artifact) -> str:
+    return artifact.engine or "1"
+
+
+def differences(recorded: Artifact, derived: Artifact, private: Collection[str] | None = None) -> Iterator[Diagnostic]:
+    """Where an artifact is not what follows from its evidence. No message holds a value read from a file.
+
+    With `private`, the claims that have those ids are not compared, and nor are the findings.
+    """
     for flaw in repeats("duplicate_claim_id", "claims", (claim.id for claim in recorded.claims)):
         yield Diagnostic(flaw.code, f"{flaw.path}: {flaw.advice}")
+    is_of_other_engine = recorded.schema_version is not None and engine_of(recorded) != ENGINE_VERSION
     unwritten = () if recorded.schema_version else _ADDED
     claims = {claim.id: claim for claim in derived.claims}
+    ignoring = set(private or ())
     for claim in recorded.claims:
         if (twin := claims.pop(claim.id, None)) is None:
             yield Diagnostic("claim_not_derived", f'claim "{claim.id}" is none of the checks that the artifact lists')
+        elif claim.id in ignoring:
+            continue
+        elif claim.state != twin.state and is_of_other_engine and claim.state in _DERIVED_STATES:
+            ignoring.add(claim.id)
+            yield _engine_change(claim, twin, engine_of(recorded))
         elif claim.state != twin.state:
             message = f'claim "{claim.id}" is recorded as {claim.state}, which does not follow from the evidence'
             yield Diagnostic("state_not_derived", message)
-        elif claim != twin and (fields := _differing(claim, twin, unwritten)):
-            yield Diagnostic(
-                "claim_not_derived", f'claim "{claim.id}": its {fields[0]} does not follow from the evidence'
-            )
+        elif claim != twin:
+            fields = [name for name in _differing(claim, twin, unwritten) if name in _TESTED or not is_of_other_engine]
+            if fields:
+                message = f'claim "{claim.id}": its {fields[0]} does not follow from the evidence'
+                yield Diagnostic("claim_not_derived", message)
     for claim_id in claims:
         yield Diagnostic("missing_required_claim", f'the required claim "{claim_id}" was removed')
+    findings = () if private is not None or is_of_other_engine else _FINDINGS
+    for name in ("verification_receipts", *findings, "inferences"):
+        if name not in unwritten or getattr(recorded, name):
+            given, twins = (
+                [item for item in getattr(artifact, name) if getattr(item, "claim_id", None) not in ignoring]
+                for artifact in (recorded, derived)
+            )
+            yield from islice(_altered(name.removesuffix("s"), given, twins), 1)
 
-    for name in ("verification_receipts", *_FINDINGS, "inferences"):
-        for given, twin in zip_longest(getattr(recorded, name), getattr(derived, name)):
-            if name in unwritten and not getattr(recorded, name):
-                break
-            if given != twin and (given is None or twin is None or _differing(given, twin, ())):
-                what = name.removesuffix("s")
-                yield Diagnostic(
-                    f"{what}_not_derived",
-                    f'{what.replace("_", " ")} "{(given or twin).id}" was added, removed or changed',
-                )
-                break
+
+def _engine_change(claim: Claim, twin: Claim, engine: str) -> Diagnostic:
+    was, now = (each.state if each.state in ("supported", "contradicted") else "undecided" for each in (claim, twin))
+    named = f'claim "{claim.id}" ({claim.location or claim.statement[:200]})'
+    return Diagnostic(
+        "engine_changed", f"{named} was {was} under engine {engine[:20]}, and is {now} under engine {ENGINE_VERSION}"
+    )
+
+
+def _altered(what: str, recorded: Sequence[Any], derived: Sequence[Any]) -> Iterator[Diagnostic]:
+    for given, twin in zip_longest(recorded, derived):
+        if given != twin and (given is None or twin is None or _differing(given, twin, ())):
+            message = f'{what.replace("_", " ")} "{(given or twin).id}" was added, removed or changed'
+            yield Diagnostic(f"{what}_not_derived", message)
+
+
+def has_same_evidence(recorded: Brief, derived: Brief) -> bool:
+    """Engine 1 kept the hash and size of a private file, which are no longer derived."""
+
+    def without_hash(record: Evidence) -> Evidence:
+        if record.file and record.file.private:
+            return attrs.evolve(record, file=attrs.evolve(record.file, sha256=None, size=None))
+        return record
+
+    return list(map(without_hash, recorded.evidence)) == list(derived.evidence)
 
 
 def _differing(given: Any, twin: Any, unwritten: tuple[str, ...]) -> list[str]:

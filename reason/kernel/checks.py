@@ -23,6 +23,11 @@ class Decision(NamedTuple):
     observed: str | None = None
     witnesses: tuple[Witness, ...] = ()
     lacking: tuple[str, ...] = ()
+    is_private: bool = False
+
+
+class PrivateRefusal(Refused):
+    """The refusal of a check that read private evidence. Its cause could quote a value, and so is left out."""
 
 
 def evaluate(tree: Node, ground: Ground, budget: Budget, *, owners: bool) -> tuple[Value, Explanation]:
@@ -32,9 +37,8 @@ def evaluate(tree: Node, ground: Ground, budget: Budget, *, owners: bool) -> tup
     try:
         return evaluation.value(tree), Explanation(tree, evaluation.values, ground)
     except Refused as refused:
-        # A refusal can quote a value, such as a pattern that does not compile.
         if owners and ground.has_private and Explanation(tree, evaluation.values, ground).reads_private():
-            raise Refused(*_WITHHELD, refused.reason.code) from None
+            raise PrivateRefusal(*_WITHHELD, refused.reason.code) from None
         raise
 
 
@@ -43,10 +47,11 @@ def decide_check(check: str, words: str | None, ground: Ground, budget: Budget, 
     tree = parse_check(check)
     value, explanation = evaluate(tree, ground, budget, owners=owners)
     truth = value if type(value) is bool else as_truth(value)
+    is_private = owners and ground.has_private and explanation.reads_private()
     if type(truth) is bool and constants_decide(tree, ground, budget):
-        return Decision(_UNREAD)
-    if owners and ground.has_private and explanation.reads_private():
-        return Decision(without_values(truth), explanation.evidence_ids())
+        return Decision(_UNREAD, is_private=is_private)
+    if is_private:
+        return Decision(without_values(truth), explanation.evidence_ids(), is_private=True)
     if truth is True and words and not owners:
         from reason.kernel.statements import uncovered
 

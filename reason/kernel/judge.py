@@ -11,13 +11,14 @@ from reason.kernel.language.work import Budget
 from reason.kernel.materialize import materialize, sound_inferences
 from reason.kernel.receipts import apply_receipts, restate
 from reason.kernel.validation import receipt_flaws, refuse
+from reason_contracts import ENGINE_VERSION
 from reason_contracts.candidate import Candidate, Diagnostic
 from reason_contracts.claims import Claim, Problem, Verdict
 from reason_contracts.inputs import Receipt, RequiredCheck
 
 if TYPE_CHECKING:
     from reason.kernel.checks import Decision
-    from reason_contracts.artifact import Artifact
+    from reason_contracts.artifact import Artifact, ReportRecord
 
 _NO_CHECK = Problem("missing_evidence", "the claim has no check", 'add one, such as "tests.failed == 0"', "check")
 _FALSE = Problem("contradicted", "the evidence contradicts it", "correct the work, or the claim", "work")
@@ -56,7 +57,9 @@ class Judgement:
         checks: Sequence[str | RequiredCheck] = (),
         receipts: Sequence[Receipt] = (),
         notes: Sequence[Diagnostic] = (),
+        report: "ReportRecord | None" = None,
     ) -> None:
+        self._report = report
         self.candidate, self._ground, self._notes = candidate, ground, list(notes)
         self._receipts: Sequence[Receipt] = ()
         self.receipt_subjects: Sequence[str] = ()
@@ -92,6 +95,9 @@ class Judgement:
     def required_open(self) -> int:
         return required_open(self.claims)
 
+    def reads_private(self, claim: Claim) -> bool:
+        return any(decision and decision.is_private for decision in self._decisions.get(claim.id, ()))
+
     def lacking(self, claim: Claim) -> list[str]:
         """The keys that an undecided claim found no usable evidence for."""
         if claim.state in ("supported", "contradicted"):
@@ -119,7 +125,7 @@ class Judgement:
         if decision is None:
             claim.problems = claim.problems or (_NO_CHECK,)
             return
-        truth, evidence_ids, claim.observed, claim.witnesses, _ = decision
+        truth, evidence_ids, claim.observed, claim.witnesses = decision[:4]
         if truth is True or claim.check is not None:
             claim.evidence_ids = evidence_ids
         if isinstance(truth, Undecided):
@@ -128,14 +134,14 @@ class Judgement:
             claim.state, claim.problems = ("supported", ()) if truth else ("contradicted", (_FALSE,))
 
     def _check(self, claim: Claim, check: str, budget: Budget) -> "Decision":
-        from reason.kernel.checks import Decision, decide_check
+        from reason.kernel.checks import Decision, PrivateRefusal, decide_check
 
         try:
             return decide_check(check, claim.proposed_statement, self._ground, budget, owners=claim.required)
         except Refused as refused:
             if claim.required and refused.reason.code == "invalid_check":
                 raise owners_mistake("the check", check, refused) from None
-            return Decision(refused.reason)
+            return Decision(refused.reason, is_private=isinstance(refused, PrivateRefusal))
 
     def _own_receipts(self) -> Iterator[Receipt]:
         qualified = "qualified_" if self._ground.brief.evidence_requirements else ""
@@ -159,6 +165,8 @@ class Judgement:
             **owners,
             verification_receipts=tuple(self._receipts or self._own_receipts()),
             claims=tuple(self.claims),
+            report=self._report,
+            engine=ENGINE_VERSION,
             schema_version="reasoning-artifact-v1",
         )
         if self.candidate.inferences or brief.evidence_requirements or any(c.proposition for c in self.claims):

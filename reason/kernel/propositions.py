@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from reason.kernel.checks import Decision, constants_decide, evaluate, without_values
-from reason.kernel.explanation import MAX_WITNESSES
+from reason.kernel.checks import Decision, PrivateRefusal, constants_decide, evaluate, without_values
+from reason.kernel.explanation import MAX_WITNESSES, Explanation
 from reason.kernel.ground import Ground
 from reason.kernel.language.comparison import is_numeric
 from reason.kernel.language.numbers import split
@@ -70,10 +70,18 @@ def decide_proposition(proposition: Proposition, ground: Ground, budget: Budget,
     try:
         value, explanation = evaluate(Node("path", (), keys), ground, budget, owners=owners)
     except Refused as refused:
-        return Decision(refused.reason)
+        return Decision(refused.reason, is_private=isinstance(refused, PrivateRefusal))
     private = ground.has_private and explanation.reads_private()
     if private and not owners:
         return Decision(Undecided("unqualified_evidence", f"{key} is private", "only the owner can test it"))
+    decision = _compare(proposition, value, explanation, ground, budget)
+    return Decision(without_values(decision.truth), decision.evidence_ids, is_private=True) if private else decision
+
+
+def _compare(
+    proposition: Proposition, value: Value, explanation: Explanation, ground: Ground, budget: Budget
+) -> Decision:
+    key, keys = proposition.key, tuple(proposition.key.split("."))
     found = holdings(key, ground, guarded=True)
     if keys[0] in ground.definitions and _is_single(value):
         if constants_decide(explanation.tree, ground, budget):
@@ -82,15 +90,12 @@ def decide_proposition(proposition: Proposition, ground: Ground, budget: Budget,
 
     if not found:
         missing = Undecided("missing_evidence", f"no evidence has exactly the key {show(key)}", "see `reason facts`")
-        reason = missing if _is_single(value) else unfit(value, "a single value")
-        return Decision(without_values(reason) if private else reason)
+        return Decision(missing if _is_single(value) else unfit(value, "a single value"))
     if key in ground.namespace.requirements and disagree(found):
         return Decision(
             Undecided("conflicting_evidence", f"sources disagree on {key}", "correct the one that is wrong")
         )
     differing = [holding for holding in found if not says(holding.value, proposition.value)]
-    if private:
-        return Decision(not differing, ids_of(found))
     shown = (differing or found)[:MAX_WITNESSES]
     witnesses = tuple(Witness(holding.label, f"{key} = {show(holding.value)}") for holding in shown)
     return Decision(not differing, ids_of(found), f"{show(shown[0].value)} == {show(proposition.value)}", witnesses)

@@ -54,28 +54,14 @@ def load(path: Path) -> Recording:
 class Recorder:
     """Saves after each call, so a run that fails keeps what it paid for."""
 
-    def __init__(self, path: Path, provider: str, model: str, save: Callable[[bytes], None]) -> None:
+    def __init__(self, provider: str, model: str, save: Callable[[bytes], None]) -> None:
         self._recording = Recording("reason-recording-v1", provider, model, ())
         self._save, self._lock = save, threading.Lock()
-        try:
-            load(path)
-        except InputError:
-            if not _is_vacant(path):
-                raise
-            # A path that cannot be written should fail before a call is paid for.
-            save(to_json(self._recording))
 
     def __call__(self, call: Call) -> None:
         with self._lock:
             self._recording.calls += (Recorded(digest(call.prompt), call.completion),)
             self._save(to_json(self._recording))
-
-
-def _is_vacant(path: Path) -> bool:
-    try:
-        return path.stat().st_size == 0 and path.is_file()
-    except OSError as error:
-        return isinstance(error, FileNotFoundError)
 
 
 class Replay:

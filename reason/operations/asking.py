@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import attrs
@@ -16,7 +15,8 @@ from reason.models.model import Model
 from reason.models.recording import Recorder
 from reason.operations.checking import Receipts, Trial, prepare, refuse_misuse
 from reason.operations.configuring import load_settings
-from reason.operations.disk import StrPath, write_atomically
+from reason.operations.destinations import RECORDING, Destination
+from reason.operations.disk import StrPath
 from reason.operations.loading import Evidence, load
 from reason.operations.proposing import Manner, propose, restated
 from reason.operations.researching import Research, gather
@@ -103,8 +103,8 @@ def open_model(settings: Settings, record: StrPath | None = None) -> Model:
     model = connect(settings.config.run, Meter(settings.config.run))
     model.censor = Redactor(os.environ).text
     if record is not None:
-        save = partial(write_atomically, record, mode=0o600)
-        model.recorders.append(Recorder(Path(record), model.provider, model.name, save))
+        save = partial(Destination(record, RECORDING).write, mode=0o600)
+        model.recorders.append(Recorder(model.provider, model.name, save))
     return model
 
 

@@ -15,7 +15,10 @@ from reason_contracts.codec import to_json
 from reason_contracts.failures import InputError
 
 _OPENING = b'{"id":'
-_RESULT = re.compile(rb'\{"id":(?:-?\d+|"(?:[^"\\]|\\.)*+"),"(?:verdict|failure)":')
+_RESULT = re.compile(
+    rb'\{"id":(?:-?\d+|"(?:[^"\\]|\\.)*+"),'
+    rb'"(?:verdict":"(?:accept|reject|unknown)","claims":|failure":\{"failure_class":)'
+)
 _LONGEST_OPENING = 2**16
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import time
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
@@ -10,8 +9,11 @@ from pathlib import Path
 
 from reason.evidence.capture import FIELDS
 from reason.evidence.formats import holds_secrets
-from reason.operations.disk import MAX_FILE_BYTES, read_bytes, write_atomically
-from reason.operations.files import expand
+from reason.operations.destinations import CAPTURE, Destination
+from reason.operations.disk import MAX_FILE_BYTES, read_bytes
+from reason.operations.edits import Watch
+from reason.operations.files import Found, expand
+from reason.operations.privacy import is_env_file
 from reason.operations.secrets import Redactor
 from reason.operations.worktree import Tree, saved_form, scan
 from reason_contracts.capture import Capture, Stream, Taken, TakenFile
@@ -28,8 +30,9 @@ def capture(
     command: Sequence[str], save_to: Path, take: Mapping[str, str], echo: tuple[process.Echo, process.Echo]
 ) -> Capture:
     """Run `command` in the current folder, and save the capture. `take` names the reports that it must write."""
-    _prepare(save_to, take)
-    before, stamps = scan(Path()), {path: _stamp(path) for pattern in take.values() for path in _matches(pattern)[0]}
+    destination = _prepare(save_to, take)
+    stamps = {path: _stamp(path) for pattern in take.values() for path in _matches(pattern).paths}
+    watch = Watch(scan(Path()))
     started = time.time_ns()
     done = process.run(command, env=os.environ, stdin=None, max_output=MAX_PRINTED, overflow="trim", echo=echo)
     if done.exit_code is None:
@@ -37,10 +40,8 @@ def capture(
     after, redactor = scan(Path()), Redactor(os.environ)
 
     reports = {name: _take(pattern, stamps, started, after, redactor) for name, pattern in sorted(take.items())}
-    # A tracked file that changed meanwhile may not be what was tested, so its earlier state is the one to match.
-    files = {path: state for path, state in after.files.items() if path in after.untracked}
-    files |= {path: state for path, state in before.files.items() if path not in before.untracked}
-    for path in (save_to, *(path for pattern in take.values() for path in _matches(pattern)[0])):
+    files = watch.tested_files(after)
+    for path in (save_to, *(path for pattern in take.values() for path in _matches(pattern).paths)):
         files.pop(after.path_of(path), None)
     tree = saved_form(files)
     record = Capture(
@@ -53,11 +54,11 @@ def capture(
         fingerprint=f"sha256:{hashlib.sha256(to_json(tree, indent=0)).hexdigest()}",
         tree=tree,
     )
-    write_atomically(save_to, to_json(record))
+    destination.write(to_json(record))
     return record
 
 
-def _prepare(save_to: Path, take: Mapping[str, str]) -> None:
+def _prepare(save_to: Path, take: Mapping[str, str]) -> Destination:
     for name, pattern in take.items():
         if not name.isidentifier() or name in FIELDS:
             raise InputError(f"--take {name}: use a plain name, and none of {', '.join(FIELDS)}")
@@ -65,22 +66,21 @@ def _prepare(save_to: Path, take: Mapping[str, str]) -> None:
             raise InputError(f"--take {name}: {pattern} is private, or the capture itself; take a report")
     try:
         save_to.parent.mkdir(parents=True, exist_ok=True)
+        destination = Destination(save_to, CAPTURE)
+        # If this run is killed, the last one must not pass for it.
         if save_to.is_file() and save_to.stat().st_size:
-            with save_to.open("rb") as file:
-                if not re.search(rb'"reason-capture-v\d', file.read(200)):
-                    raise InputError(f"{save_to}: this is no capture, and -o would overwrite it; choose another")
-            # If this run is killed, the last one must not pass for it.
             save_to.resolve().unlink()
     except OSError as error:
         raise InputError(f"{save_to}: it cannot be written: {error.strerror}") from None
+    return destination
 
 
-def _matches(pattern: str) -> tuple[list[Path], bool]:
+def _matches(pattern: str) -> Found:
     try:
-        paths, merged, _ = expand(pattern, Path())
-    except InputError:
-        return [], True
-    return [path for path in paths if path.is_file()], merged
+        found = expand(pattern, Path())
+    except InputError as error:
+        return Found([], unread=() if error.code == "no_match" else (str(error),))
+    return found._replace(paths=[path for path in found.paths if path.is_file()])
 
 
 def _stamp(path: Path) -> tuple[int, int, int]:
@@ -89,14 +89,16 @@ def _stamp(path: Path) -> tuple[int, int, int]:
 
 
 def _take(pattern: str, stamps: Mapping[Path, object], started: int, tree: Tree, redactor: Redactor) -> Taken:
-    paths, merged = _matches(pattern)
+    paths, merged, _, unread = _matches(pattern)
     named = tuple(TakenFile(tree.path_of(path)) for path in paths)
+    if unread:
+        return Taken(named, refused=f"{pattern} was not read whole: {unread[0]}")
     if not paths:
         return Taken(refused=f"{pattern} was not written by the command")
     for path in paths:
         if (stamp := _stamp(path)) == stamps.get(path) or stamp[0] < started - _CLOCK_SLACK_NS:
             return Taken(named, refused=f"{path} is older than the command")
-        if holds_secrets(path.name):
+        if is_env_file(path):
             return Taken(named, refused=f"{path} is private")
     if sum(path.stat().st_size for path in paths) > MAX_FILE_BYTES // 2:
         return Taken(named, refused=f"{pattern} is larger than {MAX_FILE_BYTES // 2**21} MiB")

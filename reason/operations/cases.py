@@ -12,7 +12,8 @@ from reason.kernel.judge import Judgement
 from reason.operations.checking import as_receipts
 from reason.operations.disk import MAX_FILE_BYTES
 from reason.operations.files import Loaded, load_files
-from reason.operations.loading import Evidence, as_spec, load_all, read_input
+from reason.operations.loading import Evidence, Wanted, as_spec, load_all, read_input
+from reason.operations.privacy import PrivateFiles
 from reason_contracts.batch import CaseFailure, CaseResult
 from reason_contracts.candidate import read_candidate
 from reason_contracts.codec import to_json_lines
@@ -89,8 +90,8 @@ def _judge(case: Any, origin: str, site: Site) -> Judgement:
     brief = read_input(case.get("input", {}), f"{origin}: input")
     loaded = {}
     if brief.files:
-        wanted = [(name, as_spec(spec, name), site.folder) for name, spec in brief.files.items()]
-        loaded = load_all(wanted, site.folder, _shelf(site).load)
+        wanted = [Wanted(name, as_spec(spec, name), site.folder) for name, spec in brief.files.items()]
+        loaded = load_all(wanted, site.folder, loader=_shelf(site).load)
     candidate, _ = read_candidate(case.get("candidate", ()), f"{origin}: candidate")
     evidence = Evidence(brief, loaded, f"{origin}: input")
     if loaded and evidence.has_captures:
@@ -104,14 +105,14 @@ class _Shelf:
     """The files that recent cases read, so that one that many share is read once. Its size is bounded."""
 
     def __init__(self) -> None:
-        self._kept: dict[tuple[str, str], tuple[Loaded | InputError, int]] = {}
+        self._kept: dict[tuple[str, str, PrivateFiles], tuple[Loaded | InputError, int]] = {}
         self._tree: Tree | None = None
 
-    def load(self, name: str, spec: FileSpec, base: Path, root: Path) -> Loaded:
-        key = name, repr(spec)
+    def load(self, name: str, spec: FileSpec, base: Path, root: Path, private: PrivateFiles) -> Loaded:
+        key = name, repr(spec), private
         if (entry := self._kept.pop(key, None)) is None:
             try:
-                loaded = load_files(name, spec, base, root)
+                loaded = load_files(name, spec, base, root, private)
                 entry = loaded._replace(contents={}), sum(map(len, loaded.contents.values()))
             except InputError as error:
                 entry = error, 0

@@ -4,17 +4,22 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reason.evidence.json_data import parse_text
 from reason.evidence.reading import File
 from reason.kernel.judge import Judgement
-from reason.operations.disk import StrPath, read_bytes, read_document, shown, write_atomically
+from reason.operations.disk import STDIN, StrPath, read_bytes, read_document, shown
+from reason.operations.files import labels
 from reason.operations.loading import Evidence
+from reason.operations.privacy import is_env_file
 from reason_contracts.candidate import Candidate, Diagnostic, read_candidate
-from reason_contracts.codec import structure, to_json
+from reason_contracts.codec import structure
 from reason_contracts.failures import InputError
 from reason_contracts.inputs import Receipt, RequiredCheck
+
+if TYPE_CHECKING:
+    from reason_contracts.artifact import ReportRecord
 
 Proposal = StrPath | Sequence[Any] | Mapping[str, Any]
 Receipts = StrPath | Sequence[Mapping[str, Any]]
@@ -28,6 +33,7 @@ class Trial(NamedTuple):
     checks: Sequence[str | RequiredCheck] = ()
     receipts: Sequence[Receipt] = ()
     notes: Sequence[Diagnostic] = ()
+    report: "ReportRecord | None" = None
 
     def judge(self) -> Judgement:
         return Judgement(*self)
@@ -60,20 +66,39 @@ def prepare(
     checks: Sequence[str], evidence: Evidence, candidate: Proposal, receipts: Receipts, outputs: Sequence[StrPath] = ()
 ) -> Trial:
     refuse_misuse(checks, evidence)
-    proposed, notes = as_candidate(candidate)
+    report = None
+    if isinstance(candidate, str | os.PathLike) and is_report(candidate):
+        from reason.evidence import marked_claims
+
+        file, report = read_report(candidate, evidence)
+        proposed, notes = marked_claims.read(file), list[Diagnostic]()
+    else:
+        proposed, notes = as_candidate(candidate)
     if evidence.loaded:
         evidence = fresh(evidence, [*outputs, *[candidate] * isinstance(candidate, str | os.PathLike)])
-    return Trial(evidence, proposed, checks, as_receipts(receipts) if receipts else (), notes)
+    return Trial(evidence, proposed, checks, as_receipts(receipts) if receipts else (), notes, report)
 
 
-def save(judgement: Judgement, path: StrPath, key: StrPath | None = None) -> None:
-    """Write the artifact, whole or not at all. With a private `key`, it is signed."""
-    document: Any = judgement.artifact
-    if key is not None:
-        from reason.operations import signing
+def read_report(path: StrPath, evidence: Evidence) -> tuple[File, "ReportRecord | None"]:
+    """A text whose sentences are claims, and the record by which `verify` finds it again."""
+    from hashlib import sha256
 
-        document = signing.sign(judgement.artifact, signing.private_key(key))
-    write_atomically(path, to_json(document))
+    from reason_contracts.artifact import ReportRecord
+
+    data = read_bytes(path)
+    digest = sha256(data).hexdigest()
+    if evidence.private_files.holds(path, digest) or is_env_file(path):
+        raise InputError(f"{shown(path)}: it is private, and its sentences would be shown; give it only as evidence")
+    if path == STDIN:
+        return File(data, shown(path)), None
+    root = next((files.root for files in evidence.loaded.values()), Path.cwd())
+    # Locations are saved in artifacts, which must not tell of this machine's folders.
+    (location,), (label,) = labels([Path(path)], Path(), Path()), labels([Path(path)], root, Path())
+    return File(data, location), ReportRecord(label, digest)
+
+
+def is_report(path: StrPath) -> bool:
+    return Path(path).suffix.lower() in (".md", ".markdown")
 
 
 def fresh(evidence: Evidence, own_files: Sequence[Any] = ()) -> Evidence:
@@ -99,20 +124,12 @@ def as_candidate(candidate: Proposal) -> tuple[Candidate, list[Diagnostic]]:
     if isinstance(candidate, str) and re.match(r'\s*(?:\[\s*["{\]]|\{\s*["}])', candidate):
         return read_candidate(parse_text(candidate, "the candidate"))
     if isinstance(candidate, str | os.PathLike):
-        if Path(candidate).suffix.lower() in (".md", ".markdown"):
-            return _marked_report(Path(candidate)), []
+        if is_report(candidate):
+            from reason.evidence import marked_claims
+
+            return marked_claims.read(File(read_bytes(candidate), shown(candidate))), []
         return read_candidate(read_document(candidate), shown(candidate))
     return read_candidate(candidate)
-
-
-def _marked_report(path: Path) -> Candidate:
-    from reason.evidence import marked_claims
-
-    # Locations are saved in artifacts, which must not tell of this machine's folders.
-    label = path
-    if path.is_absolute():
-        label = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else Path(path.name)
-    return marked_claims.read(File(read_bytes(path), label.as_posix()))
 
 
 def as_receipts(receipts: Receipts) -> tuple[Receipt, ...]:

@@ -61,7 +61,7 @@ def read_document(path: StrPath) -> Any:
 def write_atomically(path: StrPath, data: bytes, *, mode: int | None = None) -> None:
     """Leave either the old file or the whole new one, whenever the process ends."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    draft = target.parent / f".{target.name[:50]}.{os.urandom(4).hex()}.tmp"
     try:
         if Path(path).exists() and not Path(path).is_file():
             Path(path).write_bytes(data)

@@ -11,7 +11,7 @@ from reason.kernel.language.undecided import Undecided
 from reason.operations.disk import StrPath
 from reason.operations.files import Loaded
 from reason.operations.loading import Evidence
-from reason.operations.worktree import Tree, saved_form, scan
+from reason.operations.worktree import Tree, saved_form, scan, without_caches
 
 _NAMES_SHOWN = 3
 _MOST_EXCUSED = 20
@@ -39,9 +39,11 @@ def as_of_now(evidence: Evidence, excuses: Callable[[Path], bool], scan: Callabl
     tree = scan(next(iter(current.values())).root)
     own = {tree.path_of(path) for files in captures.values() for path in files.paths}
     own.update(*(files.source.value.report_paths for files in captures.values()))
-    now, stale = saved_form(tree.files), {}
+    now, undisclosed, stale = saved_form(tree.files), saved_form(tree.undisclosed), {}
     for name, files in current.items():
-        changed = sorted({path for path, _ in now.items() ^ files.source.value.tree.items()} - own)
+        then = without_caches(files.source.value.tree)
+        same = {path for path, _ in then.items() & undisclosed.items()}
+        changed = sorted({path for path, _ in now.items() ^ then.items()} - own - same)
         if len(changed) <= _MOST_EXCUSED:
             excusable = (path for path in changed if path in tree.untracked or path not in now)
             changed = sorted(set(changed) - {path for path in excusable if excuses(tree.top / path)})

@@ -14,6 +14,7 @@ from reason.library.index import Entry, Index
 from reason.library.search import Searcher
 from reason.operations.disk import StrPath, read_bytes
 from reason.operations.files import Watcher, expand
+from reason.operations.privacy import is_env_file
 from reason.operations.walking import WILDCARD
 from reason.settings.places import data_folder
 from reason_contracts.failures import InputError, suggest
@@ -42,7 +43,7 @@ def _refuse_unfit(path: str, source: str, reader: str, cuts: Sequence[passages.C
     text = "\n".join(cut.passage.text for cut in cuts)
     lines = [line for line in text[:20_000].splitlines() if line.strip() and not line.startswith("#")]
     is_env = reader == "text" and 2 * sum(bool(_SETTING.match(line)) for line in lines) > len(lines)
-    if is_env or _PRIVATE_KEY.search(text) or any(map(formats.holds_secrets, (path, os.path.realpath(path)))):
+    if is_env or _PRIVATE_KEY.search(text) or is_env_file(path):
         raise InputError(f"{source}: it may hold secrets", "private")
     if REPORT_MARK in text[:25_000]:
         raise InputError(f"{source}: it is a report of reason's own", "report")
@@ -76,8 +77,12 @@ def add(
     if "-" in paths:
         raise InputError("a library cites files, so it cannot read standard input; save it first")
     store, change = library_file(place), LibraryChange()
+    unread: list[LeftOut] = []
     found = {
-        path: source for given in paths for path, source in _files(os.fspath(given)) if path != str(store.resolve())
+        path: source
+        for given in paths
+        for path, source in _files(os.fspath(given), unread)
+        if path != str(store.resolve())
     }
     # A link adds nothing to the file that it leads to.
     found = {p: s for p, s in found.items() if not (Path(p).is_symlink() and os.path.realpath(p) in found)}
@@ -87,6 +92,7 @@ def add(
         library.remove(gone)
         change.removed = len(gone)
         _read_into(library, found, doc_type, change, progress)
+        change.refused += tuple(unread)
         if not known.keys() <= library.entries().keys():
             library.compact()
         if not keywords_only and (embedding_model or embeddings.is_installed()):
@@ -95,11 +101,13 @@ def add(
     return change
 
 
-def _files(given: str) -> Iterator[tuple[str, str]]:
+def _files(given: str, left_out: list[LeftOut]) -> Iterator[tuple[str, str]]:
     """Each file's real path, and how to cite it: from the current folder, or else from the one that was given."""
     if not os.path.lexists(given) and not WILDCARD.search(given):
         read_bytes(given)
-    paths = [path.parent.resolve() / path.name for path in expand(given, Path())[0]]
+    found = expand(given, Path())
+    paths = [path.parent.resolve() / path.name for path in found.paths]
+    left_out += (LeftOut(given, "unreadable", cause) for cause in found.unread if not cause.endswith("hidden"))
     top = Path(given).resolve().parent if os.path.lexists(given) else Path(os.path.commonpath(p.parent for p in paths))
     start = Path.cwd() if all(path.is_relative_to(Path.cwd()) for path in paths) else top
     for path in paths:

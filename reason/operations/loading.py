@@ -1,9 +1,9 @@
 """Loading the owner's side once, for any number of checks."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -14,7 +14,8 @@ from reason.kernel.language.values import loose_name
 from reason.kernel.namespace import Source
 from reason.kernel.validation import brief_flaws, is_bare, refuse
 from reason.operations.disk import STDIN, StrPath, read_document, shown
-from reason.operations.files import Loaded, default_name, load_files
+from reason.operations.files import Loaded, default_name, expand, load_files
+from reason.operations.privacy import NONE_PRIVATE, PrivateFiles
 from reason_contracts import inputs
 from reason_contracts.codec import structure
 from reason_contracts.failures import InputError, NameClashError
@@ -24,14 +25,30 @@ INLINE = "inline"
 
 Spec = StrPath | Mapping[str, Any]
 Pairs = Mapping[str, Any] | Iterable[tuple[str, Any]]
-FileLoader = Callable[[str, FileSpec, Path, Path], Loaded]
+FileLoader = Callable[[str, FileSpec, Path, Path, PrivateFiles], Loaded]
+
+
+class Wanted(NamedTuple):
+    """Files to read under one name. The path of `spec` is relative to `base`."""
+
+    name: str
+    spec: FileSpec
+    base: Path
 
 
 class Evidence(Ground):
     """The owner's side, read and indexed. Checking against it changes nothing in it, so it can be reused."""
 
-    def __init__(self, brief: Brief, loaded: Mapping[str, Loaded], origin: str = "input") -> None:
-        self.loaded, self._records_given = loaded, brief.evidence
+    def __init__(
+        self, brief: Brief, loaded: Mapping[str, Loaded], origin: str = "input", private: PrivateFiles = NONE_PRIVATE
+    ) -> None:
+        for files in loaded.values():
+            if files.source.private:
+                secret = [(path, digest) for record, digest, path in files.files() if record.private]
+                private = private.adding((path for path, _ in secret if path), (digest for _, digest in secret))
+        if private:
+            loaded = {name: files.with_private(private) for name, files in loaded.items()}
+        self.loaded, self.private_files, self._records_given = loaded, private, brief.evidence
         sources = {}
         records = []
         # In the order in which a saved artifact is read back, however they were given.
@@ -60,17 +77,25 @@ class Evidence(Ground):
         super().__init__(brief, sources)
 
     def replacing(self, loaded: Mapping[str, Loaded]) -> "Evidence":
-        return Evidence(attrs.evolve(self.brief, evidence=self._records_given), {**self.loaded, **loaded})
+        brief = attrs.evolve(self.brief, evidence=self._records_given)
+        return Evidence(brief, {**self.loaded, **loaded}, private=self.private_files)
+
+    def with_private(self, private: PrivateFiles) -> "Evidence":
+        """The same, where more files are known to be private."""
+        if private.identities <= self.private_files.identities:
+            return self
+        both = PrivateFiles(private.identities | self.private_files.identities)
+        return Evidence(attrs.evolve(self.brief, evidence=self._records_given), self.loaded, private=both)
 
     def changed(self, **fields: Any) -> "Evidence":
         """The same files, under a brief with other fields."""
         fields.setdefault("evidence", self._records_given)
-        return Evidence(attrs.evolve(self.brief, **fields), self.loaded)
+        return Evidence(attrs.evolve(self.brief, **fields), self.loaded, private=self.private_files)
 
     def adding(self, records: Iterable[inputs.Evidence], ranks: dict[str, int]) -> "Evidence":
         policy = inputs.AuthorityPolicy(dict(sorted(ranks.items())))
         brief = attrs.evolve(self.brief, evidence=(*self._records_given, *records), authority_policy=policy)
-        return Evidence(brief, self.loaded, "the evidence, with its reply")
+        return Evidence(brief, self.loaded, "the evidence, with its reply", self.private_files)
 
     @property
     def has_captures(self) -> bool:
@@ -114,6 +139,37 @@ def load(
     Paths are relative to `root`. Without one, they are relative to the input file that names them, or else
     to the current folder.
     """
+    return declare(input, files, data, documents, facts, hypotheses, definitions, root).load()
+
+
+class Declared(NamedTuple):
+    """The owner's side, before any of its files is read."""
+
+    brief: Input
+    wanted: Sequence[Wanted]
+    root: Path
+    origin: str
+
+    @property
+    def has_evidence(self) -> bool:
+        return bool(self.wanted or self.brief.evidence or self.brief.data or self.brief.documents)
+
+    def load(self, private: PrivateFiles = NONE_PRIVATE) -> Evidence:
+        """`private` holds the files that are known from elsewhere to be so."""
+        loaded = load_all(self.wanted, self.root, private) if self.wanted else {}
+        return Evidence(self.brief, loaded, self.origin, private)
+
+
+def declare(
+    input: StrPath | Mapping[str, Any] | None = None,
+    files: Mapping[str, Spec] | Iterable[StrPath] | StrPath = (),
+    data: Mapping[str, Any] | None = None,
+    documents: Mapping[str, str] | None = None,
+    facts: Pairs = (),
+    hypotheses: Pairs = (),
+    definitions: Mapping[str, str] | None = None,
+    root: StrPath | None = None,
+) -> Declared:
     origin, base = "input", Path(root or "")
     if input is not None and isinstance(input, str | os.PathLike):
         origin, base = shown(input), Path(root or Path(input).parent)
@@ -134,20 +190,21 @@ def load(
         given = (Proposition(key, _spelt(value)) for key, value in _pairs(hypotheses))
         brief.hypotheses += tuple(each for each in dict.fromkeys(given) if each not in brief.hypotheses)
     if not files and not brief.files:
-        return Evidence(brief, {}, origin)
-
+        return Declared(brief, (), base, origin)
     files = [files] if isinstance(files, str | os.PathLike) else files
     named = files.items() if isinstance(files, Mapping) else [(default_name(os.fspath(p)), p) for p in files]
-    wanted = [(name, as_spec(spec, name), base) for name, spec in brief.files.items()]
-    wanted += [(name, as_spec(spec, name), Path(root or "")) for name, spec in named]
-    return Evidence(brief, load_all(wanted, Path(root or "")), origin)
+    wanted = [Wanted(name, as_spec(spec, name), base) for name, spec in brief.files.items()]
+    wanted += [Wanted(name, as_spec(spec, name), Path(root or "")) for name, spec in named]
+    return Declared(brief, wanted, Path(root or ""), origin)
 
 
 def load_all(
-    wanted: list[tuple[str, FileSpec, Path]], root: Path, loader: FileLoader = load_files
+    wanted: Sequence[Wanted], root: Path, private: PrivateFiles = NONE_PRIVATE, loader: FileLoader = load_files
 ) -> dict[str, Loaded]:
     refuse_names([name for name, _, _ in wanted])
-    return {name: loader(name, spec, base, root.absolute()) for name, spec, base in wanted}
+    # Known before any is read, since a reader's refusal may quote its file.
+    private = private.adding(path for _, spec, base in wanted if spec.private for path in expand(spec.path, base).paths)
+    return {name: loader(name, spec, base, root.absolute(), private) for name, spec, base in wanted}
 
 
 def read_input(document: Any, origin: str) -> Input:

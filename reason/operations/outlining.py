@@ -66,7 +66,8 @@ def outline(evidence: Evidence, *, examples: bool = True) -> Outline:
     offers, tried_on = [], evidence if examples else None
     for name, source in namespace.sources.items():
         if source.private:
-            keys = list(source.value)[:MAX_FIELDS] if isinstance(source.value, dict) else []
+            is_env = [record.reader for record, _, _ in evidence.loaded[name].files()] == ["env"]
+            keys = _variable_names(source.value)[:MAX_FIELDS] if is_env and isinstance(source.value, dict) else []
             fields = tuple(Field(_access(_root(name), key), "private") for key in keys)
             offers.append(
                 Offer(name, source.label, "private", fields, ("only the owner's checks can read it", *source.notes))
@@ -79,6 +80,15 @@ def outline(evidence: Evidence, *, examples: bool = True) -> Outline:
     for name, text in evidence.brief.definitions.items():
         offers.append(Offer(name, "over private evidence" if names_private(text, evidence) else text, "definition"))
     return Outline(tuple(offers))
+
+
+def _variable_names(env: dict[str, str | None]) -> list[str]:
+    """Only names that are plainly a variable's. Any other may be the next line of a value, such as base64 and its =."""
+    return [
+        name
+        for name, value in env.items()
+        if re.fullmatch(r"[A-Z][A-Z0-9_]*", name) and ("_" in name or (value or "").strip("="))
+    ]
 
 
 def names_private(expression: str, evidence: Evidence) -> bool:

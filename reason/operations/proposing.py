@@ -1,6 +1,7 @@
 """Having a model propose claims, and sending back the ones that fail, a bounded number of times."""
 
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from typing import NamedTuple
 
 import attrs
@@ -16,6 +17,7 @@ from reason.operations.checking import Trial
 from reason.operations.disk import read_bytes, shown
 from reason.operations.loading import Evidence
 from reason.operations.outlining import outline
+from reason.operations.privacy import PrivateFiles, is_env_file
 from reason.proposers import answer, briefing
 from reason.proposers.replies import reply_data
 from reason_contracts.candidate import Candidate, CandidateClaim, Diagnostic, read_candidate
@@ -38,13 +40,15 @@ class Manner(NamedTuple):
     sources: int | None = None
 
 
-def read_context(path: str, limit: int) -> str:
-    return context_of(File(read_bytes(path), shown(path)), limit)
+def read_context(path: str, limit: int, private: PrivateFiles) -> str:
+    data = read_bytes(path)
+    is_private = is_env_file(path) or private.holds(path, sha256(data).hexdigest())
+    return context_of(File(data, shown(path), private=is_private), limit)
 
 
 def context_of(file: File, limit: int) -> str:
     """The text of a file that the model may read."""
-    if len(file.data) > limit or formats.holds_secrets(file.path):
+    if len(file.data) > limit or file.private or formats.holds_secrets(file.path):
         raise file.refusal(f"context goes to the model, so it cannot be private or over {limit // 2**20} MiB; use -e")
     reader = formats.reader_for(file)
     text: str = formats.read([file], [reader if reader in formats.DOCUMENTS else "text"]).value["text"]

@@ -17,11 +17,14 @@ from reason_contracts.results import SourceCheck
 MAX_PAGES = 100
 
 
-def recheck(artifact: Artifact, library: StrPath | None, web: Web | None) -> Iterator[SourceCheck]:
-    """Pages are fetched only with `web`. A file is found through the library, never at a path of the artifact."""
+def recheck(artifact: Artifact, library: StrPath | None, web: Web | None, *, confined: bool) -> Iterator[SourceCheck]:
+    """Pages are fetched only with `web`. A file is found through the library, never at a path of the artifact.
+
+    With `confined`, the user's own library is not looked in unless it is named.
+    """
     for result in filter(None, (record.result for record in artifact.evidence)):
         sources = result.sources or ()
-        readings = _pages(sources, web) if result.name == "web" else _files(sources, library)
+        readings = _pages(sources, web) if result.name == "web" else _files(sources, library, confined)
         for source, now in zip(sources, readings, strict=True):
             citing = tuple(c.id for c in artifact.claims if any(w.file == source.source for w in c.witnesses))
             yield _compared(source, now, citing)
@@ -39,8 +42,10 @@ def _compared(source: FrozenSource, now: Sequence[Cut] | ReasonError | str, citi
     return SourceCheck(source.source, "unchanged", "", citing)
 
 
-def _files(sources: Sequence[FrozenSource], place: StrPath | None) -> Iterator[Sequence[Cut] | ReasonError | str]:
-    if not sources or (place is None and not library_file(None).exists()):
+def _files(
+    sources: Sequence[FrozenSource], place: StrPath | None, confined: bool
+) -> Iterator[Sequence[Cut] | ReasonError | str]:
+    if not sources or (place is None and (confined or not library_file(None).exists())):
         yield from ["there is no library here; pass --library-path"] * len(sources)
         return
     with index.opened(library_file(place)) as library:

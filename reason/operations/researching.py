@@ -66,7 +66,12 @@ def gather(evidence: Evidence, research: Research, settings: Settings, about: st
     leads, standing, ranks = list[Lead](), dict[str, Metadata](), dict[str, int]()
     if research.library:
         with index.opened(library_file(None if research.library is True else research.library)) as library:
-            leads += (lead for lead in _leads("library", library, query) if _is_current(lead.entry, notes["library"]))
+            public = (
+                lead
+                for lead in _leads("library", library, query)
+                if not evidence.private_files.holds(lead.entry.path, lead.entry.sha256)
+            )
+            leads += (lead for lead in public if _is_current(lead.entry, notes["library"]))
     if research.web:
         from reason.operations import web
 

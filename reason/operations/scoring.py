@@ -8,6 +8,7 @@ from typing import Any, get_args
 from reason.operations.checking import check
 from reason.operations.disk import StrPath, read_document
 from reason.operations.loading import load
+from reason.operations.walking import Walk
 from reason_contracts.claims import Verdict
 from reason_contracts.failures import InputError, ProviderError
 from reason_contracts.results import Grade, ScoredCase, ScoredOpinion, Scores, SemanticScores
@@ -28,7 +29,11 @@ def score(folder: StrPath, decide: Decide | None = None) -> Scores:
     One with an `expected_decision` is a semantic-check case, which goes to `decide`, or else by what it recorded.
     """
     cases, opinions, skipped = [], [], []
-    for path in sorted(Path(folder).rglob("*.json")):
+    walk = Walk(Path(folder))
+    paths = sorted(walk.files(["**", "*.json"]))
+    for path, cause in walk.unread.items():
+        cases.append(ScoredCase(path.stem, path.relative_to(folder).as_posix(), "failed", message=f"it {cause}"))
+    for path in sorted([*paths, *walk.hidden_files()]):
         name = path.relative_to(folder).as_posix()
         try:
             document = read_document(path)

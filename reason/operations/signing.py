@@ -48,8 +48,10 @@ def _signed_bytes(payload: bytes) -> bytes:
 
 
 def sign(artifact: Artifact, key: Ed25519PrivateKey) -> dict[str, Any]:
-    """The statement's subjects are the evidence files. It must have one, so with none it is the artifact itself."""
-    digests = {record.file.path: record.file.sha256 for record in artifact.evidence if record.file}
+    """The statement's subjects are the public evidence files. With none, its subject is the artifact itself."""
+    digests = {
+        record.file.path: record.file.sha256 for record in artifact.evidence if record.file and record.file.sha256
+    }
     digests = digests or {"artifact": hashlib.sha256(to_json(artifact)).hexdigest()}
     statement = {
         "_type": STATEMENT_TYPE,

@@ -4,10 +4,12 @@ import hashlib
 import os
 import re
 import stat
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from reason.evidence.formats import holds_secrets
 from reason.operations.files import MAX_FILES
 from reason.operations.walking import Walk
 from reason_contracts.failures import InputError
@@ -17,6 +19,10 @@ _GIT_SECONDS = 120
 _SUBMODULE = "160000"
 # A repository's own settings must neither start a program nor talk git out of noticing an edit.
 _SETTINGS = ("core.fsmonitor=false", "core.trustctime=true", "core.checkStat=default")
+_CACHE = re.compile(
+    r"(?:^|/)(?:(?:__pycache__|\.(?:pytest|mypy|ruff|import_linter)_cache|\.hypothesis|\.nyc_output|\.gradle"
+    r"|node_modules/\.(?:cache|vite\w*))/|(?:\.coverage|\.eslintcache|\.stylelintcache|[^/]*\.tsbuildinfo)$)"
+)
 
 
 class Tree(NamedTuple):
@@ -25,6 +31,8 @@ class Tree(NamedTuple):
     top: Path
     files: dict[str, str]
     untracked: set[str]
+    # For each .env file that git holds no copy of: its mode and time, which a capture keeps in place of the hash.
+    undisclosed: dict[str, str]
 
     def path_of(self, file: Path) -> str:
         return Path(os.path.relpath(file.parent.resolve() / file.name, self.top)).as_posix()
@@ -34,10 +42,10 @@ def scan(folder: Path) -> Tree:
     """The git repository that holds `folder`; or else the folder itself, without its hidden and generated files."""
     folder = folder.resolve()
     top = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
-    tree = Tree(top or folder, {}, set())
+    tree = Tree(top or folder, {}, set(), {})
     if top:
         _add_repository(tree, "")
-        return tree
+        return tree._replace(files=without_caches(tree.files))
     found = list(islice(Walk(folder).files(["**"]), MAX_FILES + 1))
     if len(found) > MAX_FILES:
         raise InputError(
@@ -47,6 +55,11 @@ def scan(folder: Path) -> Tree:
         _add_file(tree, path, "sha1")
     tree.untracked.update(tree.files)
     return tree
+
+
+def without_caches(files: Mapping[str, str]) -> dict[str, str]:
+    """A cache that running the code writes is no edit, whether or not git tracks it."""
+    return {path: state for path, state in files.items() if not _CACHE.search(path)}
 
 
 def _list(folder: Path, *options: str) -> list[str]:
@@ -101,6 +114,8 @@ def _add_file(tree: Tree, path: str, algorithm: str) -> None:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; make it readable, or have git ignore it") from None
     tree.files[path] = f"{mode} {digest.hexdigest()}"
+    if holds_secrets(path):
+        tree.undisclosed[path] = f"{mode} written at {status.st_mtime_ns}"
 
 
 def saved_form(files: dict[str, str]) -> dict[str, str]:

@@ -22,6 +22,15 @@ _UNSAFE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800
 _OLD_COMMAND = r"(#[^\x00-\x7f]*#[^\x00-\x7f]*)\["
 _COMMAND = r"^([^!-~]*:[^\x00-\x7f]*):"
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "[": "&#91;"})
+_INVALIDITIES = {
+    "signature_invalid": "invalid: the artifact is not signed by this key",
+    "source_not_checked": "not verified: a source that the artifact cites could not be read again",
+    **dict.fromkeys(("source_changed", "source_missing"), "invalid: a source that the artifact cites is not as it was"),
+    "report_changed": "invalid: the report has been edited since it was checked",
+    "report_missing": "not verified: the report that the claims came from could not be read again",
+    "reader_option_dropped": "not verified: the anchor reads a file in another way than the artifact did",
+    "engine_changed": "not verified: the rules have changed since the artifact was made; run its checks again",
+}
 
 
 def inert(text: str) -> str:
@@ -70,10 +79,8 @@ def place(witness: Witness) -> str:
 
 
 def invalidity(diagnostics: Sequence[Diagnostic]) -> str:
-    if diagnostics and all(diagnostic.code.startswith("source_") for diagnostic in diagnostics):
-        return "invalid: a source that the artifact cites is not as it was"
-    unsigned = any(diagnostic.code == "signature_invalid" for diagnostic in diagnostics)
-    return f"invalid: the artifact {'is not signed by this key' if unsigned else 'does not follow from its evidence'}"
+    causes = {_INVALIDITIES.get(diagnostic.code) for diagnostic in diagnostics}
+    return (len(causes) == 1 and causes.pop()) or "invalid: the artifact does not follow from its evidence"
 
 
 def finding(claim: Claim) -> str:

@@ -184,15 +184,18 @@ def opened(path: Path, *, writing: bool = False) -> Iterator[Store]:
 
 
 def create(path: Path, fill: Callable[[Store], None]) -> None:
-    """The file appears whole or not at all, is readable by its owner only, and replaces nothing."""
-    draft = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
+    """The file appears whole or not at all, is readable by its owner only, and replaces only an empty one."""
+    draft = path.parent / f".{path.name[:100]}.{os.urandom(4).hex()}.tmp"
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft.touch(0o600, exist_ok=False)
         with _connected(draft, path) as connection:
             connection.executescript(f"BEGIN; {_TABLES} COMMIT;")
             fill(Store(connection))
-        os.link(draft, path)
+        if path.is_file() and not path.stat().st_size:
+            draft.replace(path.resolve())
+        else:
+            os.link(draft, path)
     except FileExistsError:
         raise SessionError("state", f"{path}: it exists already, and is never overwritten; choose another") from None
     except OSError as error:

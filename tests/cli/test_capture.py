@@ -138,3 +138,33 @@ def test_a_plain_folder_and_odd_names_work_too(shell):
 def test_the_stored_sample_opens(shell):
     shutil.copytree(FIXTURES / "formats" / "capture-v1", shell.folder, dirs_exist_ok=True)
     assert gate(shell).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("before", "during"),
+    [
+        ("echo 'a = 2' > src/a.py", "git stash -q; cat src/a.py; git stash pop -q"),
+        ("true", "cp -p src/a.py /tmp/$$; echo > src/a.py; cp -p /tmp/$$ src/a.py; rm /tmp/$$"),
+        ("true", "mv src/a.py a; mv a src/a.py"),
+        ("rm src/a.py", "git stash -q; cat src/a.py; git stash pop -q"),
+        ("echo 'assert False' > test_new.py", "mv test_new.py x; mv x test_new.py"),
+        ("echo 'assert False' > test_new.py", "echo > test_new.py"),
+    ],
+)
+def test_an_edit_during_the_run_counts_even_if_it_is_put_back(repo, before, during):
+    git(repo, "config", "user.name", "test")
+    git(repo, "config", "user.email", "test@example.invalid")
+    subprocess.run(before, shell=True, cwd=repo.folder, check=True)
+    assert repo.run("capture", "-o", "run.json", "--", "sh", "-ec", during).returncode == 0
+    assert repo.run("check", "run.exit_code == 0", "-e", "run.json").returncode == 4
+
+
+def test_a_cache_or_an_output_that_the_command_writes_is_no_edit(repo):
+    written = ["src/__pycache__/a.cpython-311.pyc", ".coverage", ".mypy_cache/x.json"]
+    for name in written:
+        repo.write(name, "old")
+    git(repo, "add", ".")
+    repo.write("out.txt", "old")
+    repo.run("capture", "-o", "run.json", "--", "sh", "-c", f"echo new | tee out.txt {' '.join(written)}")
+    repo.write("src/__pycache__/b.cpython-311.pyc", "later")
+    assert repo.run("check", "run.exit_code == 0", "-e", "run.json").returncode == 0

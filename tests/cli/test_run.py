@@ -150,6 +150,7 @@ def test_saving_replaces_a_file_whole_and_never_an_input(shell):
     for arguments in (["a.n == 3", "-e", "a.json", "-o", "a.json"], ["n == 3", *FACT, "-o", "no/a.json"]):
         assert shell.run("check", *arguments).returncode == 1
     assert shell.read("a.json") == {"n": 3}
+    target.write_text("")
     code, result = shell.json("check", "n == 3", *FACT, "-o", "a.json")
     assert (code, shell.read("a.json")) == (0, result["outcome"]["artifact"])
     assert stat.S_IMODE(target.stat().st_mode) == 0o600

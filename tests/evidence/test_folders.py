@@ -20,7 +20,7 @@ def test_a_source_tree_is_read_and_verified(tree, given):
 
 
 def test_facts_says_what_was_not_walked(tree):
-    assert "not walked: .h, __pycache__, node_modules, up" in tree.run("facts", "-e", "src").stdout
+    assert "not walked: .h, __pycache__, node_modules" in tree.run("facts", "-e", "src").stdout
 
 
 def test_a_folder_that_is_named_is_walked(tree):

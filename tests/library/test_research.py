@@ -145,6 +145,7 @@ def test_a_forged_passage_does_not_verify(shell, model):
 
 def test_the_stored_answer_opens(shell):
     shutil.copy(FIXTURES / "formats/library-v1/answer.json", shell.folder)
+    shell.run("library", "add", shell.write("manual.md", "# Pump\n\nThe warranty lasts 24 months.\n"), "--keywords")
     assert shell.json("verify", "answer.json", "--fail-on", "unknown", "--trust-artifact")[0] == 0
 
 

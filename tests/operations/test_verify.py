@@ -47,10 +47,21 @@ def test_the_stored_artifact_still_verifies(shell):
         (lambda a: a["claims"][-1]["problems"][0].update(message="new", hint="wording"), None),
     ],
 )
-def test_an_edit_is_caught(sample, edit, found):
+def test_an_edit_is_caught(edit, found):
+    evidence = reason.load(SAMPLE / "input.json", root=SAMPLE)
+    sample = json.loads(reason.to_json(reason.check(evidence=evidence, candidate=SAMPLE / "agent.json").artifact))
     edit(sample)
     result = reason.verify(sample, root=SAMPLE)
     assert (result.valid, result.diagnostics[0].code if found else None) == (not found, found)
+
+
+def test_under_another_engine_only_states_are_compared(shell, sample):
+    sample["claims"][0].update(observed="as it was put then", witnesses=[])
+    assert shell.run("verify", shell.write("a.json", sample)).returncode == 0
+    sample["claims"][-1].update(state="supported")
+    done = shell.run("verify", shell.write("a.json", sample), "--trust-artifact", *GATE)
+    assert (done.returncode, "was supported under engine 1, and is contradicted" in done.stderr) == (1, True)
+    assert "the rules have changed" in done.stdout
 
 
 def test_the_output_of_run_is_verified_with_its_verdict(shell, sample):

@@ -151,7 +151,7 @@ class Desk:
     def check(self, request: wire.CheckRequest) -> wire.Checked:
         trial, about = self.prepare(request, request.claims)
         if request.artifact and trial.evidence.has_private:
-            raise InputError("an artifact would hold the hash of private evidence, so this server gives none")
+            raise InputError("an artifact would hold the checks on private evidence, so this server gives none")
         judgement = resolve(trial, self.offering.settings.config.resolution).judgement
         artifact = unstructure(judgement.artifact) if request.artifact else None
         return wire.Checked(verdict=judgement.verdict, claims=self.veiled(judgement.claims), artifact=artifact, **about)
@@ -159,7 +159,16 @@ class Desk:
     def verify(self, request: wire.VerifyRequest) -> wire.Verified:
         trial, about = self.prepare(request)
         receipts = list(map(unstructure, self._receipts))
-        found = verify(request.artifact, *self.offering.checks, anchor=trial.evidence, receipts=receipts, confined=True)
+        place = self.offering.research.library
+        found = verify(
+            request.artifact,
+            *self.offering.checks,
+            anchor=trial.evidence,
+            candidate=supplies.contents(request),
+            receipts=receipts,
+            library=library.library_file(None if place is True else place) if place else None,
+            confined=True,
+        )
         # A caller reads `verdict`, and has no exit code to tell it that the artifact is invalid.
         found.verdict = "unknown" if found.verdict == "accept" and not found.valid else found.verdict
         found.claims = self.veiled(found.claims)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 
 from reason.evidence.reading import File
-from reason.operations.files import Loaded, default_name, expand, load_found, read_files
+from reason.operations.files import Found, Loaded, default_name, expand, load_found, read_files
 from reason.operations.loading import Evidence, load, refuse_names
 from reason.operations.proposing import context_of
 from reason_contracts.codec import to_json
@@ -21,7 +21,7 @@ def as_evidence(supplied: Supplied, root: Path | None) -> Evidence:
     loaded = {name: _under_root(name, path, root) for name, path in supplied.files.items()}
     for file in uploads:
         name = default_name(file.path)
-        loaded[name] = files = read_files(name, [file], [None], private=False, merged=False)
+        loaded[name] = files = read_files(name, [file], [None], merged=False)
         # A capture is compared with the working tree, which would tell the caller of the owner's files.
         if (record := files.records[0].file) and record.reader == "capture":
             raise InputError(f"{file.path}: a capture cannot be uploaded; upload its report")
@@ -32,6 +32,11 @@ def as_evidence(supplied: Supplied, root: Path | None) -> Evidence:
 def as_context(supplied: Supplied) -> dict[str, str]:
     data = {name: to_json(value, indent=0).decode() for name, value in supplied.data.items()}
     return data | supplied.documents | {file.path: context_of(file, MAX_REQUEST_BYTES) for file in _uploads(supplied)}
+
+
+def contents(supplied: Supplied) -> list[bytes]:
+    texts = (text.encode(errors="replace") for text in supplied.documents.values())
+    return [*texts, *(file.data for file in _uploads(supplied))]
 
 
 def _uploads(supplied: Supplied) -> list[File]:
@@ -51,14 +56,16 @@ def _under_root(name: str, pattern: str, root: Path | None) -> Loaded:
         raise InputError("files: this server offers no folder; `readiness` says what it takes", "outside_root")
     path = PurePath(pattern)
     is_plain = path.parts and pattern.isprintable() and len(pattern) <= 1_000 and pattern != "-"
-    found, merged = list[Path](), False
+    found = Found([])
     # There is one message for every cause, since any other would tell of what is hidden or outside.
     if is_plain and not path.anchor and not _is_hidden(path):
         with suppress(InputError):
-            found, merged, _ = expand(pattern, root)
-    if not (found := [each for each in found if _is_offered(each, root)]):
+            found = expand(pattern, root, within=root)
+    if not (offered := [each for each in found.paths if _is_offered(each, root)]):
         raise InputError(f"files.{name[:80]}: the root offers no such file; none that is hidden counts", "outside_root")
-    return load_found(name, FileSpec(path=pattern), root, root, (found, merged, ()))
+    is_whole = len(offered) == len(found.paths) and not found.unread
+    unread = () if is_whole else (f"{pattern} could also mean files that the root does not offer",)
+    return load_found(name, FileSpec(path=pattern), root, root, Found(offered, found.merged, (), unread))
 
 
 def _is_hidden(path: PurePath) -> bool:

@@ -6,8 +6,9 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from reason.operations.files import Loaded, expand, load_files
+from reason.operations.files import Loaded, expand, load_found
 from reason.operations.loading import Evidence
+from reason.operations.privacy import PrivateFiles
 from reason_contracts.failures import InputError, ReasonError
 
 # A file's time moves in ticks, so a second write in the tick of a reading would go unseen.
@@ -42,7 +43,9 @@ class Watched:
             known = dict(self._known)
             try:
                 changed = {
-                    name: new for name, old in self._evidence.loaded.items() if (new := _again(name, old, known))
+                    name: new
+                    for name, old in self._evidence.loaded.items()
+                    if (new := _again(name, old, known, self._evidence.private_files))
                 }
                 self._evidence, self._known = self._evidence.replacing(changed) if changed else self._evidence, known
             except InputError as error:
@@ -53,12 +56,13 @@ class Watched:
             return self._evidence
 
 
-def _again(name: str, old: Loaded, known: dict[str, tuple[Stamp, int]]) -> Loaded | None:
+def _again(name: str, old: Loaded, known: dict[str, tuple[Stamp, int]], private: PrivateFiles) -> Loaded | None:
     if old.wanted is None:
         return None
-    (spec, base), record, (before, read_ns) = old.wanted, old.records[0].file, known[name]
-    stamp = _stamp(expand(spec.path, base)[0] if record and record.merged else old.paths)
-    if stamp == before and _had_settled(stamp, read_ns):
+    (spec, base), (before, read_ns) = old.wanted, known[name]
+    found, record = expand(spec.path, base), old.records[0].file
+    stamp = _stamp(found.paths)
+    if stamp == before and _had_settled(stamp, read_ns) and record and found.unread == (record.unread or ()):
         return None
     known[name] = stamp, time.time_ns()
-    return load_files(name, spec, base, old.root)
+    return load_found(name, spec, base, old.root, found, private)

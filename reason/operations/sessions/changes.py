@@ -1,15 +1,18 @@
 """What a command was given, as a change to a session. What the session already holds is left out."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from reason.kernel.ground import required_checks
 from reason.kernel.judge import Judgement
-from reason.operations.files import Loaded
+from reason.operations.files import Loaded, path_from_label
 from reason.operations.loading import INLINE, Evidence, fact_record
 from reason.operations.sessions.deriving import as_proposed
+from reason.operations.sessions.recalling import private_files
 from reason.operations.sessions.session import Session, decode, encode
 from reason.operations.sessions.world import Plain
 from reason_contracts import inputs
@@ -28,8 +31,13 @@ def pruned(change: Plain) -> Plain:
 
 
 def of_evidence(session: Session, evidence: Evidence) -> Plain:
+    evidence = evidence.with_private(private_files(session))
     world, brief = session.world, evidence.brief
     files = {name: _frozen(session, name, loaded) for name, loaded in evidence.loaded.items()}
+    for name, held in world.named["files"].items():
+        places = ((path_from_label(Path(held["root"]), r["path"]), r["sha256"]) for r in held.get("records", ()))
+        if name not in files and any(evidence.private_files.holds(*place) for place in places):
+            files[name] = {"private": True, "options": {}}
     needs = {need.proposition.key: unstructure(need) for need in brief.evidence_requirements}
     given = (record for record in brief.evidence if not record.file and record.source != INLINE)
     return {
@@ -43,8 +51,12 @@ def of_evidence(session: Session, evidence: Evidence) -> Plain:
 
 
 def _frozen(session: Session, name: str, loaded: Loaded) -> Plain:
-    files: Plain = {"private": True}
-    if not loaded.source.private:
+    files: Plain
+    if loaded.source.private:
+        paths = [os.path.realpath(path) for record, _, path in loaded.files() if record.private and path]
+        options = unstructure(loaded.wanted[0]) if loaded.wanted else {}
+        files = {"private": True, "paths": paths, "options": {k: v for k, v in options.items() if k != "path"}}
+    else:
         files = {"root": str(loaded.root), "records": [unstructure(record.file) for record in loaded.records]}
         session.unsaved |= loaded.contents
     session.deriver.keep(name, files, loaded)

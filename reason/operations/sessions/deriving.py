@@ -76,10 +76,11 @@ class Deriver:
             return self.private.get(name) or Loaded(Source(_NOT_KEPT, (name,), name, private=True), (), {}, Path())
         if name not in self._loaded or self._loaded[name][0] != files:
             records = structure(files["records"], tuple[FileRecord, ...], name)
-            frozen = [File(self._blob(r.sha256), r.path, r.options or ReaderOptions(), files["root"]) for r in records]
-            loaded = read_files(
-                name, frozen, [r.reader for r in records], private=False, merged=bool(records[0].merged)
-            )
+            frozen = [
+                File(self._blob(r.sha256 or ""), r.path, r.options or ReaderOptions(), files["root"]) for r in records
+            ]
+            first, readers = records[0], [record.reader for record in records]
+            loaded = read_files(name, frozen, readers, merged=bool(first.merged), unread=first.unread or ())
             source = loaded.source._replace(value=_STALE) if records[0].stale else loaded.source
             self._loaded[name] = (
                 files,

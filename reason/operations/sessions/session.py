@@ -119,6 +119,9 @@ class Session:
             if self.world.claims[claim_id]["by"] == "owner" and self.deriver.is_private(twin["reads"]):
                 self.not_derived[claim_id] = None
                 claim, twin = ({name: each.get(name) for name in _KNOWN_OF_PRIVATE} for each in (claim, twin))
+            elif self.deriver.is_private(twin["reads"]):
+                # The names of a private folder's files are not kept.
+                twin["evidence_ids"] = claim["evidence_ids"]
             if _substance(claim) != _substance(twin):
                 raise SessionError("invalid", f'the claim "{claim_id}" does not follow from the frozen evidence')
 

@@ -58,14 +58,16 @@ class Turn:
         change["context"] = changes.of_context(session, context or {})
         if given:
             change["claims"] = changes.of_claims(session, given.candidate, "candidate", given.evidence, given.checks)
-        self._opening = {"turn": session.turns + 1, "operation": operation, "changes": [changes.pruned(change)]}
+        opening = [changes.pruned(change)]
+        self._opening = {"turn": session.turns + 1, "operation": operation, "changes": opening}
         session.take("turn_opened", self._opening)
+        # These can only be worked out from the changed session. They open the turn too, so no outage loses them.
+        receipts = changes.of_receipts(session, given.receipts if given else ())
+        if later := changes.pruned({"files": gone_stale(session), "receipts": receipts}):
+            world.apply(later)
+            opening.append(later)
         self._invalidated = session.invalidated()
-        # What can only be worked out from the changed session goes into the closing event.
         self._closing: list[Plain] = []
-        self.amend(
-            {"files": gone_stale(session), "receipts": changes.of_receipts(session, given.receipts if given else ())}
-        )
         self._results, self._derived_after = session.deriver.derive(world.reopened), len(self._closing)
 
     def _current(self) -> list[Plain]:

@@ -63,6 +63,8 @@ class World:
         self.context: dict[str, str] = {}
         self.claims: dict[str, Plain] = {}
         self.conjectures: dict[str, Plain] = {}
+        # Every file that was ever private here stays so.
+        self.private_paths: set[str] = set()
         self.ids_used: set[str] = set()
         self.receipts: dict[str, list[Plain]] = {}
         self.results: dict[str, Plain] = {}
@@ -91,6 +93,7 @@ class World:
                 self.named[part][name] = value
                 self._touch(name)
                 self._drop_receipts(lambda cited, name=name: cited.partition(":")[0] == name)
+        self.private_paths.update(path for files in change.get("files", {}).values() for path in files.get("paths", ()))
         for key, requirement in change.get("requirements", {}).items():
             self.requirements[key] = requirement
             self._touch(key)
