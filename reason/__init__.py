@@ -6,39 +6,41 @@
 'accept'
 """
 
+import sys
 from importlib import import_module
+from types import ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from reason.ask.answer import ask as ask
+    from reason.check.verify import verify as verify
+    from reason.evidence.case import check as check
+    from reason.evidence.load import Evidence as Evidence
+    from reason.evidence.load import load as load
     from reason.kernel.judge import Judgement as Judgement
-    from reason.operations.asking import ask as ask
-    from reason.operations.checking import check as check
-    from reason.operations.library import search as search
-    from reason.operations.loading import Evidence as Evidence
-    from reason.operations.loading import load as load
-    from reason.operations.researching import Research as Research
-    from reason.operations.thinking import think as think
-    from reason.operations.verifying import verify as verify
+    from reason.library.manage import search as search
+    from reason.library.research import Research as Research
+    from reason.think.run import think as think
     from reason_contracts import __version__ as __version__
     from reason_contracts.codec import to_json as to_json
-    from reason_contracts.failures import InputError as InputError
-    from reason_contracts.failures import ReasonError as ReasonError
+    from reason_contracts.errors import InputError as InputError
+    from reason_contracts.errors import ReasonError as ReasonError
 
 # Each name is imported when first used, so that a command loads only what it needs.
 _HOMES = {
-    "Evidence": "reason.operations.loading",
-    "InputError": "reason_contracts.failures",
+    "Evidence": "reason.evidence.load",
+    "InputError": "reason_contracts.errors",
     "Judgement": "reason.kernel.judge",
-    "ReasonError": "reason_contracts.failures",
-    "Research": "reason.operations.researching",
+    "ReasonError": "reason_contracts.errors",
+    "Research": "reason.library.research",
     "__version__": "reason_contracts",
-    "ask": "reason.operations.asking",
-    "check": "reason.operations.checking",
-    "load": "reason.operations.loading",
-    "search": "reason.operations.library",
-    "think": "reason.operations.thinking",
+    "ask": "reason.ask.answer",
+    "check": "reason.evidence.case",
+    "load": "reason.evidence.load",
+    "search": "reason.library.manage",
+    "think": "reason.think.run",
     "to_json": "reason_contracts.codec",
-    "verify": "reason.operations.verifying",
+    "verify": "reason.check.verify",
 }
 __all__ = [
     "Evidence",
@@ -56,6 +58,15 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
+
+    class _Package(ModuleType):
+        """`reason.check` is a function, and also a folder. Importing the folder must not hide the function."""
+
+        def __setattr__(self, name: str, value: object) -> None:
+            if not (name in _HOMES and isinstance(value, ModuleType)):
+                super().__setattr__(name, value)
+
+    sys.modules[__name__].__class__ = _Package
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import define
 
 from reason_contracts.config import Run
-from reason_contracts.failures import BudgetError
+from reason_contracts.errors import BudgetError
 from reason_contracts.generation import Completion, Prompt, Tokens
 
 # What a chat template may add to each message.

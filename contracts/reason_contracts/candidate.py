@@ -6,7 +6,7 @@ from typing import Any, Literal
 from attrs import define, field, fields_dict
 
 from reason_contracts.codec import structure
-from reason_contracts.failures import InputError, suggest
+from reason_contracts.errors import InputError, suggest
 from reason_contracts.inputs import Proposition
 
 MAX_CLAIMS = 200_000

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, Union, get_args, get_or
 
 import attrs
 
-from reason_contracts.failures import InputError, suggest
+from reason_contracts.errors import InputError, suggest
 
 if TYPE_CHECKING:
     import cattrs

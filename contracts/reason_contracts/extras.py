@@ -5,7 +5,7 @@ import shlex
 from importlib import import_module, metadata
 from typing import Any
 
-from reason_contracts.failures import ConfigurationError
+from reason_contracts.errors import ConfigurationError
 
 DISTRIBUTION = "reason-harness"
 

@@ -1,1 +1,4 @@
-"""The command line: a thin surface over `reason.operations`, which each command imports only when it runs."""
+"""The command line, one module a command: flags in, one request out, one result printed.
+
+Each command imports its feature only when it runs, so that it starts quickly.
+"""

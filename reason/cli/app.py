@@ -9,40 +9,40 @@ import click
 
 from reason.cli.output import Output
 from reason_contracts import CONTRACTS, ENGINE_VERSION, __version__
-from reason_contracts.failures import CancelledError, Exit, NameClashError, ReasonError, internal_error, suggest
+from reason_contracts.errors import CancelledError, Exit, NameClashError, ReasonError, internal_error, suggest
 
 # Each command, in the order of `--help`, with the module that holds it.
 _WORK = {
-    "check": "judging",
-    "run": "judging",
-    "verify": "verifying",
-    "ask": "asking",
-    "inquire": "inquiring",
-    "think": "thinking",
-    "semantic-check": "semantics",
-    "capture": "capturing",
-    "init": "initializing",
-    "facts": "learning",
-    "session": "sessions",
+    "check": "check",
+    "run": "check",
+    "verify": "verify",
+    "ask": "ask",
+    "inquire": "inquire",
+    "think": "think",
+    "semantic-check": "semantic_check",
+    "capture": "capture",
+    "init": "init",
+    "facts": "facts",
+    "session": "session",
     "library": "library",
-    "serve": "serving",
-    "batch": "batching",
-    "eval": "scoring",
-    "schema": "learning",
-    "help": "learning",
+    "serve": "serve",
+    "batch": "batch",
+    "eval": "eval",
+    "schema": "facts",
+    "help": "facts",
 }
 _UPKEEP = {
-    "setup": "setting_up",
-    "auth": "authenticating",
-    "models": "cataloguing",
-    "model": "cataloguing",
-    "doctor": "diagnosing",
-    "config": "configuring",
-    "trust": "configuring",
-    "mcp": "signing_in",
-    "update": "upkeep",
-    "uninstall": "upkeep",
-    "completions": "completing",
+    "setup": "setup",
+    "auth": "auth",
+    "models": "models",
+    "model": "models",
+    "doctor": "doctor",
+    "config": "config",
+    "trust": "config",
+    "mcp": "mcp",
+    "update": "update",
+    "uninstall": "update",
+    "completions": "completions",
 }
 COMMANDS = _WORK | _UPKEEP
 _VERSIONS = f"reason {__version__}\nengine {ENGINE_VERSION}\ncontracts {', '.join(CONTRACTS.values())}"
@@ -115,7 +115,7 @@ def _usage(error: click.ClickException) -> int:
 def run(arguments: Sequence[str]) -> int:
     output = Output()
     if "_REASON_COMPLETE" in os.environ:
-        from reason.cli.completing import offer_files
+        from reason.cli.completions import offer_files
 
         offer_files()
     try:

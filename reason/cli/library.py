@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from reason.cli.options import output_options, stacked
+from reason.cli.options.common import output_options, stacked
+from reason.cli.options.research import library_path_option
 from reason.cli.output import Output
-from reason.cli.researching import library_path_option
-from reason_contracts.failures import Exit
+from reason_contracts.errors import Exit
 
 _shared = stacked(library_path_option, output_options("human", "json"))
 _keywords = click.option("--keywords", "keywords_only", is_flag=True, help="Use no embeddings, even with the extra.")
@@ -35,11 +35,11 @@ def library_command() -> None:
 def add(output: Output, /, paths: Sequence[str], library_path: Path | None, **options: Any) -> Exit:
     """Add files, globs and folders. Run it again to catch up with changes."""
     from reason.cli.progress import progress
-    from reason.operations import library
+    from reason.library import manage
     from reason.reports.library import change_lines
 
     with progress(enabled=output.decorates) as report:
-        change = library.add(paths, library_path, progress=report, **options)
+        change = manage.add(paths, library_path, progress=report, **options)
     output.result(change, lambda terminal: terminal.plain(change_lines(change)))
     is_empty = not (change.added or change.updated or change.unchanged or change.removed)
     if is_empty and not change.refused:
@@ -56,10 +56,10 @@ def add(output: Output, /, paths: Sequence[str], library_path: Path | None, **op
 @_shared
 def search(output: Output, /, query: str, library_path: Path | None, **options: Any) -> None:
     """Show the passages that best match."""
-    from reason.operations import library
+    from reason.library import manage
     from reason.reports.library import hit_lines
 
-    found = library.search(query, library_path, **options)
+    found = manage.search(query, library_path, **options)
     output.result(found, lambda terminal: terminal.plain(hit_lines(found)))
 
 
@@ -67,10 +67,10 @@ def search(output: Output, /, query: str, library_path: Path | None, **options: 
 @_shared
 def stats(output: Output, /, library_path: Path | None) -> None:
     """Show what the library holds."""
-    from reason.operations import library
+    from reason.library import manage
     from reason.reports.library import stats_lines
 
-    found = library.stats(library_path)
+    found = manage.stats(library_path)
     output.result(found, lambda terminal: terminal.plain(stats_lines(found)))
 
 
@@ -79,8 +79,8 @@ def stats(output: Output, /, library_path: Path | None) -> None:
 @_shared
 def remove(output: Output, /, names: Sequence[str], library_path: Path | None) -> None:
     """Take files or folders out of the library. They stay on disk."""
-    from reason.operations import library
+    from reason.library import manage
     from reason.reports.library import change_lines
 
-    change = library.remove(names, library_path)
+    change = manage.remove(names, library_path)
     output.result(change, lambda terminal: terminal.plain(change_lines(change)))

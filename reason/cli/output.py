@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reason.reports.formats import FORMATS, render
-from reason_contracts.failures import ReasonError
+from reason_contracts.errors import ReasonError
 
 if TYPE_CHECKING:
     from reason.reports.report import Report
@@ -35,7 +35,7 @@ class Output:
     def reading(self) -> Iterator[None]:
         """Show the progress of the evidence files that are read meanwhile."""
         from reason.cli.progress import progress
-        from reason.operations.files import watching
+        from reason.evidence.files import watching
 
         with progress(enabled=self.decorates) as report, watching(report):
             yield
@@ -67,7 +67,7 @@ class Output:
 
     def envelope(self, result: Any) -> None:
         from reason_contracts.codec import to_json, unstructure
-        from reason_contracts.envelope import Envelope
+        from reason_contracts.results.envelope import Envelope
 
         self.write(to_json(Envelope(command=self.command, result=unstructure(result))))
 
@@ -87,7 +87,7 @@ class Output:
             print(log_safe(inert(text)), file=sys.stderr)
 
     def failure(self, error: ReasonError) -> None:
-        from reason_contracts.failed import FailedResult
+        from reason_contracts.results.failure import FailedResult
 
         if self.format == "json":
             with suppress(ReasonError):

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.consulting import ModelFlags, is_piped, proposing_options
-from reason.cli.options import OwnersSide, fail_on_option, output_options, owner_options, pair_option, stacked
+from reason.cli.options.common import OwnersSide, fail_on_option, output_options, owner_options, pair_option, stacked
+from reason.cli.options.model import ModelFlags, is_piped, proposing_options
+from reason.cli.options.resolver import ResolverFlags, load_settings, resolver_options
 from reason.cli.output import Output
-from reason.cli.sessions import naming, path_of, reporting, show, store_option
-from reason.cli.settings import ResolverFlags, load_settings, resolver_options
-from reason_contracts.failures import ConfigurationError, Exit, InputError
+from reason.cli.session import naming, path_of, reporting, show, store_option
+from reason_contracts.errors import ConfigurationError, Exit, InputError
 
 if TYPE_CHECKING:
-    from reason.operations.checking import Trial
-    from reason.operations.sessions.session import Session
-    from reason.operations.sessions.turns import Help, Turn
+    from reason.evidence.case import Trial
+    from reason.turns.turn import Help, Turn
+    from reason_sessions.session import Session
 
 _turn_options = stacked(
     owner_options,
@@ -37,8 +37,8 @@ class _Given:
             raise ConfigurationError("give --candidate or --provider, not both")
 
     def trial(self, store: Path, session: "Session | None" = None) -> "Trial":
-        from reason.operations.checking import prepare
-        from reason.operations.sessions.recalling import load_into
+        from reason.evidence.case import prepare
+        from reason.turns.earlier_options import load_into
 
         declared = self.side.declare(self.candidate, *self.flags.context)
         with click.get_current_context().obj.reading():
@@ -47,7 +47,7 @@ class _Given:
         return prepare(self.side.checks, evidence, claims, self.side.receipts or (), [store])
 
     def turn(self, operation: str, trial: "Trial", session: "Session", **parts: Any) -> "Turn":
-        from reason.operations.sessions.turns import Turn
+        from reason.turns.turn import Turn
 
         session.own_files = list(filter(None, (self.candidate, self.flags.record)))
         return Turn(session, operation, trial, **parts)
@@ -78,16 +78,17 @@ def start_command(
     Its claims come from --candidate, or else from the model that is configured. With neither, only your own
     checks run. Resolvers are asked in this turn only.
     """
-    from reason.operations.asking import SAFETY_PROFILES, Fetching, with_task
-    from reason.operations.sessions import lifecycle, shelf
-    from reason.operations.sessions.runtime import PINNED
-    from reason.operations.sessions.turns import Help
+    from reason.ask.answer import SAFETY_PROFILES, Fetching, with_task
+    from reason.turns import lifecycle
+    from reason.turns.pinned_model import PINNED
+    from reason.turns.turn import Help
+    from reason_sessions import folder
 
     if safety_profile not in SAFETY_PROFILES:
         raise click.UsageError(f"--safety-profile: choose from {', '.join(SAFETY_PROFILES)}")
     resolver, given = ResolverFlags.taken_from(options), _Given(candidate, options)
-    thread_id = shelf.checked_id(thread_id or shelf.new_id())
-    path, settings = store or shelf.place_of(thread_id), load_settings(output, given.flags.run, resolver)
+    thread_id = folder.checked_id(thread_id or folder.new_id())
+    path, settings = store or folder.place_of(thread_id), load_settings(output, given.flags.run, resolver)
     run, trial = settings.config.run, given.trial(path)
     task = trial.evidence.brief.task if task is None else with_task(trial.evidence, task).brief.task
     has_model = candidate is None and run.provider is not None
@@ -144,7 +145,7 @@ def _take_turn(
     question: str | None = None,
     **options: Any,
 ) -> Exit:
-    from reason.operations.sessions.session import opened
+    from reason_sessions.session import opened
 
     path, given = path_of(thread_id, store), _Given(candidate, options)
     if not given.takes_stdin and _has_piped_text():
@@ -154,7 +155,7 @@ def _take_turn(
         trial = given.trial(path, session)
         context = dict(given.flags.manner(trial.evidence.private_files).context)
         if question is not None:
-            from reason.operations.asking import with_task
+            from reason.ask.answer import with_task
 
             with_task(trial.evidence, question)
         consult = _help(output, given, session.about["runtime"])
@@ -189,10 +190,10 @@ def _help(output: Output, given: _Given, runtime: dict[str, Any]) -> "Help | Non
         or not (runtime.get("provider") or "provider" in given.flags.run)
     ):
         return None
-    from reason.operations.asking import Fetching
-    from reason.operations.proposing import Manner
-    from reason.operations.sessions.runtime import settings_for
-    from reason.operations.sessions.turns import Help
+    from reason.ask.answer import Fetching
+    from reason.ask.propose import Manner
+    from reason.turns.pinned_model import settings_for
+    from reason.turns.turn import Help
 
     settings = settings_for(runtime, given.flags.run, partial(load_settings, output))
     manner = Manner({}, given.flags.repairs, given.flags.samples, given.flags.seed)

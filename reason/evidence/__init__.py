@@ -1,1 +1,1 @@
-"""From bytes to evidence, one module a format. Number and date conventions are settled here."""
+"""The owner's side: finding, reading and outlining evidence, and keeping it private and fresh."""

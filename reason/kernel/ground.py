@@ -9,7 +9,7 @@ from reason.kernel.language.values import loose_name
 from reason.kernel.language.work import Budget
 from reason.kernel.namespace import Namespace, Source
 from reason_contracts.codec import to_json, unstructure
-from reason_contracts.failures import InputError
+from reason_contracts.errors import InputError
 from reason_contracts.inputs import Brief, RequiredCheck
 
 MAX_DEFINITION_DEPTH = 8

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from reason.kernel.claims import materialize, sound_inferences
 from reason.kernel.direct import decide_directly
 from reason.kernel.ground import Ground, owners_mistake, required_checks
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.work import Budget
-from reason.kernel.materialize import materialize, sound_inferences
 from reason.kernel.receipts import apply_receipts, restate
 from reason.kernel.validation import receipt_flaws, refuse
 from reason_contracts import ENGINE_VERSION

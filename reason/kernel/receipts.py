@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reason_contracts.claims import Claim, Problem
-from reason_contracts.failures import InputError
+from reason_contracts.errors import InputError
 from reason_contracts.inputs import Proposition, Receipt
 
 

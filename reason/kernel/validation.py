@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from reason_contracts.failures import InputError, suggest
+from reason_contracts.errors import InputError, suggest
 from reason_contracts.inputs import Brief, CausalEvidence, Evidence, Proposition, Receipt, Scope
 
 MAX_RANK = 65_535

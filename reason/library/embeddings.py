@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from reason.library.index import Index
+from reason_contracts.errors import ConfigurationError
 from reason_contracts.extras import require
-from reason_contracts.failures import ConfigurationError
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _FILES = ("tokenizer.json", "onnx/model.onnx")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from reason.library.passages import Cut
 from reason.library.terms import searchable
-from reason_contracts.failures import InputError, ReasonError
+from reason_contracts.errors import InputError, ReasonError
 from reason_contracts.inputs import Passage
 
 FORMAT_VERSION = 1

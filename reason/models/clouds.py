@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from reason.models.hosted import Signer
 from reason.models.wires import bearer
+from reason_contracts.errors import ConfigurationError, CredentialsError
 from reason_contracts.extras import require
-from reason_contracts.failures import ConfigurationError, CredentialsError
-from reason_resolvers.patience import within
+from reason_resolvers.timeout import within
 
 Result = TypeVar("Result")
 

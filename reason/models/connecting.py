@@ -14,7 +14,7 @@ from reason.models.wires import FORMATS
 from reason_contracts.addresses import is_local
 from reason_contracts.budget import Meter
 from reason_contracts.config import Run
-from reason_contracts.failures import ConfigurationError, CredentialsError
+from reason_contracts.errors import ConfigurationError, CredentialsError
 from reason_contracts.generation import Transport
 from reason_resolvers.vault import VaultUnavailableError
 

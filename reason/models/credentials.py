@@ -7,7 +7,7 @@ from typing import Literal
 from attrs import field, frozen
 
 from reason.models.providers import Provider
-from reason_contracts.failures import CredentialsError
+from reason_contracts.errors import CredentialsError
 from reason_resolvers import vault
 
 

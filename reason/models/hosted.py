@@ -9,9 +9,9 @@ from reason.models.posting import Reply, post
 from reason.models.providers import Provider
 from reason.models.rejections import asked_wait, failure, hidden, refused_options
 from reason.models.wires import FORMATS, Asked
-from reason_contracts.failures import ProviderError
+from reason_contracts.errors import ProviderError
 from reason_contracts.generation import Completion, Prompt
-from reason_resolvers.patience import within
+from reason_resolvers.timeout import within
 
 # From an address and a body, the headers that carry the credentials.
 Signer = Callable[[str, bytes], dict[str, str]]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import attrs
 
 from reason_contracts.budget import Meter
-from reason_contracts.failures import BudgetError, ProviderError
+from reason_contracts.errors import BudgetError, ProviderError
 from reason_contracts.generation import Call, Completion, Generation, Message, Prompt, Tokens, Transport
 
 

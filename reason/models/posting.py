@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
 from reason_contracts.addresses import is_local
-from reason_contracts.failures import ConfigurationError, ProviderError
+from reason_contracts.errors import ConfigurationError, ProviderError
 
 if TYPE_CHECKING:
     import ssl

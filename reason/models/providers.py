@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from reason_contracts.config import ALIASES, provider_id
-from reason_contracts.failures import ConfigurationError, suggest
+from reason_contracts.errors import ConfigurationError, suggest
 
 Wire = Literal["openai", "anthropic", "gemini", "vertex", "bedrock", "cli", "replay"]
 

@@ -11,7 +11,7 @@ from typing import Literal
 import attrs
 
 from reason_contracts.codec import structure, to_json
-from reason_contracts.failures import InputError, ProviderError
+from reason_contracts.errors import InputError, ProviderError
 from reason_contracts.generation import Call, Completion, Prompt
 
 MAX_BYTES = 256 * 2**20

@@ -8,7 +8,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
 from reason.models.posting import Reply
-from reason_contracts.failures import CredentialsError, ProviderError, ReasonError
+from reason_contracts.errors import CredentialsError, ProviderError, ReasonError
 
 # A limit for the minute often speaks of "quota" and "billing" too, so those words decide nothing.
 _QUOTA = r"insufficient[_ ](quota|balance|credits)|credit balance|per[ -]?day|daily|spend(ing)? limit|usage limits"

@@ -12,7 +12,7 @@ import attrs
 
 from reason.models.programs import PROGRAMS, Program, ReportedError
 from reason.models.providers import Provider
-from reason_contracts.failures import ConfigurationError, CredentialsError, ProviderError
+from reason_contracts.errors import ConfigurationError, CredentialsError, ProviderError
 from reason_contracts.generation import Completion, Prompt, Transport
 from reason_resolvers import process
 from reason_resolvers.command import bare_environment

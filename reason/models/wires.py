@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from reason.models.providers import Provider
-from reason_contracts.failures import ProviderError
+from reason_contracts.errors import ProviderError
 from reason_contracts.generation import Completion, Prompt, Tokens
 
 Json = dict[str, Any]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from reason.reports.wording import MARKS, place, standing
-from reason_contracts.inquiry import Conjecture, Inquiry
+from reason_contracts.results.inquiry import Conjecture, Inquiry
 
 if TYPE_CHECKING:
     from reason.reports.terminal import Terminal

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from reason_contracts.library import Hits, LibraryChange, LibraryStats
+from reason_contracts.results.library import Hits, LibraryChange, LibraryStats
 
 _MAX_SKIPPED = 5
 

@@ -7,7 +7,7 @@ from reason.reports.wording import clipped, failures_first, invalidity, place, s
 from reason_contracts.claims import Claim, Verdict
 
 if TYPE_CHECKING:
-    from reason_contracts.results import Verification
+    from reason_contracts.results.checks import Verification
 
 MAX_NOTES = 20
 _STATES = {"accept": "supported", "reject": "contradicted", "unknown": "undecided"}

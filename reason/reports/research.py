@@ -8,9 +8,9 @@ from reason.kernel.answer import told_of
 from reason.reports.markdown import code
 from reason.reports.wording import MARKS, finding, inert, place, standing
 from reason_contracts.artifact import Artifact
-from reason_contracts.asking import Corroboration, Testimony
 from reason_contracts.claims import Claim, Verdict, Witness
-from reason_contracts.library import REPORT_MARK
+from reason_contracts.results.answer import Corroboration, Testimony
+from reason_contracts.results.library import REPORT_MARK
 
 OPINION = "Each quote was found in its source. Whether a passage bears on the question is the model's opinion."
 _CODES = {"too_few": "with too few sources", "disputed": "disputed"}

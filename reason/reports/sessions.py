@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from reason_contracts.sessions import Listing, Metrics, SessionResult, Step, Trace
+from reason_contracts.results.sessions import Listing, Metrics, SessionResult, Step, Trace
 
 if TYPE_CHECKING:
     from reason.reports.terminal import Terminal

@@ -21,7 +21,7 @@ from reason.reports.wording import (
 from reason_contracts.claims import Claim, Problem, Verdict, Witness
 
 if TYPE_CHECKING:
-    from reason_contracts.results import Computed, Outline, Scores, Verification
+    from reason_contracts.results.checks import Computed, Outline, Scores, Verification
 
 MAX_SHOWN = {"contradicted": 100, "undecided": 100, "supported": 40}
 _MAX_CHECK_COLUMN = 60

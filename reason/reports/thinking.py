@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from reason.reports.terminal import Terminal
 from reason_contracts.claims import Claim
-from reason_contracts.thinking import ProtocolRun, Repertoire, Thought, ThoughtStep
+from reason_contracts.results.thought import ProtocolRun, Repertoire, Thought, ThoughtStep
 
 _LOST = {
     "cut_off": "the reply was cut off, and is not used; raise --max-tokens or the budget",

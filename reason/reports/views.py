@@ -10,7 +10,7 @@ from reason.reports.inquiry import RESOLUTIONS
 from reason.reports.report import Report
 from reason.reports.research import corroboration_lines
 from reason.reports.wording import MARKS, clipped, escaped, finding, standing
-from reason_contracts import serving as wire
+from reason_contracts.results import server as wire
 
 SHOWN = ("facts", "check", "ask", "findings", "status")
 _STATES = {"supported": "supported", "refuted": "contradicted", "untested": "undecided", "suspended": "undecided"}

@@ -6,7 +6,7 @@ import socket
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from reason_contracts.failures import ReasonError
+from reason_contracts.errors import ReasonError
 
 
 class RefusedError(ReasonError):

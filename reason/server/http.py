@@ -14,19 +14,19 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from reason.evidence.json_data import parse
-from reason.operations.serving.desk import BusyError
-from reason.operations.serving.sessions import NoSuchSessionError
-from reason.operations.serving.watching import EvidenceUnavailableError
+from reason.readers.data.json_data import parse
 from reason.reports import html, views
 from reason.server import mcp, openapi
 from reason.server.guard import Guard, RefusedError
+from reason.server.service import BusyError
+from reason.server.sessions import NoSuchSessionError
 from reason.server.tools import TOOLS, Service
+from reason.server.watched_evidence import EvidenceUnavailableError
 from reason_contracts.codec import to_json, unstructure
-from reason_contracts.envelope import Envelope
-from reason_contracts.failed import FailedResult
-from reason_contracts.failures import BudgetError, InputError, ProviderError, ReasonError, ResolverError
-from reason_contracts.serving import MAX_REQUEST_BYTES
+from reason_contracts.errors import BudgetError, InputError, ProviderError, ReasonError, ResolverError
+from reason_contracts.results.envelope import Envelope
+from reason_contracts.results.failure import FailedResult
+from reason_contracts.results.server import MAX_REQUEST_BYTES
 
 _JSON = "application/json"
 _OPEN = ("/", "/page.js", "/page.css", "/ticket", "/openapi.json")

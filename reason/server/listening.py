@@ -9,12 +9,12 @@ from contextlib import suppress
 
 import uvicorn
 
-from reason.operations.config_files import save_secret
 from reason.server.guard import Guard
 from reason.server.http import application
 from reason.server.tools import Service
-from reason_contracts.failures import ConfigurationError
-from reason_contracts.serving import Listening
+from reason.settings.files import save_secret
+from reason_contracts.errors import ConfigurationError
+from reason_contracts.results.server import Listening
 
 TOKEN_VARIABLE = "REASON_SERVER_TOKEN"
 _SHORTEST_TOKEN = 16

@@ -12,10 +12,10 @@ from mcp.shared.exceptions import MCPError
 from reason.server.tools import GUIDE, TOOLS, Service, Tool
 from reason_contracts import __version__
 from reason_contracts.codec import to_json
-from reason_contracts.failed import FailedResult
-from reason_contracts.failures import InputError, ReasonError, suggest
+from reason_contracts.errors import InputError, ReasonError, suggest
+from reason_contracts.results.failure import FailedResult
+from reason_contracts.results.server import MAX_REQUEST_BYTES
 from reason_contracts.schemas import self_contained
-from reason_contracts.serving import MAX_REQUEST_BYTES
 
 HELP = "reason://help/checks"
 _INSTRUCTIONS = (

@@ -4,10 +4,10 @@ from typing import Any
 
 from reason.server.tools import TOOLS
 from reason_contracts import __version__
-from reason_contracts.envelope import Envelope
-from reason_contracts.failed import FailedResult
+from reason_contracts.results.envelope import Envelope
+from reason_contracts.results.failure import FailedResult
+from reason_contracts.results.server import MAX_REQUEST_BYTES
 from reason_contracts.schemas import self_contained
-from reason_contracts.serving import MAX_REQUEST_BYTES
 
 _FAILURES = {
     "400": "The request cannot be carried out as it is, or the server is not set up for it.",

@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
-from reason.operations.serving.desk import BusyError, Desk, abandoned
-from reason.operations.serving.sessions import Sessions
+from reason.server.service import BusyError, Desk, abandoned
+from reason.server.sessions import Sessions
 from reason_contracts.codec import structure
-from reason_contracts.failures import ReasonError, internal_error
-from reason_contracts.serving import refuse_excess
+from reason_contracts.errors import ReasonError, internal_error
+from reason_contracts.results.server import refuse_excess
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ import attrs
 from reason.settings import rules
 from reason_contracts.codec import structure
 from reason_contracts.config import Config, ExternalCommand, Releases, Resolution, Run, provider_id
-from reason_contracts.failures import ConfigurationError, InputError
+from reason_contracts.errors import ConfigurationError, InputError
 
 DEFAULTS = Run(max_tokens=1_024, timeout_ms=120_000, format="human")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from reason.settings.places import PROJECT_CONFIG
 from reason_contracts.codec import to_json, unstructure
 from reason_contracts.config import Config, Program
-from reason_contracts.failures import ProjectTrustError
+from reason_contracts.errors import ProjectTrustError
 from reason_contracts.trust import CONTRACT, Identity, TrustState, TrustStatus, TrustStore
 
 

@@ -4,7 +4,7 @@ import os
 import shlex
 
 from reason_contracts.config import Program
-from reason_contracts.failures import ResolverError
+from reason_contracts.errors import ResolverError
 from reason_resolvers import process
 
 _KEPT = ("PATH", "TMPDIR", "TMP", "TEMP", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "TZ")

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from reason_contracts.failures import ReasonError
-from reason_resolvers.patience import within
+from reason_contracts.errors import ReasonError
+from reason_resolvers.timeout import within
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend

@@ -10,7 +10,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from reason_contracts.failures import SessionError
+from reason_contracts.errors import SessionError
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"RSON")

@@ -14,15 +14,15 @@ from itertools import groupby
 from pathlib import Path
 
 import reason
+from reason.ask.answer import consult, open_model, with_task
+from reason.ask.propose import Manner
+from reason.evidence.case import Trial
 from reason.kernel.answer import finalize
-from reason.operations.asking import consult, open_model, with_task
-from reason.operations.checking import Trial
-from reason.operations.configuring import load_settings
-from reason.operations.proposing import Manner
-from reason.proposers.replies import TEXT, closed
+from reason.models.replies import TEXT, closed
 from reason.reports.wording import finding
+from reason.settings.load import load_settings
 from reason_contracts.candidate import Candidate
-from reason_contracts.failures import ProviderError
+from reason_contracts.errors import ProviderError
 from reason_contracts.generation import Message, Prompt
 from tests.benchmarks import questions
 

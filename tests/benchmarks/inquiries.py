@@ -12,10 +12,10 @@ from collections import Counter
 from itertools import count
 from pathlib import Path
 
-from reason.operations.asking import open_model
-from reason.operations.configuring import load_settings
-from reason.proposers.replies import TEXT, closed
-from reason_contracts.failures import BudgetError, ProviderError
+from reason.ask.answer import open_model
+from reason.models.replies import TEXT, closed
+from reason.settings.load import load_settings
+from reason_contracts.errors import BudgetError, ProviderError
 from reason_contracts.generation import Message, Prompt
 from tests.benchmarks.incidents import INCIDENTS
 

@@ -9,10 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from reason.library import index
+from reason.library import index, manage
 from reason.library.search import Searcher
 from reason.library.terms import COMMON
-from reason.operations import library
 
 CRANFIELD = Path(__file__).parents[3] / "shared" / "corpora" / "cranfield"
 
@@ -25,13 +24,13 @@ def cranfield_library(folder, *, hybrid):
     (folder / "documents").mkdir(exist_ok=True)
     for row in rows("documents"):
         (folder / "documents" / f"{row['id']}.txt").write_text(row["text"])
-    library.add([folder / "documents"], folder, keywords_only=not hybrid)
+    manage.add([folder / "documents"], folder, keywords_only=not hybrid)
 
 
 def ndcg(folder, *, hybrid):
     """At 10, with each document at the rank of its best passage."""
     scores = []
-    with index.opened(library.library_file(folder)) as opened:
+    with index.opened(manage.library_file(folder)) as opened:
         searcher = Searcher(opened, keywords_only=not hybrid)
         for row in rows("queries"):
             found = list(dict.fromkeys(Path(match.entry.path).stem for match in searcher.search(row["query"], 40)))
@@ -50,13 +49,13 @@ def speed(folder, suffix, files, paragraphs):
         text = "\n\n".join(". ".join(chance.choices(sentences, k=6)) + "." for _ in range(paragraphs))
         (source / f"{number}{suffix}").write_text(text)
     start = time.perf_counter()
-    count = library.add([source], folder, keywords_only=True).passages
+    count = manage.add([source], folder, keywords_only=True).passages
     print(f"index {files:,} {suffix} files, {count:,} passages: {count / (time.perf_counter() - start):,.0f} a second")
     times = []
     for row in rows("queries"):
         words = [word for word in row["query"].split() if word.isalpha() and word not in COMMON]
         start = time.perf_counter()
-        library.search(" ".join(chance.sample(words, min(len(words), 5))), folder, top_k=10)
+        manage.search(" ".join(chance.sample(words, min(len(words), 5))), folder, top_k=10)
         times.append((time.perf_counter() - start) * 1000)
     print(f"  five words: median {statistics.median(times):.1f} ms, slowest {max(times):.1f} ms")
 

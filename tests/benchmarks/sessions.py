@@ -7,10 +7,10 @@ import time
 from pathlib import Path
 
 import reason
-from reason.operations.checking import prepare
-from reason.operations.sessions import lifecycle
-from reason.operations.sessions.session import opened
-from reason.operations.sessions.turns import Turn
+from reason.evidence.case import prepare
+from reason.turns import lifecycle
+from reason.turns.turn import Turn
+from reason_sessions.session import opened
 from tests.benchmarks.timing import BARE_IMPORT, race
 
 

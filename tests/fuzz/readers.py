@@ -5,12 +5,12 @@ from datetime import date, datetime
 from decimal import Decimal
 from itertools import pairwise
 
-from reason.evidence.conventions import settle
 from reason.kernel.language.comparison import attempt
 from reason.kernel.language.dates import as_version, comparable_moments, date_readings, days, read_date
 from reason.kernel.language.numbers import read_number, readings, rounded, split
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import BLANKS, composed, show
+from reason.readers.tables.conventions import settle
 from reason_contracts.inputs import ReaderOptions
 
 SEEDS = [

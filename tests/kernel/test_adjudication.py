@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reason.kernel.adjudication import Stake, grounded, standings
+from reason.kernel.conjectures import Stake, grounded, standings
 from tests.support import CORPORA, needs_corpora
 
 

@@ -8,10 +8,10 @@ import re
 import pytest
 
 import reason
-from reason.kernel.adjudication import Stake, standings
 from reason.kernel.admission import admit
 from reason.kernel.answer import finalize
 from reason.kernel.completion import completed
+from reason.kernel.conjectures import Stake, standings
 from reason.kernel.ground import Ground
 from reason.kernel.judge import Judgement
 from reason.kernel.language.undecided import Undecided

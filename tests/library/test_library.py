@@ -16,7 +16,7 @@ from reason.library.index import Entry
 from reason.library.search import SMALL, best_by_bm25
 from reason_contracts.inputs import Passage
 from tests.benchmarks import retrieval
-from tests.evidence.test_documents import pdf, says
+from tests.readers.test_documents import pdf, says
 from tests.support import FIXTURES, needs_corpora
 
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from reason.library.independence import site_of
-from tests.evidence.test_documents import pdf, says
+from tests.readers.test_documents import pdf, says
 from tests.support import FIXTURES
 
 QUESTION = "How tall is the mast?"

@@ -2,7 +2,7 @@ import pytest
 
 from reason.models.credentials import Key, find_key
 from reason.models.providers import PROVIDERS
-from reason_contracts.failures import CredentialsError, ReasonError
+from reason_contracts.errors import CredentialsError, ReasonError
 from tests.models.serving import KEY, model_for
 
 

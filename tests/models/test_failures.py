@@ -6,7 +6,7 @@ import pytest
 from reason.models import hosted
 from reason.models.posting import MAX_REPLY_BYTES, Reply
 from reason.models.rejections import failure
-from reason_contracts.failures import ReasonError
+from reason_contracts.errors import ReasonError
 from tests.models.serving import KEY, PROMPT, chat, error, model_for
 
 

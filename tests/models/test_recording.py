@@ -1,10 +1,10 @@
 import attrs
 import pytest
 
+from reason.ask.answer import open_model
 from reason.models.recording import Replay
-from reason.operations.asking import open_model
-from reason.operations.configuring import load_settings
-from reason_contracts.failures import InputError, ProviderError
+from reason.settings.load import load_settings
+from reason_contracts.errors import InputError, ProviderError
 from reason_contracts.generation import Tokens
 from tests.models.serving import KEY, PROMPT, chat, model_for
 from tests.support import FIXTURES

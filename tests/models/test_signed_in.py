@@ -6,7 +6,7 @@ from pathlib import Path
 import attrs
 import pytest
 
-from reason_contracts.failures import ReasonError
+from reason_contracts.errors import ReasonError
 from reason_contracts.generation import Message
 from tests.models.serving import KEY, PROMPT, model_for
 

@@ -7,7 +7,7 @@ import pytest
 from reason.models import clouds
 from reason.models.hosted import Hosted
 from reason.models.providers import PROVIDERS
-from reason_contracts.failures import ProviderError
+from reason_contracts.errors import ProviderError
 from reason_contracts.generation import Tokens
 from tests.models.serving import KEY, PROMPT, SCHEMA, chat, error
 

@@ -8,8 +8,8 @@ import sys
 from mcp.client.session import ClientSession
 
 from reason_contracts.config import RemoteMcp
-from reason_resolvers import mcp_http, mcp_session
-from reason_resolvers.mcp_wire import over_wire
+from reason_resolvers.mcp import http
+from reason_resolvers.mcp.wire import over_wire
 
 tool, endpoint = sys.argv[1:]
 
@@ -17,12 +17,12 @@ tool, endpoint = sys.argv[1:]
 async def converse(wire):
     with wire.exchange():
         async with (
-            mcp_http.connect(endpoint, wire, None) as streams,
+            http.connect(endpoint, wire, None) as streams,
             ClientSession(*streams, validate_tool_results=False) as session,
         ):
-            await mcp_session.initialize(session, "2025-11-25", ["2025-11-25", "2025-06-18", "2025-03-26"])
+            await session.initialize(session, "2025-11-25", ["2025-11-25", "2025-06-18", "2025-03-26"])
             if tool != "-":
-                await mcp_session.call(session, tool, {"a": 2, "b": 3} if tool == "add_numbers" else {})
+                await session.call(session, tool, {"a": 2, "b": 3} if tool == "add_numbers" else {})
 
 
 fields = {"server_id": "s", "source": "s", "read_only": True, "resolver_class": "evidence_acquisition"}

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.cli.test_gate import ACTION, COMMIT, ONE, SUITE, TESTS, expect, project, sh
+from tests.gate.test_gate import ACTION, COMMIT, ONE, SUITE, TESTS, expect, project, sh
 from tests.support import PROJECT, Shell
 
 pytestmark = pytest.mark.real

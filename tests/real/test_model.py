@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.evidence.test_documents import pdf, says
+from tests.readers.test_documents import pdf, says
 from tests.support import FIXTURES, PROJECT
 
 WITH_MODEL = PROJECT.parent / "shared" / "tools" / "with-model"

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from tests.benchmarks.incidents import INCIDENTS
-from tests.cli.test_inquire import script
+from tests.inquire.test_inquire import script
 from tests.support import FIXTURES, PROJECT
 
 pytestmark = [pytest.mark.real, pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")]

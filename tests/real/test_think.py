@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from tests.cli.test_think import CUSTOM
 from tests.real.test_model import WITH_MODEL
+from tests.think.test_think import CUSTOM
 
 pytestmark = [pytest.mark.real, pytest.mark.skipif(not WITH_MODEL.exists(), reason="no local model is at hand")]
 

@@ -19,11 +19,11 @@ import pytest
 from reason.cli.app import run
 from reason_contracts.codec import to_json
 from reason_contracts.config import Config, LocalMcp, OAuth, RemoteMcp, Resolution
-from reason_contracts.failures import ResolverError
+from reason_contracts.errors import ResolverError
 from reason_resolvers import vault
 from reason_resolvers.command import bare_environment
-from reason_resolvers.mcp_tool import call_tool
-from reason_resolvers.oauth_login import login
+from reason_resolvers.mcp.oauth_login import login
+from reason_resolvers.mcp.tool import call_tool
 from tests.resolvers import mcp_server
 
 TOOL = {"server_id": "s", "tool": "t", "source": "s", "allowed_tools": ("t",), "read_only": True}

@@ -5,8 +5,8 @@ import threading
 import httpx
 import pytest
 
-from reason_contracts.failures import ResolverError
-from reason_resolvers import web_pages
+from reason_contracts.errors import ResolverError
+from reason_resolvers.web import pages
 from tests.sites import HOSTS
 
 INSIDE = (
@@ -16,22 +16,22 @@ DISGUISED = "fc00::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:a00:
 
 
 def test_which_addresses_are_public():
-    assert [address for address in f"{INSIDE} {DISGUISED}".split() if web_pages.is_public(address)] == []
-    assert web_pages.is_public("93.184.216.34") and web_pages.is_public("2606:2800:220:1::1")
+    assert [address for address in f"{INSIDE} {DISGUISED}".split() if pages.is_public(address)] == []
+    assert pages.is_public("93.184.216.34") and pages.is_public("2606:2800:220:1::1")
 
 
 def test_one_inside_address_bars_a_name(monkeypatch):
     found = [(0, 0, 0, "", (address, 0)) for address in ("93.184.216.34", "10.0.0.1")]
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found)
     with pytest.raises(ResolverError, match="not public"):
-        web_pages.addresses_of(httpx.URL("http://mixed.example"), ["example"])
-    assert len(web_pages.addresses_of(httpx.URL("http://mixed.example"), ["Mixed.example"])) == 2
+        pages.addresses_of(httpx.URL("http://mixed.example"), ["example"])
+    assert len(pages.addresses_of(httpx.URL("http://mixed.example"), ["Mixed.example"])) == 2
 
 
 @pytest.mark.parametrize("url", ["file:///a", "ftp://a.example", "http://name:word@a.example", "http://"])
 def test_only_plain_web_addresses(url):
     with pytest.raises(ResolverError, match="no plain web address"):
-        web_pages.addresses_of(httpx.URL(url), ["a.example"])
+        pages.addresses_of(httpx.URL(url), ["a.example"])
 
 
 @pytest.mark.parametrize(
@@ -47,11 +47,11 @@ def test_only_plain_web_addresses(url):
 )
 def test_limits(sites, page, message):
     with pytest.raises(ResolverError, match=message):
-        web_pages.fetch(sites.publish(0, "/page", page), HOSTS, 30, 1_000)
+        pages.fetch(sites.publish(0, "/page", page), HOSTS, 30, 1_000)
 
 
 def test_a_page_that_never_comes(sites):
     over = threading.Event()
     with pytest.raises(ResolverError, match="took over"):
-        web_pages.fetch(sites.publish(0, "/page", lambda: over.wait() and ""), HOSTS, 0.2, 1_000)
+        pages.fetch(sites.publish(0, "/page", lambda: over.wait() and ""), HOSTS, 0.2, 1_000)
     over.set()

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import jsonschema
 
 from tests.benchmarks.incidents import INCIDENTS
-from tests.cli.test_inquire import script
+from tests.inquire.test_inquire import script
 from tests.support import validator
 
 FIRST = INCIDENTS[0]

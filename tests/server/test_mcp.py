@@ -10,7 +10,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from reason.server.tools import TOOLS
 from tests.benchmarks.incidents import INCIDENTS
-from tests.cli.test_inquire import role, script
+from tests.inquire.test_inquire import role, script
 
 FIRST = INCIDENTS[0]
 

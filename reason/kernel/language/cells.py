@@ -12,7 +12,7 @@ from reason.kernel.language.texts import text
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import BLANKS, Value, cell_text, show, unfit
 from reason_contracts.claims import Witness
-from reason_contracts.failures import suggest
+from reason_contracts.errors import suggest
 
 Words = tuple[str, ...]
 

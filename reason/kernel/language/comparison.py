@@ -20,7 +20,7 @@ from reason.kernel.language.values import (
     style_of,
     unfit,
 )
-from reason_contracts.failures import suggest
+from reason_contracts.errors import suggest
 
 ORDERS: dict[str, Callable[[Value, Value], bool]] = {
     "<": operator.lt,

@@ -16,7 +16,7 @@ from reason.kernel.language.tables import Column, Passing, Selection
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, Written, show
 from reason.kernel.language.work import Work
-from reason_contracts.failures import suggest
+from reason_contracts.errors import suggest
 
 _STEPS_PER_SELECTION = 40
 

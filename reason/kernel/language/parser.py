@@ -14,7 +14,7 @@ from reason.kernel.language.operations import CONDITIONS, FUNCTIONS, METHODS
 from reason.kernel.language.syntax import CONSTANTS, Loop, Node, combine, comprehension
 from reason.kernel.language.undecided import MAX_LENGTH, MAX_NESTING, Refused, Undecided
 from reason.kernel.language.values import Value, Written, composed
-from reason_contracts.failures import suggest
+from reason_contracts.errors import suggest
 
 Scope = dict[str, Node]
 

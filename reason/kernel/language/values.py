@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from reason.kernel.language.undecided import Undecided
 from reason_contracts.claims import Witness
-from reason_contracts.failures import suggest
+from reason_contracts.errors import suggest
 
 Value = Any
 Number = int | Decimal | Fraction

@@ -1,0 +1,1 @@
+"""Keys, models, `doctor`, and updating or removing this copy."""

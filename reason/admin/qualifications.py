@@ -1,0 +1,48 @@
+"""The record of what `models qualify` measured."""
+
+from hashlib import sha256
+from pathlib import Path
+
+from reason.evidence.disk import read_document
+from reason.models.providers import provider_named
+from reason.settings.files import save_private
+from reason.settings.places import config_folder
+from reason_contracts.codec import structure, to_json
+from reason_contracts.config import Run
+from reason_contracts.errors import ConfigurationError, InputError
+from reason_contracts.results.accounts import Qualification, QualificationStore
+
+# Change this with the questions, so that tiers from the old ones lapse.
+BATTERY = "reason-battery-v1"
+_FILE = "model-qualifications.json"
+
+
+def digest(run: Run) -> str:
+    """Of the settings that can change a reply. Budgets and prices cannot."""
+    provider = provider_named(run.provider or "")
+    address = (run.base_url or provider.base_url or "").rstrip("/")
+    parts = [BATTERY, provider.name, run.model, address, run.max_tokens]
+    return f"sha256:{sha256(to_json(parts, indent=0)).hexdigest()}"
+
+
+def store_path() -> Path:
+    return config_folder() / _FILE
+
+
+def read_store() -> QualificationStore:
+    if not (path := store_path()).exists():
+        return QualificationStore("reason-model-qualifications-v1")
+    try:
+        return structure(read_document(path), QualificationStore, str(path))
+    except InputError as error:
+        raise ConfigurationError(f"{error}; repair or remove the file") from None
+
+
+def recorded(run: Run) -> Qualification | None:
+    return read_store().configurations.get(digest(run))
+
+
+def record(run: Run, qualification: Qualification) -> Path:
+    store = read_store()
+    store.configurations[digest(run)] = qualification
+    return save_private(_FILE, store)

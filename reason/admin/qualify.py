@@ -1,0 +1,88 @@
+"""Putting questions with known answers to a model, the way `ask` does."""
+
+from datetime import UTC, datetime
+from decimal import Decimal
+
+from reason.admin import qualifications
+from reason.ask.answer import consult, with_task
+from reason.ask.propose import Manner
+from reason.evidence.case import prepare
+from reason.evidence.load import load
+from reason.models.model import Model
+from reason.settings.layers import Settings
+from reason_contracts.config import Config, Run
+from reason_contracts.errors import BudgetError, ProviderError
+from reason_contracts.results.accounts import Mark, Qualification, Qualified, Tier
+
+_ORDERS = (("Ada", "EU", 137), ("Bo", "US", 412), ("Cy", "EU", 58), ("Di", "US", 23), ("Eve", "US", 96))
+_DATA = {
+    "service": {"name": "billing", "port": 8143, "database": {"pool_size": 37, "host": "db7"}},
+    "orders": [dict(zip(("customer", "region", "amount"), order, strict=True)) for order in _ORDERS],
+}
+# Each answer as the kernel would write it.
+LOOKUPS = {
+    "Which port does the service use?": "8143",
+    "What is the pool size of the service's database?": "37",
+    "How many orders are there?": "5",
+}
+CALCULATIONS = {
+    "What is the total amount of the orders in the EU region?": "195",
+    "How many orders have an amount over 100?": "2",
+    "Which customer has the order with the largest amount?": '"Bo"',
+}
+QUESTIONS = LOOKUPS | CALCULATIONS
+_REPAIRS = 1
+
+
+def cost(run: Run) -> str:
+    """The most that the battery can use, in words."""
+    calls = len(QUESTIONS) * (1 + _REPAIRS)
+    tokens = calls * (run.max_tokens or 0)
+    price = "no prices are configured"
+    if run.output_cost_per_million is not None:
+        most = Decimal(tokens) * run.output_cost_per_million / 1_000_000
+        price = f"replies cost at most {most:.4f}, and prompts {run.input_cost_per_million} a million tokens"
+    return f"{len(QUESTIONS)} questions: at most {calls} calls and {tokens:,} tokens of reply; {price}"
+
+
+def qualify(model: Model, settings: Settings, seed: int | None = None) -> Qualified:
+    """An outage or a spent budget says nothing of the model: it is raised, and nothing is stored."""
+    # A damaged record should fail before any call is paid for.
+    qualifications.read_store()
+    run = settings.config.run
+    without_resolvers = settings._replace(config=Config("reason-config-v1", run))
+    marks = {question: _mark(question, model, without_resolvers, seed) for question in QUESTIONS}
+    right = {question for question, mark in marks.items() if mark == "right"}
+    tier: Tier = "full" if right == set(QUESTIONS) else "shallow" if right >= set(LOOKUPS) else "unqualified"
+    found = Qualification(
+        provider=model.provider,
+        model=model.name,
+        tier=tier,
+        right=len(right),
+        questions=len(marks),
+        qualified_at=datetime.now(UTC).isoformat(timespec="seconds"),
+    )
+    return Qualified(
+        configuration_digest=qualifications.digest(run),
+        qualification=found,
+        marks=marks,
+        usage=model.meter.spent,
+        store_path=str(qualifications.record(run, found)),
+    )
+
+
+def _mark(question: str, model: Model, settings: Settings, seed: int | None) -> Mark:
+    trial = prepare((), with_task(load(data=_DATA), question), (), ())
+    try:
+        consulted = consult(trial, model, settings, Manner(repairs=_REPAIRS, seed=seed))
+    except ProviderError as error:
+        # If every call came back, the fault is in the model's words, not in its server.
+        if error.failure_class == "protocol" and len(model.calls) == model.meter.spent.model_calls:
+            return "withheld"
+        raise
+    if any(note.code == "repair_skipped" for note in consulted.trial.notes):
+        raise BudgetError("a repair")
+    if consulted.judgement.verdict != "accept":
+        return "withheld"
+    stated = {(claim.check or "").rpartition("==")[2].strip().replace("'", '"') for claim in consulted.judgement.claims}
+    return "right" if QUESTIONS[question] in stated else "wrong"

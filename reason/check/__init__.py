@@ -1,0 +1,1 @@
+"""`reason check`, `run`, `verify`, `eval` and `batch`."""

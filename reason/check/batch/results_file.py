@@ -1,0 +1,121 @@
+"""A batch's results file, and going on from what it holds."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from reason.check.batch.cases import Line, id_of, read_case
+from reason.evidence.disk import write_atomically
+from reason.readers.data.json_data import parse
+from reason_contracts.codec import to_json
+from reason_contracts.errors import InputError
+
+_OPENING = b'{"id":'
+_RESULT = re.compile(
+    rb'\{"id":(?:-?\d+|"(?:[^"\\]|\\.)*+"),'
+    rb'"(?:verdict":"(?:accept|reject|unknown)","claims":|failure":\{"failure_class":)'
+)
+_LONGEST_OPENING = 2**16
+
+
+def open_results(
+    path: str, cases: Path | None, lines: Iterator[Line], *, resume: bool
+) -> tuple[BinaryIO, Counter[str]]:
+    """The results file, locked and ready to append to. To `resume`, its cases are counted and taken off `lines`."""
+    try:
+        file = Path(path).open("ab" if Path(path).exists() and not Path(path).is_file() else "a+b")  # noqa: SIM115 - the caller closes it
+    except OSError as error:
+        raise InputError(f"{path}: it cannot be written: {error.strerror}") from None
+    counts = Counter[str]()
+    try:
+        if Path(path).is_file():
+            _lock(file, path)
+            file.seek(0)
+            if not _is_results(opening := file.read(_LONGEST_OPENING), Path(path)):
+                raise InputError(
+                    f"{path}: it holds no results, and -o would overwrite it; remove it, or choose another"
+                )
+            _restamp(Path(path), cases, resume=resume and bool(opening))
+            file.truncate(_take_done(file, path, lines, counts) if resume else 0)
+    except BaseException:
+        file.close()
+        raise
+    return file, counts
+
+
+def _is_results(opening: bytes, path: Path) -> bool:
+    """A file of cases opens with an id too. One that a kill cut short within its first id is known by its stamp."""
+    is_cut_short = b"\n" not in opening and stamp_of(path).exists() and _OPENING.startswith(opening[: len(_OPENING)])
+    return _OPENING.startswith(opening) or is_cut_short or bool(_RESULT.match(opening))
+
+
+def _lock(file: BinaryIO, path: str) -> None:
+    with suppress(ImportError):
+        import fcntl
+
+        try:
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            raise InputError(f"{path}: another batch is writing to it; wait for that one") from None
+
+
+def _take_done(file: BinaryIO, path: str, lines: Iterator[Line], counts: Counter[str]) -> int:
+    """Returns where the last whole result ends. Only a line that a kill cut short may follow it."""
+    file.seek(0)
+    end = 0
+    for position, written in enumerate(file, 1):
+        if not written.endswith(b"\n") and _OPENING.startswith(written[: len(_OPENING)]):
+            break
+        result, case = parse(written, f"{path}:{position}"), None
+        number, line = next(lines, (0, b""))
+        with suppress(InputError):
+            case = read_case(number, line)
+        expected = parse(to_json(id_of(case, number)), path)
+        match result:
+            case {"id": given, "failure": _} if number and given == expected:
+                counts["failed"] += 1
+            case {"id": given, "verdict": str(verdict), "claims": list(claims)} if number and given == id_of(
+                case, number
+            ):
+                counts[verdict] += 1
+                counts["required_open"] += verdict == "unknown" and any(map(_is_required_and_open, claims))
+            case _:
+                raise InputError(f"{path}:{position}: this is not the result of the same case; run without --resume")
+        end += len(written)
+    return end
+
+
+def _is_required_and_open(claim: Any) -> bool:
+    match claim:
+        case {"required": True, "state": "assumed" | "unknown"} | {"problems": [{"code": "crowded_out"}]}:
+            return True
+    return False
+
+
+def stamp_of(results: Path) -> Path:
+    """The file beside the results that says which cases they are of. Ids alone could be those of another batch."""
+    return results.with_name(f".{results.name}.cases")
+
+
+def _stamp(cases: Path, size: int) -> bytes:
+    digest = hashlib.sha256()
+    with cases.open("rb") as file:
+        while chunk := file.read(min(size - file.tell(), 2**20)):
+            digest.update(chunk)
+    return f"v1 {size} {digest.hexdigest()}\n".encode()
+
+
+def _restamp(results: Path, cases: Path | None, *, resume: bool) -> None:
+    """Cases may have been added since the results began, but none changed."""
+    if resume and cases and stamp_of(results).is_file():
+        held = stamp_of(results).read_bytes()
+        if not (size := re.match(rb"v1 (\d{1,18}) ", held)) or held != _stamp(cases, int(size[1])):
+            raise InputError(f"{results}: it holds the results of other cases; run without --resume")
+    if cases:
+        write_atomically(stamp_of(results), _stamp(cases, cases.stat().st_size))
+    elif not resume:
+        stamp_of(results).unlink(missing_ok=True)

@@ -1,0 +1,92 @@
+"""`reason batch`."""
+
+import os
+import sys
+from collections import Counter
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+
+from reason.cli.options.common import fail_on_option, gate, output_options
+from reason.cli.output import Output, write_all
+from reason_contracts.errors import CancelledError, Exit, InputError, ReasonError
+
+_OUTCOMES = ("accept", "reject", "unknown", "failed")
+
+
+@click.command("batch")
+@click.argument("cases", metavar="FILE")
+@click.option("-o", "--output", "save_to", metavar="FILE", help="Write the results here, not to stdout.")
+@click.option("--resume", is_flag=True, help="Keep the results that -o holds, and go on after them.")
+@click.option("--jobs", type=click.IntRange(1, 512), help="Processes to use.  [default: every core, on large input]")
+@click.option("--dask", metavar="ADDRESS", help="Run on the Dask cluster at this scheduler address.")
+@fail_on_option()
+@output_options("jsonl", "json")
+def batch_command(
+    output: Output,
+    /,
+    cases: str,
+    save_to: str | None,
+    resume: bool,
+    jobs: int | None,
+    dask: str | None,
+    fail_on: str | None,
+) -> Exit:
+    """Judge many cases: JSON Lines in, JSON Lines out, in order.
+
+    Each line is {"id", "input", "candidate"}, with paths relative to FILE, which may be -. Each result is
+    {"id", "verdict", "claims"} or {"id", "failure"}. A failed case makes the exit code 1, and the rest still run.
+
+    \b
+      reason batch cases.jsonl -o results.jsonl --resume
+    """
+    from reason.check.batch.run import case_lines, judge_all
+    from reason.cli.progress import progress
+    from reason.evidence.disk import open_file
+
+    save_to = None if save_to == "-" else save_to
+    if resume and not save_to:
+        raise click.UsageError("--resume needs -o FILE")
+    if jobs and dask:
+        raise click.UsageError("give --jobs or --dask, not both")
+    output.format, counts = "jsonl", Counter[str]()
+    with ExitStack() as stack:
+        file = stack.enter_context(open_file(cases))
+        status, lines, results = os.fstat(file.fileno()), case_lines(file), sys.stdout.buffer
+        if save_to:
+            if Path(save_to).exists() and os.path.samestat(status, Path(save_to).stat()):
+                raise InputError(f"{save_to}: this holds the cases, and -o would overwrite it; choose another")
+            from reason.check.batch.results_file import open_results
+
+            results, counts = open_results(save_to, None if cases == "-" else Path(cases), lines, resume=resume)
+        report = stack.enter_context(progress(enabled=output.decorates and not results.isatty()))
+        size = status.st_size if file.seekable() else 0
+        blocks = stack.enter_context(
+            closing(judge_all(lines, Path(cases), Path(save_to or "-"), size=size, jobs=jobs, dask=dask))
+        )
+        try:
+            for block in blocks:
+                write_all(results.fileno(), block.lines)
+                counts.update(block.counts)
+                report(f"KiB; {_total(counts):,} cases", file.tell() // 1024 if size else 0, size // 1024)
+        except BrokenPipeError:
+            # Cases went unjudged, so no gate has been passed.
+            return Exit.FAILED if fail_on or counts["failed"] else Exit.COMPLETED
+        except OSError as error:
+            raise ReasonError(f"the batch stopped after {_total(counts):,} cases: {error.strerror}") from None
+        except KeyboardInterrupt:
+            advice = "; --resume goes on from there" if save_to else ""
+            raise CancelledError(f"interrupted after {_total(counts):,} cases{advice}") from None
+    output.note(
+        f"{_total(counts):,} case{'s' * (_total(counts) != 1)}: "
+        + ", ".join(f"{counts[name]:,} {name}" for name in _OUTCOMES)
+    )
+    if counts["failed"]:
+        return Exit.FAILED
+    unknown = counts["unknown"] or not _total(counts)
+    return gate(fail_on, "reject" if counts["reject"] else "unknown" if unknown else "accept", counts["required_open"])
+
+
+def _total(counts: Counter[str]) -> int:
+    return sum(counts[name] for name in _OUTCOMES)

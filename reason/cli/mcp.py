@@ -1,0 +1,46 @@
+"""`reason mcp`."""
+
+import threading
+
+import click
+
+from reason.cli.options.common import output_options
+from reason.cli.options.resolver import load_settings
+from reason.cli.output import Output
+
+
+@click.group("mcp")
+def mcp_command() -> None:
+    """Sign in to the configured remote MCP server, or out."""
+
+
+@mcp_command.command("login")
+@click.option("--no-browser", is_flag=True, help="Only print the address to open.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="For the redirect; else any.")
+@click.option("--wait", type=click.IntRange(1, 3600), default=300, metavar="SECONDS", help="How long you have.")
+@output_options("human", "json")
+def login_command(output: Output, /, no_browser: bool, port: int, wait: int) -> None:
+    """Sign in with a browser, and keep the tokens in the keyring."""
+    import webbrowser
+
+    from reason.admin.mcp_login import sign_in
+
+    def show(address: str) -> None:
+        output.note(f"Sign in at {address}")
+        if not no_browser:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    done = sign_in(load_settings(output).config.resolution, show, wait, port)
+    output.result(done, lambda terminal: terminal.plain([f"signed in: {done.endpoint}"]))
+
+
+@mcp_command.command("logout")
+@output_options("human", "json")
+def logout_command(output: Output, /) -> None:
+    """Remove the tokens from the keyring."""
+    from reason.admin.mcp_login import sign_out
+
+    done = sign_out(load_settings(output).config.resolution)
+    state = "signed out" if done.changed else "not signed in"
+    output.result(done, lambda terminal: terminal.plain([f"{state}: {done.endpoint}"]))

@@ -1,0 +1,107 @@
+"""`reason models` and `reason model`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from reason.cli.options.common import output_options, stacked
+from reason.cli.options.model import ModelFlags, model_options
+from reason.cli.options.resolver import load_settings
+from reason.cli.output import Output
+
+if TYPE_CHECKING:
+    from reason_contracts.results.accounts import Catalog, ModelChoice, SetUp
+
+choice_options = stacked(
+    click.option("--base-url", metavar="URL", help="The address, for openai-compatible and azure."),
+    click.option("--unlisted", is_flag=True, help="Take a model that the catalogue lacks."),
+)
+
+
+@click.command("qualify")
+@model_options
+@output_options("human", "json")
+def qualify_command(output: Output, /, **options: Any) -> None:
+    """Ask a model six questions with known answers, and store its tier."""
+    from reason.admin.qualify import cost, qualify
+
+    flags = ModelFlags.taken_from(options)
+    settings = load_settings(output, flags.run)
+    with flags.model(output, settings) as model:
+        output.note(cost(settings.config.run))
+        done = qualify(model, settings, flags.seed)
+    found = done.qualification
+    lines = [f"{mark:9}{question}" for question, mark in done.marks.items()]
+    lines.append(f"{found.model}: {found.tier}, {found.right} of {found.questions} right")
+    output.result(done, lambda terminal: terminal.plain(lines))
+
+
+class _Models(click.Command):
+    """A group cannot take an optional argument, so the one subcommand is picked out here."""
+
+    def make_context(
+        self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
+    ) -> click.Context:
+        if args[:1] == ["qualify"]:
+            return qualify_command.make_context(f"{info_name} qualify", args[1:], parent, **extra)
+        return super().make_context(info_name, args, parent, **extra)
+
+
+def _table(found: "Catalog") -> Iterator[str]:
+    for m in found.models:
+        mark, key = "*" if m.configured_default else " ", m.credential_status.replace("_", " ")
+        yield f"{mark} {m.provider:18}{m.model:31} {m.tier or 'not measured':13} key: {key}"
+
+
+@click.command("models", cls=_Models)
+@click.argument("provider", required=False)
+@click.option("--configured", is_flag=True, help="Only the default model.")
+@output_options("human", "json")
+def models_command(output: Output, /, provider: str | None, configured: bool) -> None:
+    """List models; `models qualify` measures one."""
+    from reason.admin.catalog import catalog
+    from reason.models.providers import PROVIDERS, provider_named
+
+    found = catalog(load_settings(output).config.run, provider, configured=configured)
+    lines = list(_table(found))
+    asked = [provider_named(provider)] if provider else PROVIDERS.values()
+    if configured:
+        lines = lines or ["no default model; run: reason setup"]
+    elif open_ended := [each.name for each in asked if not each.recommended_model]:
+        lines.append(f"Name any model of: {', '.join(open_ended)}")
+    output.result(found, lambda terminal: terminal.plain(lines))
+
+
+def saved(done: "ModelChoice | SetUp") -> Iterator[str]:
+    yield f"default model: {done.provider} {done.model}, in {done.config_path}"
+    if done.dropped:
+        yield f"dropped with the provider before: {', '.join(done.dropped)}"
+
+
+@click.group("model")
+def model_command() -> None:
+    """Choose the default model."""
+
+
+@model_command.command("set")
+@click.argument("provider")
+@click.argument("model")
+@choice_options
+@output_options("human", "json")
+def set_command(output: Output, /, provider: str, model: str, base_url: str | None, unlisted: bool) -> None:
+    """Write it to the user's configuration."""
+    from reason.admin.auth import key_trouble
+    from reason.admin.default_model import choose, draft
+
+    refuse_other_config(output)
+    done = choose(chosen := draft(provider, model, base_url, unlisted=unlisted))
+    trouble = key_trouble(chosen.provider, done.credential_status)
+    output.result(
+        done, lambda terminal: terminal.plain([*saved(done), *(["; run: ".join(trouble)] if trouble else [])])
+    )
+
+
+def refuse_other_config(output: Output) -> None:
+    if output.config is not None or output.no_config:
+        raise click.UsageError("this writes the user's configuration, so it takes neither --config nor --no-config")

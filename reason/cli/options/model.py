@@ -1,0 +1,126 @@
+"""The options and the set-up that every command which calls a model shares."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal, InvalidOperation
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from reason.cli.options.common import stacked
+from reason.cli.output import Output
+from reason_contracts.errors import InputError
+
+if TYPE_CHECKING:
+    from reason.ask.propose import Manner
+    from reason.evidence.privacy import PrivateFiles
+    from reason.models.model import Model
+    from reason.settings.layers import Settings
+
+MAX_CONTEXT_FILE = 2**20
+MAX_CONTEXT = 4 * 2**20
+_POSITIVE = click.IntRange(min=1)
+
+
+def _amount(text: str) -> Decimal:
+    try:
+        amount = Decimal(text.removeprefix("$"))
+    except InvalidOperation:
+        raise ValueError("write an amount, such as 0.50") from None
+    if not amount.is_finite() or abs(amount.adjusted()) > 30:
+        raise ValueError("write an amount, such as 0.50")
+    return amount
+
+
+# The fields of the configuration's `run` block that have a flag: each one's type, and its help.
+_RUN_FLAGS: dict[str, tuple[Any, str | None]] = {
+    "provider": (str, "Who serves the model; `reason models` lists them."),
+    "model": (str, "The model's name."),
+    "base_url": (str, "The address, for --provider openai-compatible."),
+    "max_tokens": (_POSITIVE, "The longest reply.  [default: 1024]"),
+    "timeout_ms": (_POSITIVE, "The longest wait for one.  [default: 120000]"),
+    **dict.fromkeys(
+        ("max_model_calls", "max_output_tokens", "max_total_tokens", "max_seconds"), (_POSITIVE, "A budget.")
+    ),
+    "max_cost": (_amount, "A budget, at the prices below."),
+    **dict.fromkeys(("input_cost_per_million", "output_cost_per_million"), (_amount, None)),
+    "pricing_source": (str, "Where the prices come from."),
+}
+
+model_options = stacked(
+    *(
+        click.option(
+            *["-m"] * (name == "model"),
+            f"--{name.replace('_', '-')}",
+            type=kind,
+            metavar="TEXT" if kind is str else "N",
+            help=explained,
+        )
+        for name, (kind, explained) in _RUN_FLAGS.items()
+    ),
+    click.option("--seed", type=click.IntRange(0, 2**31 - 100), metavar="N", help="For providers that take one."),
+    click.option("--record", metavar="FILE", help="Save the calls, for --provider replay --model FILE."),
+)
+proposing_options = stacked(
+    model_options,
+    click.option("--file", "context", multiple=True, metavar="FILE", help="Context: the model reads it; no check can."),
+    click.option("--samples", type=click.IntRange(1, 16), default=1, metavar="N", help="Answer only where N agree."),
+    click.option(
+        "--repairs", type=click.IntRange(0, 8), default=2, metavar="N", help="Retries of failed checks.  [default: 2]"
+    ),
+)
+
+
+class ModelFlags(NamedTuple):
+    run: dict[str, Any]
+    seed: int | None = None
+    record: str | None = None
+    context: Sequence[str] = ()
+    samples: int = 1
+    repairs: int = 2
+
+    @classmethod
+    def taken_from(cls, options: dict[str, Any]) -> "ModelFlags":
+        run = {name: value for name in _RUN_FLAGS if (value := options.pop(name, None)) is not None}
+        flags = cls(run, **{name: options.pop(name) for name in cls._fields[1:] if name in options})
+        if flags.record is not None:
+            from reason.evidence.destinations import RECORDING, Destination
+
+            if flags.record in ("-", ""):
+                raise click.UsageError("--record takes a file")
+            Destination(flags.record, RECORDING)
+        return flags
+
+    def manner(self, private: "PrivateFiles", *, piped: bool = False) -> "Manner":
+        """With `piped`, what is piped in is context too."""
+        from reason.ask.propose import Manner, read_context
+        from reason.evidence.disk import shown
+
+        paths = dict.fromkeys([*self.context, *["-"] * (piped and is_piped())])
+        context = {shown(path): text for path in paths if (text := read_context(path, MAX_CONTEXT_FILE, private))}
+        if sum(len(text.encode()) for text in context.values()) > MAX_CONTEXT:
+            raise InputError(f"the context is over {MAX_CONTEXT // 2**20} MiB in all; give large files with -e")
+        return Manner(context, self.repairs, self.samples, self.seed)
+
+    @contextmanager
+    def model(self, output: Output, settings: "Settings") -> Iterator["Model"]:
+        """The model, with progress on stderr while it works."""
+        from reason.ask.answer import open_model
+        from reason.cli.progress import progress
+
+        model = open_model(settings, self.record)
+        with progress(enabled=output.decorates) as report:
+            model.watchers.append(lambda _: report(f"asking {model.name}, call {model.meter.spent.model_calls}", 0, 0))
+            yield model
+
+
+def is_piped() -> bool:
+    """A pipe or a file. A socket that a parent process left open would never end."""
+    try:
+        mode = os.fstat(sys.stdin.fileno()).st_mode
+    except (OSError, AttributeError, ValueError):
+        return False
+    return stat.S_ISFIFO(mode) or stat.S_ISREG(mode)

@@ -1,0 +1,61 @@
+"""`reason semantic-check`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from reason.cli.options.common import output_options
+from reason.cli.options.model import ModelFlags, model_options
+from reason.cli.options.resolver import load_settings
+from reason.cli.options.saving import refuse_overwriting
+from reason.cli.output import Output
+from reason_contracts.errors import Exit
+
+if TYPE_CHECKING:
+    from reason_contracts.semantics import Observation
+
+
+@click.command("semantic-check")
+@click.option("--input", "path", required=True, metavar="FILE", help="A request, and the artifact that it is about.")
+@click.option(
+    "--profile",
+    type=click.Choice(["current", "d3", "rollback", "v3"]),
+    default="current",
+    help="With rollback or v3, missing evidence does not force it to abstain.",
+)
+@model_options
+@output_options("json", "human")
+def semantic_check_command(output: Output, /, path: str, profile: str, **options: Any) -> Exit:
+    """Ask a model whether it sees a flaw in a claim.
+
+    It can add a finding or abstain. It changes no claim and no verdict.
+    """
+
+    from reason.ask import semantic_check
+    from reason.evidence.disk import read_document, shown
+
+    flags = ModelFlags.taken_from(options)
+    settings = load_settings(output, flags.run)
+    refuse_overwriting(flags.record, None, [path])
+    given = semantic_check.read_input(read_document(path), shown(path))
+    configuration = semantic_check.configure(settings, profile, flags.seed)
+    result = semantic_check.semantic_check(given, configuration, lambda: flags.model(output, settings))
+    if output.format == "json":
+        output.envelope(result)
+    elif observed := result.observation:
+        output.lines(lambda _: _lines(observed))
+    elif result.operational_failure:
+        output.note(f"error: {result.operational_failure.message}")
+    return Exit.FAILED if result.operational_failure else Exit.COMPLETED
+
+
+def _lines(observed: "Observation") -> Iterator[str]:
+    from reason.reports.wording import inert
+
+    opinion = observed.observation
+    yield f"{opinion.decision.replace('_', ' ')} (a model's opinion, not verified)"
+    if opinion.finding and opinion.finding.note:
+        yield f"  {opinion.finding.kind.replace('_', ' ')}: {inert(' '.join(opinion.finding.note.split()))}"
+    for reason in observed.decidability.reasons if observed.decidability else ():
+        yield f"  {reason.replace('_', ' ')}"

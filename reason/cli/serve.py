@@ -1,0 +1,139 @@
+"""`reason serve`."""
+
+import gc
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from reason.cli.options.common import OwnersSide, output_options, owner_options
+from reason.cli.options.model import ModelFlags, model_options
+from reason.cli.options.research import ResearchFlags, research_options, sources_option
+from reason.cli.options.resolver import load_settings
+from reason.cli.output import Output
+
+if TYPE_CHECKING:
+    from reason.server.tools import Service
+
+DEFAULT_PORT = 8470
+_NOT_REPEATED = ("--print-registration", "--mcp")
+
+
+@click.command("serve")
+@click.option("--mcp", is_flag=True, help="Speak MCP on stdin and stdout.")
+@click.option("--print-registration", is_flag=True, help="Print the JSON for an MCP client's configuration.")
+@click.option("--open", "opens", is_flag=True, help="Open the page in a browser.")
+@click.option("--host", metavar="ADDRESS", help="[default: 127.0.0.1]")
+@click.option("--port", type=click.IntRange(0, 65_535), metavar="N", help=f"0 takes any.  [default: {DEFAULT_PORT}]")
+@click.option(
+    "--max-runs", type=click.IntRange(1, 64), default=4, metavar="N", help="Of the model at once.  [default: 4]"
+)
+@click.option("--all-sessions", is_flag=True, help="Also let callers read your other sessions.")
+@owner_options
+@research_options
+@sources_option
+@model_options
+@output_options("human", "json")
+def serve_command(
+    output: Output,
+    /,
+    mcp: bool,
+    print_registration: bool,
+    opens: bool,
+    host: str | None,
+    port: int | None,
+    **options: Any,
+) -> None:
+    """Serve agents and people: MCP, an HTTP API and a page.
+
+    The evidence, checks and model are yours, and fixed here. Callers only supply claims and questions.
+
+    \b
+      reason serve --mcp -e tests=junit.xml --check 'tests.failed == 0'
+      reason serve --open
+    """
+    over_stdio = (mcp or print_registration) and host is None and port is None and not opens
+    if print_registration and not over_stdio:
+        raise click.UsageError("--print-registration is for stdio; leave out --host, --port and --open")
+    try:
+        service = _service(output, options)
+    finally:
+        # Stdout is the protocol's, even for a failure.
+        output.format = "human" if over_stdio else output.format
+    # Commands hardly collect garbage, since they end so soon. A server must.
+    gc.freeze()
+    gc.set_threshold(10_000)
+    if print_registration:
+        output.write(_registration())
+    elif over_stdio:
+        import anyio
+
+        from reason.server.mcp import serve_stdio
+
+        anyio.run(serve_stdio, service)
+    else:
+        _listen(output, service, host or "127.0.0.1", DEFAULT_PORT if port is None else port, opens=opens)
+
+
+def _service(output: Output, options: dict[str, Any]) -> "Service":
+    from reason.server.service import Desk, Offering
+    from reason.server.sessions import Sessions
+    from reason.server.tools import Service
+
+    max_runs, shares_all = options.pop("max_runs"), options.pop("all_sessions")
+    research, flags, side = ResearchFlags.taken_from(options), ModelFlags.taken_from(options), OwnersSide(**options)
+    if side.takes_stdin() or flags.record:
+        raise click.UsageError("a server takes no standard input and no --record")
+    settings, read_ns = load_settings(output, flags.run), time.time_ns()
+    evidence = side.load()
+    offering = Offering(
+        evidence=evidence,
+        read_ns=read_ns,
+        checks=side.checks,
+        receipts=side.receipts,
+        root=Path(side.root) if side.root else None,
+        settings=settings,
+        manner=flags.manner(evidence.private_files)._replace(sources=research.sources),
+        research=research.research(),
+        max_runs=max_runs,
+        discover=not output.no_config,
+    )
+    return Service(desk := Desk(offering), Sessions(desk, shares_all=shares_all))
+
+
+def _registration() -> bytes:
+    """A client may start the server in any folder, so this one is named. -P keeps that folder off the import path."""
+    from reason_contracts.codec import to_json
+
+    given = [argument for argument in sys.argv[sys.argv.index("serve") + 1 :] if argument not in _NOT_REPEATED]
+    before = sys.argv[1 : sys.argv.index("serve")]
+    arguments = ["-P", "-m", "reason", "-C", str(Path.cwd()), *["--no-config"] * ("--no-config" in before)]
+    return to_json(
+        {"mcpServers": {"reason": {"command": sys.executable, "args": [*arguments, "serve", "--mcp", *given]}}}
+    )
+
+
+def _listen(output: Output, service: "Service", host: str, port: int, *, opens: bool) -> None:
+    import threading
+    import webbrowser
+
+    from reason.server.listening import TOKEN_VARIABLE, listen
+    from reason_contracts.addresses import is_local
+    from reason_contracts.results.server import Listening
+
+    def announce(listening: Listening, link: str) -> None:
+        lines = [
+            f"serving {listening.url}, with MCP at /mcp",
+            f"the token is in {listening.token_file or TOKEN_VARIABLE}",
+        ]
+        output.result(listening, lambda terminal: terminal.plain(lines))
+        if not is_local(f"//[{host}]" if ":" in host else f"//{host}"):
+            output.note("note: this is plain HTTP, open to the network; put a TLS proxy in front of it")
+        if opens:
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        elif sys.stderr.isatty():
+            output.note(f"this link opens the page once: {link}")
+
+    listen(service, host, port, announce)

@@ -1,0 +1,279 @@
+"""`reason session`: the commands that read a session, and how they name one and show it."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from reason.cli.options.common import confirm, fail_on_option, gate, output_options, stacked, yes_option
+from reason.cli.output import Output
+from reason_contracts.errors import Exit
+
+if TYPE_CHECKING:
+    from reason_contracts.results.sessions import Difference
+    from reason_sessions.session import Session
+
+store_option = click.option("--store", type=Path, metavar="PATH", help="A session's file, in place of an id.")
+naming = stacked(click.argument("thread_id", metavar="[ID]", required=False), store_option)
+reporting = stacked(fail_on_option(), output_options("json", "human"))
+
+
+class _SessionCommands(click.Group):
+    """Those that take a turn have many options, and are only built when one is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*_ELSEWHERE, *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _ELSEWHERE:
+            return self.commands.get(cmd_name)
+        command: click.Command = getattr(import_module(f"reason.cli.{_ELSEWHERE[cmd_name]}"), f"{cmd_name}_command")
+        return command
+
+
+_ELSEWHERE = dict.fromkeys(("start", "add", "correct"), "session_turns") | dict.fromkeys(
+    ("continue", "cancel"), "inquire"
+)
+
+
+@click.group("session", cls=_SessionCommands)
+def session_command() -> None:
+    """Work on a question over many turns, on the record.
+
+    \b
+      reason session start "Is the release safe?" -e tests=junit.xml --check 'tests.failed == 0' --id release
+      reason session add release -e tests=junit.xml --format human
+    """
+
+
+def path_of(thread_id: str | None, store: Path | None) -> Path:
+    from reason_sessions.folder import find
+
+    if store is not None and thread_id is None:
+        return store
+    if store is None and thread_id is not None:
+        return find(thread_id)
+    raise click.UsageError("name one session, by its ID or with --store PATH")
+
+
+def show(
+    output: Output,
+    session: "Session",
+    fail_on: str | None,
+    turn: "tuple[Sequence[str], Sequence[Difference]] | None" = None,
+    *,
+    verified: bool = False,
+) -> Exit:
+    from reason.reports.sessions import session_lines
+    from reason.turns.lifecycle import claims_of, describe
+
+    claims, operation = claims_of(session), output.command.removeprefix("session ")
+    result = describe(session, operation, claims, *(turn or ((), ())), verified=verified)
+    if fail_on and result.verdict == "accept" and not turn:
+        from reason.turns.turn import gone_stale
+
+        if stale := [
+            name for name, files in gone_stale(session).items() if files != session.world.named["files"][name]
+        ]:
+            output.note(
+                f"note: the capture {stale[0]} has gone stale since the last turn; capture it again, and add it"
+            )
+            result.verdict, result.required_open = "unknown", result.required_open + 1
+    if "dossier" in session.about:
+        from reason.reports.inquiry import inquiry_lines
+        from reason.turns.conjectures import describe_inquiry
+        from reason_contracts.codec import unstructure
+
+        result.inquiry = unstructure(inquiry := describe_inquiry(session))
+        if output.format != "json":
+            output.lines(lambda terminal: inquiry_lines(terminal, inquiry))
+            if not (claims or verified or result.pending_revalidation):
+                return gate(fail_on, result.verdict, result.required_open)
+    by_model = {claim_id for claim_id, claim in session.world.claims.items() if claim["by"] == "model"}
+    output.result(result, lambda terminal: session_lines(terminal, result, claims, by_model, is_turn=bool(turn)))
+    return gate(fail_on, result.verdict, result.required_open)
+
+
+@session_command.command("inspect")
+@naming
+@click.option("--verify", is_flag=True, help="Also derive every verdict again, from the frozen evidence.")
+@reporting
+def inspect_command(
+    output: Output, /, thread_id: str | None, store: Path | None, verify: bool, fail_on: str | None
+) -> Exit:
+    """Show where a session stands. Nothing is called or written."""
+    from reason_sessions.session import opened
+
+    with opened(path_of(thread_id, store), verifying=verify) as session:
+        return show(output, session, fail_on, verified=verify)
+
+
+@session_command.command("resume")
+@naming
+@reporting
+def resume_command(output: Output, /, thread_id: str | None, store: Path | None, fail_on: str | None) -> Exit:
+    """Take a session up again, finishing any turn that was cut short. No model or resolver is called."""
+    from reason.turns.turn import resume
+    from reason_sessions.session import opened
+
+    with opened(path_of(thread_id, store), writing=True) as session:
+        return show(output, session, fail_on, resume(session))
+
+
+@session_command.command("close")
+@naming
+@reporting
+def close_command(output: Output, /, thread_id: str | None, store: Path | None, fail_on: str | None) -> Exit:
+    """End a session. It can then go on only as a fork."""
+    from reason_sessions.session import opened
+
+    with opened(path_of(thread_id, store), writing=True) as session:
+        session.append("closed", {})
+        return show(output, session, fail_on)
+
+
+@session_command.command("fork")
+@naming
+@click.option("--out", type=Path, metavar="PATH", help="The fork's file, if not in your data folder.")
+@click.option("--new-id", metavar="ID")
+@click.option("--checkpoint", metavar="ID", help="The turn to fork from, as session-checkpoint-N.  [default: the last]")
+@reporting
+def fork_command(
+    output: Output, /, out: Path | None, new_id: str | None, checkpoint: str | None, fail_on: str | None, **named: Any
+) -> Exit:
+    """Branch off a new session. The old one is left as it is."""
+    from reason.turns import lifecycle
+    from reason_sessions import folder
+    from reason_sessions.session import opened
+
+    new_id = folder.checked_id(new_id or folder.new_id())
+    lifecycle.copy(path_of(**named), out := out or folder.place_of(new_id), new_id=new_id, checkpoint=checkpoint)
+    with opened(out) as session:
+        return show(output, session, fail_on)
+
+
+@session_command.command("export")
+@naming
+@click.option("--out", type=Path, required=True, metavar="PATH")
+@output_options("human", "json")
+def export_command(output: Output, /, out: Path, **named: Any) -> Exit:
+    """Copy a session to a file that needs nothing else."""
+    from reason.turns import lifecycle
+    from reason_sessions.session import opened
+
+    lifecycle.copy(path_of(**named), out)
+    with opened(out) as session:
+        return show(output, session, None)
+
+
+@session_command.command("list")
+@output_options("human", "json")
+def list_command(output: Output, /) -> None:
+    """List the sessions in your data folder, newest first."""
+    from reason.reports.sessions import listing_lines
+    from reason_contracts.results.sessions import Listing
+    from reason_sessions import folder
+
+    listing = Listing("list", tuple(folder.listed()))
+    output.result(listing, lambda terminal: terminal.plain(listing_lines(listing)))
+
+
+_removing: Callable[[Any], Any] = stacked(
+    click.option("--dry-run", is_flag=True, help="Only say what would go."),
+    yes_option,
+    output_options("human", "json"),
+)
+
+
+def _remove(output: Output, sessions: Sequence[Any], dry_run: bool, yes: bool) -> None:
+    from reason.reports.sessions import listing_lines
+    from reason_contracts.results.sessions import Listing
+    from reason_sessions import folder
+
+    if sessions and not dry_run:
+        confirm(f"Delete {len(sessions):,} session(s) for good?", yes=yes)
+        folder.remove(sessions)
+    listing = Listing(output.command.removeprefix("session "), tuple(sessions), dry_run)
+    output.result(listing, lambda terminal: terminal.plain(listing_lines(listing)))
+
+
+@session_command.command("delete")
+@click.argument("thread_id", metavar="ID")
+@_removing
+def delete_command(output: Output, /, thread_id: str, dry_run: bool, yes: bool) -> None:
+    """Delete one session."""
+    from reason_sessions import folder
+
+    _remove(output, [folder.summary_of(folder.find(thread_id))], dry_run, yes)
+
+
+@session_command.command("purge")
+@click.option("--all", "everything", is_flag=True)
+@click.option("--older-than-days", type=click.IntRange(min=0), metavar="N", help="By their last event.")
+@_removing
+def purge_command(output: Output, /, everything: bool, older_than_days: int | None, dry_run: bool, yes: bool) -> None:
+    """Delete many sessions."""
+    from reason_sessions import folder
+
+    if everything == (older_than_days is not None):
+        raise click.UsageError("give --all or --older-than-days N")
+    _remove(output, folder.older_than(older_than_days or 0), dry_run, yes)
+
+
+@session_command.command("trace")
+@naming
+@output_options("human", "json", "html")
+def trace_command(output: Output, /, **named: Any) -> None:
+    """Show each step, with its prompt, reply, tokens and time."""
+    from reason.reports.sessions import trace_html, trace_lines
+    from reason_sessions.history import trace
+
+    steps = trace(path_of(**named))
+    if output.format == "html":
+        output.write(trace_html(steps).encode())
+    else:
+        output.result(steps, lambda terminal: terminal.plain(trace_lines(steps)))
+
+
+def _paths(thread_id: str | None, store: Path | None) -> list[Path]:
+    from reason_sessions.folder import shelved
+
+    return [path_of(thread_id, store)] if thread_id or store else shelved()
+
+
+@session_command.command("metrics")
+@naming
+@output_options("human", "json")
+def metrics_command(output: Output, /, **named: Any) -> None:
+    """Sum verdicts, tokens, cost and time by model and command, over one session or all."""
+    from reason.reports.sessions import metrics_lines
+    from reason_sessions.history import metrics
+
+    sums = metrics(_paths(**named))
+    output.result(sums, lambda terminal: terminal.plain(metrics_lines(sums)))
+
+
+@session_command.command("note")
+@click.argument("words", nargs=-1, metavar="[ID] [TEXT]")
+@store_option
+@click.option("--rating", type=click.IntRange(1, 5))
+@click.option("--search", metavar="WORDS", help="Find notes, in one session or all.")
+@output_options("human", "json")
+def note_command(
+    output: Output, /, words: tuple[str, ...], store: Path | None, rating: int | None, search: str | None
+) -> None:
+    """Add a note or a rating, which is never evidence; or find notes."""
+    from reason_contracts.results.sessions import Notes
+    from reason_sessions import history
+
+    thread_id, text = (None, " ".join(words)) if store or not words else (words[0], " ".join(words[1:]))
+    if text or rating:
+        if search is not None:
+            raise click.UsageError("add a note or search for one, not both")
+        found = Notes((history.add_note(path_of(thread_id, store), text, rating),))
+    else:
+        found = Notes(tuple(history.notes(_paths(thread_id, store), search or "")))
+    lines = (f"{n.thread_id}  {'★' * (n.rating or 0)}{' ' * bool(n.rating)}{n.text}" for n in found.notes)
+    output.result(found, lambda terminal: terminal.plain(lines if found.notes else ["no note was found"]))

@@ -1,0 +1,74 @@
+"""`reason setup`."""
+
+import click
+
+from reason.cli.auth import Discreet, at_terminal, read_key
+from reason.cli.models import choice_options, refuse_other_config, saved
+from reason.cli.options.common import output_options
+from reason.cli.output import Output
+from reason_contracts.errors import CredentialsError
+
+
+def _asked(provider: str | None, model: str | None, base_url: str | None) -> tuple[str, str, str | None]:
+    from reason.admin.default_model import needs_address
+    from reason.models.providers import PROVIDERS, provider_named
+
+    if provider is None:
+        click.echo(f"Providers: {', '.join(PROVIDERS)}", err=True)
+    named = provider_named(provider or click.prompt("Provider", err=True))
+    if needs_address(named):
+        base_url = base_url or click.prompt("Address", err=True)
+    return named.name, model or click.prompt("Model", default=named.recommended_model, err=True), base_url
+
+
+@click.command("setup", cls=Discreet)
+@click.option("--provider", help="Who serves the model.")
+@click.option("--model", help="The model's name.  [default: the provider's suggested one]")
+@choice_options
+@click.option("--non-interactive", is_flag=True, help="Ask nothing.")
+@click.option("--credential-stdin", "piped", is_flag=True, help="Store the key on standard input.")
+@click.option("--from-env", is_flag=True, help="Store the key in the provider's variable.")
+@click.option("--replace-credential", "replace", is_flag=True, help="Overwrite a stored key.")
+@click.option("--live-check/--skip-live-check", "live", default=None, help="Make one short call to the model.")
+@output_options("human", "json")
+def setup_command(
+    output: Output,
+    /,
+    provider: str | None,
+    model: str | None,
+    base_url: str | None,
+    unlisted: bool,
+    non_interactive: bool,
+    piped: bool,
+    from_env: bool,
+    replace: bool,
+    live: bool | None,
+) -> None:
+    """Choose a model, store its key, and try it."""
+    from reason.admin.auth import Keys, keyed_provider, login, uses_stored_key
+    from reason.admin.default_model import draft
+    from reason.admin.setup import set_up
+
+    refuse_other_config(output)
+    asks = at_terminal() and not non_interactive
+    if piped and from_env:
+        raise click.UsageError("give --credential-stdin or --from-env, not both")
+    if replace and not (asks or piped or from_env):
+        raise click.UsageError("--replace-credential needs --credential-stdin or --from-env")
+    if asks:
+        unlisted = unlisted or model is None
+        provider, model, base_url = _asked(provider, model, base_url)
+    if provider is None:
+        raise click.UsageError("give --provider; `reason models` lists them")
+    chosen, keys = draft(provider, model, base_url, unlisted=unlisted), Keys()
+    address = chosen.settings.config.run.base_url
+    if piped or from_env or replace or (asks and keys.source(chosen.provider, address) == "missing"):
+        named = keyed_provider(provider)
+        if not uses_stored_key(named, address):
+            raise CredentialsError(f"a stored key would not be sent to this address; keep it in {named.key_variable}")
+        login(named, lambda: read_key(named, piped=piped, from_env=from_env), replace=replace)
+    if live is None:
+        live = asks and click.confirm("Try it with one short call, which may be billed?", err=True)
+    done = set_up(chosen, keys, live=live)
+    lines = [*saved(done), f"key: {done.credential_source.replace('_', ' ')}", f"live check: {done.live_readiness}"]
+    output.result(done, lambda terminal: terminal.plain([*lines, f"try: {done.first_command}"]))

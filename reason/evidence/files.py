@@ -1,0 +1,255 @@
+"""Finding the files that a name stands for, and reading them into one source."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+import attrs
+
+from reason.evidence.disk import MAX_FILE_BYTES, STDIN, read_bytes, shown
+from reason.evidence.globs import WILDCARD, Walk
+from reason.evidence.privacy import NONE_PRIVATE, PrivateFiles, is_env_file
+from reason.kernel.language.undecided import Undecided
+from reason.kernel.namespace import Source
+from reason.readers import registry
+from reason.readers.file import File, Reading
+from reason_contracts.errors import InputError
+from reason_contracts.inputs import Evidence, FileRecord, FileSpec, ReaderOptions
+
+MAX_FILES = 50_000
+_UNREAD_NAMED = 5
+_READ_IT_ALL = "mend or remove it, or name the files with a glob that leaves it out"
+
+Watcher = Callable[[str, int, int], None]
+_watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda label, done, total: None)
+
+
+class Found(NamedTuple):
+    """The files of a path, glob or folder, in sorted order. `merged` says that there could have been several.
+
+    `unread` says what else it could have meant, and `notes` what was passed over as a matter of course.
+    """
+
+    paths: list[Path]
+    merged: bool = False
+    notes: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+
+
+class Loaded(NamedTuple):
+    """What one name offers, and for each file behind it a record, a hash and a path. `contents` is by hash.
+
+    `wanted` is what was asked for, and the folder that it is relative to.
+    """
+
+    source: Source
+    records: tuple[Evidence, ...]
+    contents: dict[str, bytes]
+    root: Path
+    digests: tuple[str, ...] = ()
+    paths: tuple[Path, ...] = ()
+    wanted: tuple[FileSpec, Path] | None = None
+
+    def files(self) -> Iterator[tuple[FileRecord, str, Path | None]]:
+        for record, digest, path in zip_longest(self.records, self.digests, self.paths):
+            if record.file:
+                yield record.file, digest, path
+
+    def with_private(self, private: PrivateFiles) -> "Loaded":
+        """The same, but private if any of its files is."""
+        records = [
+            _without_hash(record) if private.holds(path, digest) else record for record, digest, path in self.files()
+        ]
+        if records == [record.file for record in self.records]:
+            return self
+        return self._replace(
+            source=self.source._replace(private=True, notes=_privacy_notes(records)),
+            records=tuple(attrs.evolve(old, file=new) for old, new in zip(self.records, records, strict=True)),
+        )
+
+
+def _without_hash(record: FileRecord) -> FileRecord:
+    """A short secret could be guessed from its hash or its size."""
+    return attrs.evolve(record, sha256=None, size=None, private=True)
+
+
+def _privacy_notes(records: Sequence[FileRecord]) -> tuple[str, ...]:
+    if all(record.private for record in records):
+        return ()
+    return (f"{next(r.path for r in records if r.private)} makes all of it private; leave it out with a glob",)
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Tell `watcher` what is being read, and how many of how many files are done."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def default_name(path: str) -> str:
+    """A file's stem in lower case, with other characters as `_`."""
+    name = Path(path).name if Path(path).name not in ("", "..") else Path(path).resolve().name
+    stem = Path(name.lstrip(".")).stem if path != STDIN else "stdin"
+    return re.sub(r"\W", "_", stem.lower())
+
+
+def load_files(name: str, spec: FileSpec, base: Path, root: Path, private: PrivateFiles = NONE_PRIVATE) -> Loaded:
+    """`spec.path` is relative to `base`. What is recorded is relative to `root`."""
+    _watcher.get()(f"reading {shown(spec.path)}", 0, 0)
+    return load_found(name, spec, base, root, expand(spec.path, base), private)
+
+
+def load_found(
+    name: str, spec: FileSpec, base: Path, root: Path, found: Found, private: PrivateFiles = NONE_PRIVATE
+) -> Loaded:
+    options = ReaderOptions(*(getattr(spec, field.name) for field in attrs.fields(ReaderOptions)))
+    files, readers, size = [], [], 0
+    for path, label in zip(found.paths, labels(found.paths, root, base), strict=True):
+        is_env = spec.path != STDIN and is_env_file(path)
+        data = read_bytes(STDIN) if spec.path == STDIN else read_bytes(path, label if found.merged else spec.path)
+        label = shown(STDIN) if spec.path == STDIN else label
+        files.append(File(data, label, options, str(root), spec.private or is_env or private.holds(path)))
+        readers.append(spec.reader or ("env" if is_env and not found.merged and not path.suffix else None))
+        if (size := size + len(data)) > MAX_FILE_BYTES:
+            raise InputError(f"{spec.path}: its files are larger than {MAX_FILE_BYTES // 2**20} MiB in all; narrow it")
+    loaded = read_files(name, files, readers, merged=found.merged, unread=found.unread)
+    source = loaded.source._replace(notes=found.notes + loaded.source.notes)
+    return loaded._replace(source=source, paths=() if spec.path == STDIN else tuple(found.paths), wanted=(spec, base))
+
+
+def read_files(
+    name: str, files: Sequence[File], chosen: Sequence[str | None], *, merged: bool, unread: Sequence[str] = ()
+) -> Loaded:
+    from hashlib import sha256
+
+    files = [file._replace(private=True) if registry.holds_secrets(file.path) else file for file in files]
+    reading, readers = _read(files, chosen, merged)
+    digests = tuple(sha256(file.data).hexdigest() for file in files)
+    records = []
+    for file, reader, digest in zip(files, readers, digests, strict=True):
+        options = None if file.options == ReaderOptions() else file.options
+        record = FileRecord(name=name, path=file.path, sha256=digest, size=len(file.data), reader=reader)
+        record.options, record.merged = options, merged or None
+        records.append(_without_hash(record) if file.private or reader == "env" else record)
+    value, notes = reading
+    if unread:
+        records[0].unread = tuple(unread)
+        value = Undecided("missing_evidence", f"{name} was not read whole: {unread[0]}", _READ_IT_ALL)
+        notes = (*unread, *notes)
+    private = any(record.private for record in records)
+    evidence = tuple(
+        Evidence(f"{name}:{record.path}" if merged else name, record.path, f"read as {record.reader}", file=record)
+        for record in records
+    )
+    source = Source(
+        value,
+        tuple(sorted(each.id for each in evidence)),
+        files[0].path if len(files) == 1 else f"{files[0].path} and {len(files) - 1:,} more",
+        private,
+        _privacy_notes(records) if private else notes,
+        size=sum(len(file.data) for file in files),
+    )
+    contents = {digest: file.data for digest, file in zip(digests, files, strict=True)}
+    return Loaded(source, evidence, contents, Path(files[0].root), digests)
+
+
+def _read(files: Sequence[File], chosen: Sequence[str | None], merged: bool) -> tuple[Reading, list[str]]:
+    readers = []
+    try:
+        for file, reader in zip(files, chosen, strict=True):
+            with _offering_a_glob(file, files if merged else ()):
+                readers.append(registry.reader_for(file, reader))
+        if merged and any(reader in registry.DOCUMENTS for reader in readers):
+            readers = [c or (r if r in registry.DOCUMENTS else "text") for c, r in zip(chosen, readers, strict=True)]
+            return _read_folder(files, readers), readers
+        return registry.read(files, readers, merged=merged), readers
+    except InputError:
+        # Only the .env reader is known to quote nothing.
+        if readers != ["env"] and (secret := next((file.path for file in files if file.private), None)):
+            raise InputError(f"{secret}: it cannot be read, and is private, so the cause is withheld") from None
+        raise
+
+
+def _read_folder(files: Sequence[File], readers: Sequence[str]) -> Reading:
+    from reason.readers.merge import merge
+
+    readings: list[Reading] = []
+    for file, reader in zip(files, readers, strict=True):
+        _watcher.get()(f"reading {file.path}", len(readings), len(files))
+        with _offering_a_glob(file, files if reader == "text" else ()):
+            readings.append(registry.read([file], [reader]))
+    return merge(files, readings)
+
+
+@contextmanager
+def _offering_a_glob(file: File, among: Sequence[File]) -> Iterator[None]:
+    """Add to the refusal of one file among several a glob that leaves it out."""
+    try:
+        yield
+    except InputError as error:
+        if not among:
+            raise
+        suffixes = Counter(Path(other.path).suffix for other in among if b"\0" not in other.data[:1024])
+        suffix = next((s for s, _ in suffixes.most_common() if s not in ("", Path(file.path).suffix)), ".txt")
+        folder = Path(os.path.commonpath([Path(other.path).parent for other in among]))
+        glob = (folder / "**" / f"*{suffix}").as_posix()
+        raise InputError(f"{error}; or leave it out with a glob such as '{glob}'", error.code) from None
+
+
+def expand(pattern: str, base: Path, within: Path | None = None) -> Found:
+    """With `within`, no link is followed out of that folder."""
+    path = base / pattern
+    is_glob = bool(WILDCARD.search(pattern)) and not os.path.lexists(path)
+    if pattern == STDIN or not (is_glob or os.path.isdir(path)):  # noqa: PTH112 - it never raises
+        return Found([path])
+    walk = Walk(base if is_glob else path, within)
+    found = sorted(islice(walk.files(Path(pattern).parts if is_glob else ["**"]), MAX_FILES + 1), key=Path.as_posix)
+    if len(found) > MAX_FILES:
+        raise InputError(f"{pattern}: it holds more than {MAX_FILES:,} files; narrow it")
+    if not found:
+        raise InputError("; ".join((f"{pattern}: no file matches", "check the path", *walk.notes())), "no_match")
+    unread = walk.unread | dict.fromkeys(islice(_hidden_twins(walk, found), _UNREAD_NAMED), "is hidden")
+    first = sorted(unread)[:_UNREAD_NAMED]
+    causes = (f"{label} {unread[path]}" for path, label in zip(first, labels(first, base, base), strict=True))
+    return Found(found, True, walk.notes(), tuple(causes) if first else ())
+
+
+def _hidden_twins(walk: Walk, found: Sequence[Path]) -> Iterator[Path]:
+    """Hidden reports or tables of the kind that was found. Among documents and source code, hidden files are usual."""
+    kinds = {registry.reader_by_name(path.name) for path in found}
+    if not kinds & {None, *registry.DOCUMENTS} or {path.suffix for path in found} == {".info"}:
+        suffixes = {path.suffix.lower() for path in found}
+        yield from (path for path in walk.hidden_files() if path.suffix.lower() in suffixes)
+
+
+def labels(paths: Sequence[Path], root: Path, base: Path) -> list[str]:
+    """Paths from the root. Files outside it go by their own folder, so that no machine's layout is recorded."""
+    return [label.encode(errors="backslashreplace").decode() for label in _relative(paths, root, base)]
+
+
+def path_from_label(root: Path, label: str) -> Path:
+    """A label spells out each byte of a name that is not UTF-8, since JSON cannot hold one."""
+    plain = root / label.replace("\0", "")
+    if os.path.lexists(plain):
+        return plain
+    return root / re.sub(r"\\u(dc[89a-f][0-9a-f])", lambda byte: chr(int(byte[1], 16)), label.replace("\0", ""))
+
+
+def _relative(paths: Sequence[Path], root: Path, base: Path) -> list[str]:
+    plain = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 - a link keeps its own name
+    real = [path.parent.resolve() / path.name for path in plain]
+    for start in (root, base):
+        for candidates, folder in ((plain, start.absolute()), (real, start.resolve())):
+            if all(path.is_relative_to(folder) for path in candidates):
+                return [path.relative_to(folder).as_posix() for path in candidates]
+    common = os.path.commonpath([path.parent for path in plain])
+    return [path.relative_to(common).as_posix() for path in plain]

@@ -1,0 +1,1 @@
+"""`reason init` and `reason capture`: gating a change to a repository."""

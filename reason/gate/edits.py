@@ -1,0 +1,50 @@
+"""Noticing what was edited while a command ran, even if it was put back."""
+
+import re
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+from reason.evidence.worktree import Tree
+
+EDITED = "edited while the command ran"
+# An untracked file may be the command's own output, unless it is source code.
+_SOURCE = re.compile(r"\.(pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|php|cs|swift|[ch](pp|xx)?|cc|sh|exs?)")
+# How git logs that it has put other files in the tree, as `git stash` and `git checkout` do.
+_SWAPS = re.compile(rb"\t(?:reset|checkout|rebase|merge|pull)\b")
+
+
+class Watch:
+    """Made before the command starts. Writing to a file, or moving it, changes its ctime, which cannot be set back."""
+
+    def __init__(self, before: Tree) -> None:
+        self._before = before
+        self._watched = {
+            path: _stamp(before.top / path)
+            for path in before.files
+            if path not in before.untracked or _SOURCE.fullmatch(PurePosixPath(path).suffix)
+        }
+        self._logged = len(self._head_log())
+
+    def tested_files(self, after: Tree) -> dict[str, str]:
+        """The tree that the command ran in. A file that was edited meanwhile has a state that no tree will match."""
+        before = self._before
+        files = {path: state for path, state in (after.files | after.undisclosed).items() if path in after.untracked}
+        for path, stamp in self._watched.items():
+            is_same = _stamp(before.top / path) == stamp
+            files[path] = before.undisclosed.get(path, before.files[path]) if is_same else EDITED
+        # A file that was there only in between leaves no trace but this.
+        if _SWAPS.search(self._head_log(), self._logged) and EDITED not in files.values():
+            files["HEAD"] = EDITED
+        return files
+
+    def _head_log(self) -> bytes:
+        with suppress(OSError):
+            return (self._before.top / ".git/logs/HEAD").read_bytes()
+        return b""
+
+
+def _stamp(path: Path) -> tuple[int, int, int] | None:
+    with suppress(OSError):
+        status = path.lstat()
+        return status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+    return None

@@ -1,1 +1,0 @@
-"""The operations of `reason serve`, for callers who are not the owner."""

@@ -1,1 +1,0 @@
-"""Sessions: work on one question over many turns, on the record."""

@@ -1,0 +1,1 @@
+"""From a file's bytes to values, one module a format."""

@@ -1,0 +1,1 @@
+"""Readers of what CI tools write: test reports, coverage, findings, diffs and captures."""

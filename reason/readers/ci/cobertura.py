@@ -1,0 +1,62 @@
+"""Cobertura XML, as coverage.py, Istanbul, Coverlet, gcovr and others write it."""
+
+import re
+from collections.abc import Sequence
+
+from reason.kernel.language.undecided import Undecided
+from reason.readers import xml_tree
+from reason.readers.ci.coverage import MEASURES, Count, Report, added, reading, whole
+from reason.readers.ci.report_paths import is_absolute, joined, relative
+from reason.readers.file import File, Reading
+from reason.readers.xml_tree import Element
+
+_CONDITIONS = re.compile(r"\(\s*(\d{1,9})\s*/\s*(\d{1,9})\s*\)")
+
+
+def read(file: File) -> Reading:
+    return read_merged([file])
+
+
+def read_merged(files: Sequence[File]) -> Reading:
+    return reading([_report(file) for file in files])
+
+
+def _report(file: File) -> Report:
+    root = xml_tree.parse(file)
+    if root.tag != "coverage" or root.named("project"):
+        raise file.refusal("this is no Cobertura report; to read it as data, use the reader xml", code="wrong_format")
+    report = Report(file)
+    bases = sorted({source.text for source in root.below("source")} - {""})
+    listed: dict[str, list[Count]] = {measure: [] for measure in MEASURES}
+    for unit in root.below("class"):
+        path, origin = _path(unit.attributes.get("filename", ""), bases, file.root)
+        source = report.source(path or f"(unnamed, {file.path}:{unit.line})", unit.line, origin)
+        for line in _lines(unit):
+            number, hits = (whole(file, line.attributes.get(name), line.line) for name in ("number", "hits"))
+            source.add("lines", number, count := Count(int(hits > 0), 1))
+            listed["lines"].append(count)
+            found = _CONDITIONS.search(line.attributes.get("condition-coverage", ""))
+            if found and (count := Count(int(found[1]), int(found[2]))).missed >= 0:
+                # Classes that share a line, as a lambda and its owner do, each have their own branches.
+                source.add("branches", (number, unit.attributes.get("name")), count)
+                listed["branches"].append(count)
+            elif found or line.attributes.get("branch", "").lower() == "true":
+                message = f"{file.path}:{line.line} has a branch without a usable count"
+                source.doubts.setdefault("branches", Undecided("missing_evidence", message, "write the report again"))
+    for measure in MEASURES:
+        declared = [root.attributes.get(f"{measure}-{name}", "").strip() for name in ("covered", "valid")]
+        if all(map(str.isdecimal, declared)):
+            report.compare(measure, Count(*(whole(file, n, root.line) for n in declared)), added(listed[measure]))
+    return report
+
+
+def _lines(unit: Element) -> list[Element]:
+    """Methods repeat the lines of their class, so they count only where it lists none."""
+    return [line for lines in unit.named("lines") for line in lines.named("line")] or list(unit.below("line"))
+
+
+def _path(name: str, bases: list[str], root: str) -> tuple[str, str]:
+    """A file's path, and its origin if that path is not known to start at the root."""
+    if name and len(bases) == 1 and not is_absolute(path := relative(joined(bases[0], name), root)):
+        return path, ""
+    return relative(name, root), "" if is_absolute(name) else "\n".join(bases)

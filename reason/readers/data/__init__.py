@@ -1,0 +1,1 @@
+"""Readers of nested data: JSON, YAML, TOML, INI, `.env` and XML."""

@@ -1,0 +1,63 @@
+"""Parsed data, made fit for the kernel: exact numbers, text keys, and no deeper than a stated limit."""
+
+from collections.abc import Mapping
+from decimal import Decimal, DecimalException
+from itertools import chain
+from numbers import Integral
+
+from reason.kernel.language.numbers import EXACT
+from reason.kernel.language.undecided import MAX_DIGITS
+from reason.kernel.language.values import Value
+from reason_contracts.errors import InputError
+
+MAX_DEPTH = 100
+_SCALARS = frozenset({str, int, bool, Decimal, type(None)})
+_TEXT = frozenset({str})
+_BRANCHES = frozenset({dict, list})
+
+
+def too_deep(origin: str) -> InputError:
+    return InputError(f"{origin}: it nests deeper than {MAX_DEPTH} levels; flatten it")
+
+
+def too_long_number(origin: str) -> InputError:
+    return InputError(f"{origin}: a number needs more than {MAX_DIGITS:,} digits; write it as text")
+
+
+def refuse_deep(value: Value, origin: str) -> None:
+    """For data that is otherwise fit. It goes level by level, which leaves the looping to C."""
+    level = [value] if type(value) in _BRANCHES else []
+    for _ in range(MAX_DEPTH + 1):
+        if not level:
+            return
+        below = list(chain.from_iterable([branch if type(branch) is list else branch.values() for branch in level]))
+        level = [] if _BRANCHES.isdisjoint(map(type, below)) else [v for v in below if type(v) in _BRANCHES]
+    raise too_deep(origin)
+
+
+def fit(value: Value, origin: str, depth: int = 0) -> Value:
+    """A copy of any Python data. A float becomes the number that it prints as, and a date its ISO text."""
+    if type(value) in _SCALARS and type(value) is not Decimal:
+        return value
+    if depth > MAX_DEPTH:
+        raise too_deep(origin)
+    if type(value) is dict or isinstance(value, Mapping):
+        if _TEXT.issuperset(map(type, value)) and _SCALARS.issuperset(map(type, value.values())):
+            return dict(value)
+        fields = {str(key): fit(field, origin, depth + 1) for key, field in value.items()}
+        if len(fields) < len(value):
+            raise InputError(f"{origin}: two keys are spelt alike; rename one")
+        return fields
+    if isinstance(value, list | tuple):
+        return [fit(item, origin, depth + 1) for item in value]
+    if isinstance(value, float | Decimal):
+        try:
+            number = EXACT.create_decimal(str(value))
+        except DecimalException:
+            raise too_long_number(origin) from None
+        return number if number.is_finite() else str(number)
+    if isinstance(value, Integral | str):
+        return str.__str__(value) if isinstance(value, str) else int(value)
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    raise InputError(f"{origin}: a {type(value).__name__} is not plain data; give numbers, text, lists and dicts")

@@ -1,0 +1,1 @@
+"""Readers of documents, which checks can quote."""

@@ -1,0 +1,53 @@
+"""What is drawn out of a document, as plain data that a child process can hand back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import attrs
+
+from reason.kernel.language.documents import Document
+from reason.readers.file import File, Reading
+from reason.readers.tables.grid import Grid
+from reason.readers.tables.layout import to_table
+
+SUPERSCRIPTS = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
+SUBSCRIPTS = str.maketrans("0123456789+-−()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₍₎")
+
+
+class RawTable(NamedTuple):
+    rows: list[list[str]]
+    lines: list[int]
+    caption: str
+
+
+class Extract(NamedTuple):
+    text: str
+    source_lines: Sequence[int | None] | None = None
+    tables: Sequence[RawTable] = ()
+    page_starts: Sequence[int] = ()
+    unread_pages: Sequence[int] = ()
+    notes: Sequence[str] = ()
+
+
+def to_reading(file: File, extract: Extract) -> Reading:
+    tables, notes = [], list(extract.notes)
+    for index, (rows, lines, caption) in enumerate(extract.tables):
+        # header_line names one line of the file, so it concerns only the table that has that line.
+        concerned = not file.options.header_line or file.options.header_line in lines
+        table, set_aside = to_table(file if concerned else _without_header_line(file), Grid(rows), lines)
+        table.titles = [caption, *table.titles] if caption else table.titles
+        tables.append(table)
+        notes += [f"tables[{index}]: {note}" for note in set_aside]
+    document = Document(
+        file.path,
+        extract.text,
+        tables=tables,
+        page_starts=extract.page_starts,
+        unread_pages=extract.unread_pages,
+        source_lines=extract.source_lines,
+    )
+    return Reading(document, tuple(notes[:20]))
+
+
+def _without_header_line(file: File) -> File:
+    return file._replace(options=attrs.evolve(file.options, header_line=None))

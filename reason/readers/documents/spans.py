@@ -1,0 +1,56 @@
+"""From cells that span rows and columns to a plain grid."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reason.readers.documents.extracts import RawTable
+from reason.readers.file import File
+from reason.readers.tables.layout import is_figure
+
+MAX_COLUMNS = 1_000
+MAX_CELLS = 5_000_000
+
+
+class Cell(NamedTuple):
+    text: str
+    colspan: str | None
+    rowspan: str | None
+
+
+class Row(NamedTuple):
+    """A span ends with its `group`: the head, body or foot that holds the row."""
+
+    line: int
+    group: int
+    cells: list[Cell]
+
+
+def _span(written: str | None) -> int:
+    digits = re.match(r"\s*\+?0*([0-9]{1,9})", written or "")
+    return int(digits[1]) if digits else 1
+
+
+def spread(file: File, rows: Sequence[Row], caption: str, room: int) -> RawTable:
+    """A label is repeated down the rows that it spans. A figure is not, since a sum would count it twice."""
+    grid: list[list[str]] = []
+    above: dict[int, tuple[str, int]] = {}
+    for number, row in enumerate(rows):
+        same_group = number and row.group == rows[number - 1].group
+        above = {column: span for column, span in above.items() if same_group and span[1] > number}
+        placed, column = {column: text for column, (text, _) in above.items()}, 0
+        for cell in row.cells:
+            while column in placed:
+                column += 1
+            width, height = _span(cell.colspan) or 1, _span(cell.rowspan) or len(rows)
+            if column + width > MAX_COLUMNS:
+                raise file.refusal(f"a table has over {MAX_COLUMNS:,} columns", row.line, code="too_large")
+            for text in (cell.text, *[""] * (width - 1)):
+                placed[column] = text
+                if height > 1:
+                    above[column] = ("" if is_figure(text) else text, number + height)
+                column += 1
+        grid.append([placed.get(column, "") for column in range(max(placed, default=-1) + 1)])
+        if (room := room - len(grid[-1])) < 0:
+            raise file.refusal(f"its tables have over {MAX_CELLS:,} cells", row.line, code="too_large")
+    return RawTable(grid, [row.line for row in rows], caption)

@@ -1,0 +1,40 @@
+"""What every reader takes and gives."""
+
+from typing import NamedTuple
+
+from reason.kernel.language.values import Value
+from reason_contracts.errors import InputError
+from reason_contracts.inputs import ReaderOptions
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+class File(NamedTuple):
+    """`path` is how the file is shown. `root` is the folder that paths inside a report are made relative to."""
+
+    data: bytes
+    path: str
+    options: ReaderOptions = ReaderOptions()
+    root: str = ""
+    private: bool = False
+
+    def refusal(self, cause: str, line: int | None = None, *, code: str = "malformed") -> InputError:
+        """`code` is malformed, wrong_format, too_large, too_slow, encrypted or no_text."""
+        return InputError(f"{self.path}{f':{line}' if line else ''}: {cause}", code)
+
+    def text(self) -> str:
+        from charset_normalizer import from_bytes
+
+        encodings = [self.options.encoding] if self.options.encoding else _ENCODINGS
+        found = from_bytes(self.data, cp_isolation=encodings, threshold=10, preemptive_behaviour=False)
+        best = min(found, key=lambda match: match.encoding == "cp1252", default=None)
+        if best is None or "\0" in (text := str(best)):
+            raise self.refusal("this is not text in a known encoding; if it is text, set the reader option encoding")
+        return text
+
+
+class Reading(NamedTuple):
+    """`notes` say what was set aside, and why."""
+
+    value: Value
+    notes: tuple[str, ...] = ()

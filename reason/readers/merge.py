@@ -1,0 +1,58 @@
+"""Several files under one name, as one value."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from reason.kernel.language.documents import Document, Folder
+from reason.kernel.language.tables import Column, Table
+from reason.kernel.language.values import Value, loose_name
+from reason.readers.file import File, Reading
+
+
+def merge(files: Sequence[File], readings: Sequence[Reading]) -> Reading:
+    values = [reading.value for reading in readings]
+    notes = tuple(f"{file.path}: {note}" for file, read in zip(files, readings, strict=True) for note in read.notes)
+    if all(isinstance(value, Document) for value in values):
+        return Reading(Folder(values), notes)
+    if all(isinstance(value, Table) for value in values):
+        return Reading(_Stacked(files, values), notes)
+    if all(isinstance(value, list) for value in values):
+        return Reading(list(chain.from_iterable(values)), notes)
+    raise files[0].refusal("only reports, tables, lists and documents can share a name; name each file by itself")
+
+
+class _Stacked(Table):
+    """Tables with the same columns, one below another. Each keeps its own way of writing numbers and dates."""
+
+    def __init__(self, files: Sequence[File], tables: Sequence[Table]) -> None:
+        first = tables[0]
+        for file, table in zip(files, tables, strict=True):
+            if sorted(map(loose_name, table.header)) != sorted(map(loose_name, first.header)):
+                raise file.refusal(f"its columns are not those of {files[0].path}; name each file by itself")
+        self._tables = tables
+        self._places = [(table, row) for table in tables for row in range(len(table))]
+        # One file without rows is a quiet month; only all of them without rows is no data.
+        doubts = (t.doubt for t in tables if t.doubt and (t.doubt.code != "empty_selection" or not self._places))
+        super().__init__(
+            first.header,
+            [],
+            [table.file_of(row) for table, row in self._places],
+            [line for table in tables for line in table.lines],
+            doubt=next(doubts, None),
+            titles=[title for table in tables for title in table.titles],
+        )
+
+    def _position(self, table: Table, index: int) -> int:
+        if table.header == self.header:
+            return index
+        return list(map(loose_name, table.header)).index(loose_name(self.header[index]))
+
+    def column_at(self, index: int) -> Column:
+        if index not in self._columns:
+            parts = (table.column_at(self._position(table, index)).values for table in self._tables)
+            self._columns[index] = Column(list(chain.from_iterable(parts)))
+        return self._columns[index]
+
+    def peek(self, row: int) -> Sequence[Value]:
+        table, row = self._places[row]
+        return [table.peek(row)[self._position(table, index)] for index in range(len(self.header))]

@@ -1,0 +1,111 @@
+"""Which reader a file needs.
+
+A reader is a module with `read(file)`, and is imported only when used. One that knows best how several files
+add up also has `read_merged(files)`.
+"""
+
+import re
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import PurePath
+
+from reason.readers.file import File, Reading
+from reason_contracts.errors import suggest
+
+# Each reader's module, and the endings of the names that it reads.
+READERS = {
+    "json": ("data.json_data", ".json"),
+    "jsonl": ("tables.json_lines", ".jsonl .ndjson"),
+    "yaml": ("data.yaml_data", ".yaml .yml"),
+    "toml": ("data.toml_data", ".toml"),
+    "ini": ("data.ini_data", ".ini .cfg"),
+    "env": ("data.env_data", ".env"),
+    "xml": ("data.xml_data", ".xml"),
+    "csv": ("tables.delimited", ".csv .tsv .tab"),
+    "xlsx": ("tables.workbook", ".xlsx .xlsm"),
+    "junit": ("ci.junit", ""),
+    "cobertura": ("ci.cobertura", ""),
+    "jacoco": ("ci.jacoco", ""),
+    "lcov": ("ci.lcov", ".lcov"),
+    "sarif": ("ci.sarif", ".sarif"),
+    "diff": ("ci.diff", ".diff .patch"),
+    "capture": ("ci.capture", ""),
+    "text": ("documents.text", ".txt .log"),
+    "markdown": ("documents.markdown", ".md .markdown"),
+    "html": ("documents.html", ".html .htm .xhtml"),
+    "pdf": ("documents.pdf", ".pdf"),
+    "epub": ("documents.epub", ".epub"),
+}
+DOCUMENTS = ("text", "markdown", "html", "pdf", "epub")
+_BY_SUFFIX = {suffix: reader for reader, (_, suffixes) in READERS.items() for suffix in suffixes.split()}
+_BY_ROOT = {
+    **dict.fromkeys(("testsuites", "testsuite", "testcase"), "junit"),
+    "coverage": "cobertura",
+    "html": "html",
+}
+# How binary files begin, and the readers that take them.
+_SIGNATURES = {
+    b"%PDF-": ("a PDF", ("pdf",)),
+    b"PK\x03\x04": ("a zip archive, such as a workbook or an EPUB", ("xlsx", "epub")),
+    b"\x1f\x8b": ("a gzip archive", ()),
+    b"\xd0\xcf\x11\xe0": ("an old or password-protected Office file", ()),
+    b"version https://git-lfs": ("a Git LFS pointer, not the file itself", ()),
+}
+_SARIF = r'(?s)"\$schema"[^,]*sarif|"runs"\s*:.*"(driver|ruleId)"|"2\.1\.0".*"runs"\s*:|"runs"\s*:.*"2\.1\.0"'
+_OPENING = 4_096
+
+
+def holds_secrets(path: str) -> bool:
+    """`.env`, `.env.production` and `prod.env` are private, whatever reads them."""
+    name = PurePath(path).name.lower()
+    return name.startswith(".env.") or name.endswith(".env")
+
+
+def reader_for(file: File, chosen: str | None = None) -> str:
+    if chosen is not None and chosen not in READERS:
+        raise file.refusal(f'there is no reader "{chosen}"; {suggest(chosen, READERS)}')
+    reader = chosen or reader_by_content(file)
+    for signature, (kind, readers) in _SIGNATURES.items():
+        if file.data.startswith(signature) and reader not in readers:
+            raise file.refusal(f"this is {kind}; convert or rename it", code="wrong_format")
+    return reader
+
+
+def reader_by_name(path: str) -> str | None:
+    return _BY_SUFFIX.get(PurePath(path).suffix.lower()) or ("env" if holds_secrets(path) else None)
+
+
+def reader_by_content(file: File) -> str:
+    suffix, reader = PurePath(file.path).suffix.lower(), reader_by_name(file.path)
+    # Without its NULs and its mark, the opening of UTF-16 reads as well as that of UTF-8.
+    opening = file.data[:_OPENING].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
+    if reader is None and suffix in ("", ".info", ".dat", ".out"):
+        openings = {"%PDF-": "pdf", '{"': "json", "{\n": "json", "[": "json", "<": "xml", "TN:": "lcov", "SF:": "lcov"}
+        reader = next((reader for start, reader in openings.items() if opening.startswith(start)), None)
+        reader = None if reader == "json" and opening[0] == "[" and not re.match(r'\[\s*[\]\[{"]', opening) else reader
+    if reader in ("json", None) and re.match(r'\{\s*"schema_version":\s*"reason-capture-', opening):
+        return "capture"
+    if reader is None and opening.startswith("diff --git "):
+        return "diff"
+    if reader == "json" and re.search(_SARIF, opening) and re.search(rb'"\0?r\0?u\0?n\0?s\0?"', file.data):
+        return "sarif"
+    if reader == "xml" and (root := re.search(r"<(?:\w+:)?([A-Za-z][\w-]*)", re.sub(r"(?s)<!--.*?-->", "", opening))):
+        if root[1] == "report" and re.search(r"JACOCO|<(sessioninfo|package|group|counter)\b", opening):
+            return "jacoco"
+        return _BY_ROOT.get(root[1], "xml")
+    return reader or "text"
+
+
+def read(files: Sequence[File], readers: Sequence[str], *, merged: bool = False) -> Reading:
+    """Files under one name. `merged` says that a glob or a folder named them, however many there are."""
+    modules = [import_module(f"reason.readers.{READERS[reader][0]}") for reader in readers]
+    reading: Reading
+    if not merged:
+        reading = modules[0].read(files[0])
+    elif len(set(readers)) == 1 and hasattr(modules[0], "read_merged"):
+        reading = modules[0].read_merged(files)
+    else:
+        from reason.readers.merge import merge
+
+        reading = merge(files, [module.read(file) for module, file in zip(modules, files, strict=True)])
+    return reading

@@ -1,0 +1,91 @@
+"""CSV and TSV, with whichever separator they were saved."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+from reason.kernel.language.values import Value
+from reason.readers.file import File, Reading
+from reason.readers.tables.grid import Grid
+from reason.readers.tables.layout import to_table
+
+# Where two fit equally well, the rarer character is the likelier separator.
+_SEPARATORS = "\t;|,"
+_SAMPLE_CHARACTERS = 200_000
+_SAMPLE_ROWS = 200
+
+csv.field_size_limit(2**31 - 1)
+
+
+def read(file: File) -> Reading:
+    text, skipped = file.text(), 0
+    if re.match(r'\s*(<\?xml|<!doctype html|<html|\[\s*\{\s*"|\{\s*"[^"\n]*"\s*:)', text[:200], re.IGNORECASE):
+        raise file.refusal("this holds JSON, XML or HTML, not a table; rename it, or set the reader option reader")
+    separator = file.options.separator
+    if declared := re.match(r'"?sep=(.)"?(?:\r\n|\r|\n)', text):
+        text, skipped, separator = text[declared.end() :], 1, separator or declared[1]
+    separator = {"tab": "\t", "\\t": "\t"}.get(separator or "", separator or "")
+    if not separator and _could_be_one_column(text, separator := _likeliest_separator(text)):
+        cause = (
+            f'this is one column, or a title above a table; set the reader option separator to tab, or to "{separator}"'
+        )
+        raise file.refusal(cause, 2)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise file.refusal('the reader option separator takes one character, or "tab"')
+
+    rows, lines = _split(file, text, separator, skipped)
+    return to_table(file, rows, lines, usual_mark=None if separator == ";" else ".")
+
+
+def _reader(text: str, separator: str, *, strict: bool) -> Value:
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _likeliest_separator(text: str) -> str:
+    """The one that splits all rows, or else the most, into the same number of cells."""
+
+    def fit(separator: str) -> tuple[bool, int, int]:
+        rows = islice(_reader(text[:_SAMPLE_CHARACTERS], separator, strict=False), _SAMPLE_ROWS)
+        widths = [len(row) for row in rows if row]
+        counts = Counter(width for width in widths if width > 1)
+        usual = max(counts.values(), default=0)
+        # A wrong separator can find more rows than there are, in the lines of a quoted cell.
+        return usual == len(widths) > 1, usual, counts.total()
+
+    best = max(_SEPARATORS, key=fit)
+    return best if any(fit(best)) else ","
+
+
+def _could_be_one_column(text: str, separator: str) -> bool:
+    """A word, then lines such as "Smith; John": no figure and no blank line tells a title from a header."""
+    first, *others = text[:_SAMPLE_CHARACTERS].strip().splitlines()[:_SAMPLE_ROWS] or [""]
+    is_prose = [f"{separator} " in line and not re.search(r'[\d"]', line) for line in others]
+    return separator not in first and bool(is_prose) and all(is_prose)
+
+
+def _split(file: File, text: str, separator: str, skipped: int) -> tuple[Grid, Sequence[int]]:
+    """The rows, and the line that each starts on."""
+    reader = _reader(text, separator, strict=True)
+    try:
+        rows = Grid(reader, pack=True)
+    except csv.Error as error:
+        if separator == "\t":
+            # Plain TSV has no quoting, so a quote that CSV's rules cannot explain is just a character.
+            rows = Grid(csv.reader(io.StringIO(text, newline=""), delimiter="\t", quoting=csv.QUOTE_NONE), pack=True)
+            return rows, range(1 + skipped, len(rows) + 1 + skipped)
+        cause = "a quote is never closed; the file may be cut short" if "end of data" in str(error) else None
+        cause = cause or 'text follows a closing quote; write a quote inside a cell as ""'
+        raise file.refusal(cause, reader.line_num + skipped) from None
+    if reader.line_num == len(rows):
+        return rows, range(1 + skipped, len(rows) + 1 + skipped)
+    reader, ends = _reader(text, separator, strict=True), [0]
+    for row in reader:
+        if separator == "\t" and reader.line_num > ends[-1] + 1 and any("\t" in cell for cell in row):
+            cause = "a quote here may open one long cell, or be plain text in several rows; save the table as CSV"
+            raise file.refusal(cause, ends[-1] + 1 + skipped)
+        ends.append(reader.line_num)
+    return rows, [end + 1 + skipped for end in ends[:-1]]

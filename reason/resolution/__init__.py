@@ -1,0 +1,1 @@
+"""Asking resolvers for the evidence that undecided claims lack."""

@@ -1,0 +1,140 @@
+"""Following a profile's chain: run each protocol, check what it said, and go on by what was measured."""
+
+from collections.abc import Callable, Iterator
+
+import attrs
+
+from reason.ask import briefing, prompts
+from reason.ask.audit import audit
+from reason.ask.corroborate import corroborate
+from reason.ask.propose import Manner, brief_model
+from reason.evidence.case import Trial
+from reason.kernel.audit import proposed
+from reason.models.model import Model
+from reason.readers.file import File
+from reason.think.catalog import Plan
+from reason.think.prompts import conclusion_of
+from reason.think.protocol import Stepper, share
+from reason_contracts.candidate import Candidate, CandidateClaim
+from reason_contracts.claims import Claim
+from reason_contracts.errors import BudgetError, InputError, ProviderError
+from reason_contracts.results.thought import Measured, ProfileLink, ProtocolRun, Thought, ThoughtStep
+
+
+def _was_tried(claim: CandidateClaim | str) -> bool:
+    """A check that was set aside counts against the score. A sentence with none is mere opinion."""
+    return isinstance(claim, CandidateClaim) and bool(claim.check or claim.fault)
+
+
+class Deliberation:
+    def __init__(self, plan: Plan, trial: Trial, manner: Manner, temperature: float) -> None:
+        if not 0 <= temperature <= 2 or not 1 <= manner.samples <= 16:
+            raise InputError("use a temperature of 0 to 2, and 1 to 16 samples")
+        if manner.samples > 1 and not temperature:
+            raise InputError("at temperature 0, samples agree whatever the question; raise it")
+        self.trial, self.manner, self._plan, self._temperature = trial, manner, plan, temperature
+        self.question = trial.evidence.brief.task
+        self._has_evidence = bool(trial.evidence.namespace.sources or trial.evidence.brief.evidence)
+        self._runs: list[ProtocolRun] = []
+
+    def run(self, model: Model, after_call: Callable[[], None] = lambda: None) -> Thought:
+        stepper = Stepper(model, self.manner, self._temperature, after_call)
+        for link in self._plan.profile.chain:
+            if self._is_needless(link):
+                self._runs.append(ProtocolRun(link.protocol, "skipped"))
+            elif stepper.exhausted:
+                self._runs.append(ProtocolRun(link.protocol, "not_run"))
+            else:
+                protocol, background = self._plan.protocols[link.protocol], "\n\n".join(self._background())
+                self._runs.append(run := stepper.run(protocol, self.question, self._plan.inputs, background))
+                for step in run.steps if self._has_evidence else ():
+                    self._check(step, model, stepper)
+                    after_call()
+        if not stepper.exhausted and not any(step.opinion for run in self._runs for step in run.steps):
+            raise ProviderError("protocol", f"every reply of {model.name} was cut off or empty; raise --max-tokens")
+        return self._thought(model, stepper.exhausted)
+
+    def candidate(self) -> Candidate:
+        return Candidate(tuple(attrs.evolve(proposed(claim), id=None) for claim in self._claims()))
+
+    def _claims(self) -> list[Claim]:
+        """Each check once, so that repeating one cannot raise the score."""
+        return list({(c.statement, c.state): c for r in self._runs for step in r.steps for c in step.claims}.values())
+
+    def _is_whole(self) -> bool:
+        steps = (step for run in self._runs for step in run.steps)
+        return all(step.status == "done" and not step.unchecked_because for step in steps)
+
+    def _is_needless(self, link: ProfileLink) -> bool:
+        score = self._measured().score
+        return link.when_below is not None and score is not None and score >= link.when_below and self._is_whole()
+
+    def _measured(self) -> Measured:
+        claims = self._claims()
+        held = sum(claim.state == "supported" for claim in claims)
+        agreement = min((run.vote.agreement for run in self._runs if run.vote), default=None)
+        shares = (share(held, len(claims)) if claims else None, agreement)
+        return Measured(len(claims), held, agreement, min((s for s in shares if s is not None), default=None))
+
+    def _background(self) -> Iterator[str]:
+        if self._has_evidence:
+            yield brief_model(self.question, self.trial.evidence, self.manner.context)
+        else:
+            yield from (briefing.describe_context(self.question, *pair) for pair in self.manner.context.items())
+        concluded = [
+            step.opinion
+            for run in self._runs
+            for step in run.steps
+            if step.opinion and step.id == conclusion_of(self._plan.protocols[run.protocol])
+        ]
+        if concluded:
+            yield f"An earlier opinion, which may be wrong:\n{concluded[-1]}"
+        yield from [prompts.complaint(claim) for claim in self._claims() if claim.state == "contradicted"][-10:]
+
+    def _check(self, step: ThoughtStep, model: Model, stepper: Stepper) -> None:
+        if not step.opinion:
+            return
+        if not stepper.exhausted:
+            prose = File(step.opinion.encode(errors="replace"), step.id)
+            try:
+                audited = audit(self.trial, prose, model, self.manner)
+                if self.manner.sources:
+                    audited, _ = corroborate(audited, model, self.manner.sources)
+            except BudgetError as error:
+                stepper.exhausted = error.code
+            except (InputError, ProviderError) as error:
+                if isinstance(error, ProviderError) and error.failure_class != "protocol":
+                    raise
+                step.unchecked_because = str(error)
+            else:
+                judged = audited.judge().claims[: len(audited.candidate.claims)]
+                tried = (
+                    c for c, own in zip(judged, audited.candidate.spelt_out().claims, strict=True) if _was_tried(own)
+                )
+                step.claims = tuple(attrs.evolve(claim, location=None) for claim in tried)
+        if stepper.exhausted:
+            step.unchecked_because = "the budget ran out"
+
+    def _thought(self, model: Model, exhausted: str | None) -> Thought:
+        profile, measured = self._plan.profile, self._measured()
+        judgement = self.trial._replace(candidate=self.candidate()).judge()
+        thought = Thought(
+            question=self.question,
+            profile=profile.id or None,
+            provider=model.provider,
+            model=model.name,
+            runs=tuple(self._runs),
+            stop_reason="budget_exhausted" if exhausted else "completed" if self._is_whole() else "incomplete",
+            measured=measured,
+            usage=attrs.evolve(model.meter.spent),
+            exhausted_limit=exhausted,
+            pass_mark=profile.pass_mark,
+            verdict=judgement.verdict,
+            required=tuple(claim for claim in judgement.claims if claim.required),
+        )
+        if thought.stop_reason != "completed" and thought.verdict == "accept":
+            thought.verdict = "unknown"
+        if thought.stop_reason == "completed" and measured.score is not None and profile.pass_mark is not None:
+            owners_hold = all(claim.state == "supported" for claim in thought.required)
+            thought.passed = owners_hold and measured.score >= profile.pass_mark
+        return thought

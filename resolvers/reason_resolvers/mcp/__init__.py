@@ -1,0 +1,1 @@
+"""Calling one read-only tool of an MCP server."""

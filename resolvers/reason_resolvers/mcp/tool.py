@@ -1,0 +1,115 @@
+"""Calling one allow-listed, read-only MCP tool."""
+
+import json
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from functools import partial
+from typing import Any, NamedTuple
+
+from mcp.client.session import ClientSession
+from mcp_types import TextContent
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+
+from reason_contracts.config import LocalMcp, RemoteMcp
+from reason_contracts.errors import ResolverError
+from reason_resolvers.child import ending_children
+from reason_resolvers.mcp import http, oauth_tokens, session, stdio
+from reason_resolvers.mcp.wire import Wire, over_wire
+
+# With no handler, Python would print the SDK's tracebacks. "client" is its session's logger.
+for _name in ("mcp", "client"):
+    logging.getLogger(_name).addHandler(logging.NullHandler())
+
+
+class Called(NamedTuple):
+    """`structured` is the result's structured content as JSON, and `text` all its text content."""
+
+    protocol_version: str
+    structured: bytes | None
+    text: str
+
+
+def call_tool(block: LocalMcp | RemoteMcp, provenance: Mapping[str, Any]) -> Called:
+    """Raises ResolverError, whose kind says what failed."""
+    try:
+        if not block.read_only or block.tool not in block.allowed_tools:
+            raise ResolverError("policy_denied", f'"{block.tool}" must be in allowed_tools, with read_only true')
+        with ending_children():
+            if isinstance(block, LocalMcp):
+                return over_wire(block, partial(_local, block, provenance))
+            return over_wire(block, partial(_remote, block, provenance))
+    except ResolverError as error:
+        raise ResolverError(error.failure_class, f"MCP server {block.server_id}: {error}") from None
+
+
+async def _local(block: LocalMcp, provenance: Mapping[str, Any], wire: Wire) -> Called:
+    prefix = f"reasoning-harness:{provenance.get('request_id')}:{provenance.get('attempt_index')}:"
+    supported = block.supported_protocol_versions
+    converse = partial(_converse, block, provenance, wire)
+    shake = partial(session.initialize, requested=block.requested_protocol_version, supported=supported)
+    try:
+        return await converse(stdio.connect(block, wire, prefix), shake)
+    except ResolverError as refusal:
+        modern = next((version for version in supported if version in MODERN_PROTOCOL_VERSIONS), None)
+        if refusal.failure_class != "negotiation" or not modern:
+            raise
+        # A handshake fixes a connection's era, so the version that has none needs a fresh start.
+        try:
+            return await converse(stdio.connect(block, wire, prefix), partial(session.discover, version=modern))
+        except ResolverError as error:
+            raise (refusal if error.failure_class in ("negotiation", "session") else error) from None
+
+
+async def _remote(block: RemoteMcp, provenance: Mapping[str, Any], wire: Wire) -> Called:
+    version = block.protocol_version
+    agree = (
+        partial(session.discover, version=version)
+        if version in MODERN_PROTOCOL_VERSIONS
+        else partial(session.initialize, requested=version, supported=[version])
+    )
+
+    async def attempt(token: str | None) -> Called:
+        return await _converse(block, provenance, wire, http.connect(block.endpoint, wire, token), agree)
+
+    if not block.oauth:
+        return await attempt(None)
+    token = await oauth_tokens.access_token(block, block.oauth, wire)
+    try:
+        return await attempt(token)
+    except ResolverError as error:
+        if error.failure_class != "authentication":
+            raise
+    return await attempt(await oauth_tokens.access_token(block, block.oauth, wire, refused=token))
+
+
+async def _converse(
+    block: LocalMcp | RemoteMcp,
+    provenance: Mapping[str, Any],
+    wire: Wire,
+    connection: AbstractAsyncContextManager[Any],
+    agree: Callable[[ClientSession], Awaitable[str]],
+) -> Called:
+    # The SDK would send a Decimal as a string.
+    arguments = json.loads(json.dumps(block.fixed_arguments, default=float))
+    if block.provenance_argument:
+        arguments[block.provenance_argument] = dict(provenance)
+    called = None
+    try:
+        with wire.exchange():
+            # The server's schema is not run on its result: a pattern in it could outlast any deadline.
+            async with (
+                connection as (incoming, outgoing),
+                ClientSession(incoming, outgoing, client_info=session.CLIENT, validate_tool_results=False) as client,
+            ):
+                version = await agree(client)
+                await session.require_read_only(client, block)
+                result = await session.call(client, block.tool, arguments)
+                structured = None if result.structured_content is None else wire.as_sent(result.structured_content)
+                text = "\n".join(part.text for part in result.content if isinstance(part, TextContent))
+                called = Called(version, structured, text)
+    except ResolverError:
+        if not called:  # Trouble in parting does not undo an answer.
+            raise
+    assert called
+    return called
