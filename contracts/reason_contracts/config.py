@@ -114,20 +114,20 @@ class TrustedCommand(Program):
 
 
 @define(kw_only=True, slots=False)
-class Offered:
+class Capability:
     id: str
     supported_fact_keys: tuple[str, ...] = ()
     selection_priority: int | None = None
 
 
 @define(kw_only=True, slots=False)
-class CommandCapability(ExternalCommand, Offered):
+class CommandCapability(ExternalCommand, Capability):
     kind: Literal["external_command"]
     read_only: bool
 
 
 @define(kw_only=True, slots=False)
-class McpCapability(LocalMcp, Offered):
+class McpCapability(LocalMcp, Capability):
     kind: Literal["mcp_readonly"]
     resolver_class: Literal["evidence_acquisition"] = "evidence_acquisition"
 

@@ -72,15 +72,15 @@ def qualify(model: Model, settings: Settings, seed: int | None = None) -> Qualif
 
 
 def _mark(question: str, model: Model, settings: Settings, seed: int | None) -> Mark:
-    trial = prepare((), with_task(load(data=_DATA), question), (), ())
+    case = prepare((), with_task(load(data=_DATA), question), (), ())
     try:
-        consulted = consult(trial, model, settings, Manner(repairs=_REPAIRS, seed=seed))
+        consulted = consult(case, model, settings, Manner(repairs=_REPAIRS, seed=seed))
     except ProviderError as error:
         # If every call came back, the fault is in the model's words, not in its server.
         if error.failure_class == "protocol" and len(model.calls) == model.meter.spent.model_calls:
             return "withheld"
         raise
-    if any(note.code == "repair_skipped" for note in consulted.trial.notes):
+    if any(note.code == "repair_skipped" for note in consulted.case.notes):
         raise BudgetError("a repair")
     if consulted.judgement.verdict != "accept":
         return "withheld"

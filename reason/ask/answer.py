@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from reason.ask.propose import Manner, propose, restated
-from reason.evidence.case import Receipts, Trial, prepare, refuse_misuse
+from reason.evidence.case import Case, Receipts, prepare, refuse_misuse
 from reason.evidence.destinations import RECORDING, Destination
 from reason.evidence.disk import StrPath
 from reason.evidence.load import Evidence, load
@@ -55,7 +55,7 @@ class Consulted(NamedTuple):
     """`initial` is the judgement of the model's claims before any evidence was fetched."""
 
     initial: Judgement
-    trial: Trial
+    case: Case
     judgement: Judgement
     rounds: list[Round]
     investigation: dict[str, Any] | None = None
@@ -82,8 +82,8 @@ def ask(
     """
     settings = load_settings(config, discover=False, run=run)
     manner, model = Manner(context or {}, repairs, samples, seed, research and research.sources), open_model(settings)
-    trial = prepare(checks, posed(task, evidence, research, settings), (), receipts)
-    return as_answer(consult(trial, model, settings, manner), model, settings, manner)
+    case = prepare(checks, posed(task, evidence, research, settings), (), receipts)
+    return as_answer(consult(case, model, settings, manner), model, settings, manner)
 
 
 def posed(task: str, evidence: Evidence | None, research: Research | None, settings: Settings) -> Evidence:
@@ -109,7 +109,7 @@ def open_model(settings: Settings, record: StrPath | None = None) -> Model:
 
 
 def consult(
-    trial: Trial,
+    case: Case,
     model: Model,
     settings: Settings,
     manner: Manner,
@@ -117,46 +117,46 @@ def consult(
     prose: File | None = None,
 ) -> Consulted:
     """With `prose`, the model writes checks for its sentences, and no claims of its own."""
-    consulted = _propose_and_fetch(trial, model, settings, manner, fetching, prose)
+    consulted = _propose_and_fetch(case, model, settings, manner, fetching, prose)
     if manner.sources is None:
         return consulted
     from reason.ask.corroborate import corroborate
 
-    trial, found = corroborate(consulted.trial, model, manner.sources)
-    return consulted._replace(trial=trial, judgement=trial.judge(), corroboration=found)
+    case, found = corroborate(consulted.case, model, manner.sources)
+    return consulted._replace(case=case, judgement=case.judge(), corroboration=found)
 
 
 def _propose_and_fetch(
-    trial: Trial, model: Model, settings: Settings, manner: Manner, fetching: Fetching, prose: File | None
+    case: Case, model: Model, settings: Settings, manner: Manner, fetching: Fetching, prose: File | None
 ) -> Consulted:
     resolution = settings.config.resolution
     if prose is not None:
         from reason.ask.audit import audit
 
-        trial = audit(trial, prose, model, manner)
+        case = audit(case, prose, model, manner)
     else:
-        trial = propose(trial, model, manner, can_fetch=can_fetch(resolution, fetching.facts))
-    initial = trial.judge()
+        case = propose(case, model, manner, can_fetch=can_fetch(resolution, fetching.facts))
+    initial = case.judge()
     if initial.verdict == "accept":
-        return Consulted(initial, trial, initial, [])
+        return Consulted(initial, case, initial, [])
     if resolution.investigation and not fetching.facts:
-        from reason.resolution.investigation import Investigating, Planner
-        from reason.resolution.loop import Resolving
+        from reason.resolution.investigation import InvestigationLoop, Planner
+        from reason.resolution.loop import ResolverLoop
 
-        loop = Resolving(trial, initial, fetching.max_attempts)
-        record = Investigating(loop, resolution.investigation, Planner(model, manner, rewrites=prose is None)).run()
+        loop = ResolverLoop(case, initial, fetching.max_attempts)
+        record = InvestigationLoop(loop, resolution.investigation, Planner(model, manner, rewrites=prose is None)).run()
         done = loop.run(None, resolution.trusted_command)
-        return Consulted(initial, loop.trial, loop.judgement, [done], record)
-    resolved = resolve(trial, resolution, *fetching)
-    if prose is None and resolved.trial.evidence is not trial.evidence:
+        return Consulted(initial, loop.case, loop.judgement, [done], record)
+    resolved = resolve(case, resolution, *fetching)
+    if prose is None and resolved.case.evidence is not case.evidence:
         resolved = _with_fetched_values(resolved)
     return Consulted(initial, *resolved)
 
 
 def _with_fetched_values(resolved: Resolved) -> Resolved:
     """An expression that had no value before evidence was fetched can now be given one."""
-    trial = restated(resolved.trial)
-    return Resolved(trial, trial.judge(), resolved.rounds)
+    case = restated(resolved.case)
+    return Resolved(case, case.judge(), resolved.rounds)
 
 
 def as_answer(
@@ -168,7 +168,7 @@ def as_answer(
     safety_profile: str = "current",
 ) -> Answer:
     run, resolution, final = settings.config.run, settings.config.resolution, consulted.judgement
-    brief, resolver = consulted.trial.evidence.brief, configured(resolution)
+    brief, resolver = consulted.case.evidence.brief, configured(resolution)
     piped = len(manner.context.get("<stdin>", "").encode())
     files, facts = (
         tuple(name for name in manner.context if name != "<stdin>"),

@@ -7,8 +7,8 @@ import attrs
 
 from reason.ask import prompts
 from reason.ask.briefing import words
-from reason.ask.propose import Manner, brief_model, passed_over, read_reply
-from reason.evidence.case import Trial
+from reason.ask.propose import Manner, brief_model, read_reply, unused_filter
+from reason.evidence.case import Case
 from reason.kernel.language.parser import parse_expression
 from reason.kernel.language.undecided import Refused
 from reason.kernel.statements import figures_in
@@ -27,22 +27,22 @@ _COMPARING = re.compile(
 )
 
 
-def audit(trial: Trial, prose: File, model: Model, manner: Manner) -> Trial:
-    """The trial, with one claim for each sentence. One that gets no check stays undecided."""
+def audit(case: Case, prose: File, model: Model, manner: Manner) -> Case:
+    """The case, with one claim for each sentence. One that gets no check stays undecided."""
     claims = [c for c in markdown_report.read(prose, every_sentence=True).claims if isinstance(c, CandidateClaim)]
     if not 0 < len(claims) <= MAX_SENTENCES:
         raise prose.refusal(f"it has {len(claims):,} sentences; an audit takes 1 to {MAX_SENTENCES}")
     unchecked = [claim for claim in claims if claim.check is None and claim.fault is None]
     for start in range(0, len(unchecked), _SENTENCES_A_CALL):
-        _write_checks(trial, unchecked[start : start + _SENTENCES_A_CALL], model, manner)
+        _write_checks(case, unchecked[start : start + _SENTENCES_A_CALL], model, manner)
     for claim in unchecked:
         claim.check = None if claim.fault else claim.check
-    return trial._replace(candidate=Candidate(tuple(claims)))
+    return case._replace(candidate=Candidate(tuple(claims)))
 
 
-def _write_checks(trial: Trial, claims: Sequence[CandidateClaim], model: Model, manner: Manner) -> None:
+def _write_checks(case: Case, claims: Sequence[CandidateClaim], model: Model, manner: Manner) -> None:
     sentences = [claim.statement or "" for claim in claims]
-    prompt = prompts.auditing(sentences, brief_model(" ".join(sentences), trial.evidence, manner.context))
+    prompt = prompts.auditing(sentences, brief_model(" ".join(sentences), case.evidence, manner.context))
     prompt, answered = attrs.evolve(prompt, seed=manner.seed), False
     for _ in range(1 + manner.repairs):
         reply = model.complete(prompt).text
@@ -53,8 +53,8 @@ def _write_checks(trial: Trial, claims: Sequence[CandidateClaim], model: Model, 
         else:
             _assign(claims, proposed)
             for claim in claims:
-                claim.fault = _mismatch(claim, trial)
-            judged = Trial(trial.evidence, Candidate(tuple(claims))).judge().claims
+                claim.fault = _mismatch(claim, case)
+            judged = Case(case.evidence, Candidate(tuple(claims))).judge().claims
             # A false check is a finding. Sending it back would invite the model to explain it away.
             undecided = [
                 (own, claim)
@@ -70,7 +70,7 @@ def _write_checks(trial: Trial, claims: Sequence[CandidateClaim], model: Model, 
         raise ProviderError("protocol", f"{model.name} gave no checks: {complaints[0]}; try a stronger model")
 
 
-def _mismatch(claim: CandidateClaim, trial: Trial) -> str | None:
+def _mismatch(claim: CandidateClaim, case: Case) -> str | None:
     """Why the check is of something other than its sentence, where that shows."""
     try:
         tree, sentence = parse_expression(claim.check or ""), claim.statement or ""
@@ -80,7 +80,7 @@ def _mismatch(claim: CandidateClaim, trial: Trial) -> str | None:
     only_bounds = all(node.op in ("<", "<=", ">", ">=", "!=", "not", "or") for node in conditions)
     if only_bounds and any(figures_in(sentence)) and not _COMPARING.search(sentence):
         return "the sentence gives a figure, and the check would hold for others too"
-    return passed_over(trial.evidence, sentence, [claim], "sentence")
+    return unused_filter(case.evidence, sentence, [claim], "sentence")
 
 
 def _assign(claims: Sequence[CandidateClaim], proposed: Sequence[CandidateClaim]) -> None:

@@ -7,7 +7,7 @@ from fractions import Fraction
 import attrs
 
 from reason.ask import briefing, corroboration_prompt
-from reason.evidence.case import Trial
+from reason.evidence.case import Case
 from reason.kernel.explanation import MAX_WITNESSES
 from reason.kernel.language import quotes
 from reason.kernel.language.documents import Document, Excerpts
@@ -23,17 +23,17 @@ _SENTENCES_SHOWN = 4
 _SAME_WORDING = 0.8
 
 
-def corroborate(trial: Trial, model: Model, required: int) -> tuple[Trial, list[Corroboration]]:
-    records = (record.result for record in trial.evidence.brief.evidence if record.result)
+def corroborate(case: Case, model: Model, required: int) -> tuple[Case, list[Corroboration]]:
+    records = (record.result for record in case.evidence.brief.evidence if record.result)
     sources = [source for result in records for source in result.sources or ()]
     found, kept = list[Corroboration](), list[str | CandidateClaim]()
-    for own, claim in zip(trial.candidate.spelt_out().claims, trial.judge().claims, strict=False):
+    for own, claim in zip(case.candidate.spelt_out().claims, case.judge().claims, strict=False):
         if claim.state == "supported" and not claim.required and isinstance(own, CandidateClaim):
             found += (own_found := _of_claim(claim, sources, model, required))
             if fault := next(filter(None, map(_shortfall, own_found)), None):
                 own = attrs.evolve(own, statement=own.statement or own.check, check=None, proposition=None, fault=fault)
         kept.append(own)
-    return trial._replace(candidate=Candidate(tuple(kept), trial.candidate.inferences)), found
+    return case._replace(candidate=Candidate(tuple(kept), case.candidate.inferences)), found
 
 
 def _of_claim(claim: Claim, sources: Sequence[FrozenSource], model: Model, required: int) -> list[Corroboration]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import attrs
 
 from reason.ask import briefing, prompts
-from reason.evidence.case import Trial
+from reason.evidence.case import Case
 from reason.evidence.disk import read_bytes, shown
 from reason.evidence.load import Evidence
 from reason.evidence.outline import outline
@@ -74,22 +74,22 @@ def read_reply(text: str) -> tuple[Candidate, list[Diagnostic]]:
     return candidate.spelt_out(), notes
 
 
-def propose(trial: Trial, model: Model, manner: Manner, *, can_fetch: bool = False) -> Trial:
-    """The trial, with the model's claims as its candidate. With `can_fetch`, missing evidence is left to resolvers."""
-    task = trial.evidence.brief.task
-    offers, read = outline(trial.evidence, examples=False).offers, trial.evidence.namespace.read_public
+def propose(case: Case, model: Model, manner: Manner, *, can_fetch: bool = False) -> Case:
+    """The case, with the model's claims as its candidate. With `can_fetch`, missing evidence is left to resolvers."""
+    task = case.evidence.brief.task
+    offers, read = outline(case.evidence, examples=False).offers, case.evidence.namespace.read_public
     named = [field for offer in offers for field in briefing.named_fields(task, offer, read((offer.name,)))]
-    prompt = prompts.asking(task, brief_model(task, trial.evidence, manner.context), named[:12])
+    prompt = prompts.asking(task, brief_model(task, case.evidence, manner.context), named[:12])
     prompt.seed = manner.seed
-    trials = [_sample(trial, model, prompt, manner.repairs, can_fetch)]
+    cases = [_sample(case, model, prompt, manner.repairs, can_fetch)]
     for number in range(1, manner.samples):
         varied = attrs.evolve(prompt, temperature=_SAMPLING_TEMPERATURE, seed=(manner.seed or 0) + number)
-        trials.append(_sample(trial, model, varied, manner.repairs, can_fetch))
-    return trials[0] if len(trials) == 1 else _agreed(trials)
+        cases.append(_sample(case, model, varied, manner.repairs, can_fetch))
+    return cases[0] if len(cases) == 1 else _agreed(cases)
 
 
-def _sample(trial: Trial, model: Model, prompt: Prompt, repairs: int, can_fetch: bool) -> Trial:
-    best: Trial | None = None
+def _sample(case: Case, model: Model, prompt: Prompt, repairs: int, can_fetch: bool) -> Case:
+    best: Case | None = None
     kept: list[CandidateClaim] = []
     replies: list[str] = []
     for _ in range(1 + repairs):
@@ -109,18 +109,18 @@ def _sample(trial: Trial, model: Model, prompt: Prompt, repairs: int, can_fetch:
         else:
             fresh = [
                 claim
-                for claim in _with_values(candidate, trial.evidence, kept)
+                for claim in _with_values(candidate, case.evidence, kept)
                 if not any(_same(claim, k) for k in kept)
             ]
             # Leaving out what failed repairs nothing: it stays, as what is still unknown.
             if best is not None and not fresh:
                 break
-            best = trial._replace(candidate=Candidate((*kept, *fresh), candidate.inferences), notes=notes)
+            best = case._replace(candidate=Candidate((*kept, *fresh), candidate.inferences), notes=notes)
             kept, complaints = _review(best, (*kept, *fresh), can_fetch)
         if not complaints:
             break
         prompt = attrs.evolve(
-            prompt, messages=prompt.messages + prompts.repairing(reply, complaints, trial.evidence.brief.task)
+            prompt, messages=prompt.messages + prompts.repairing(reply, complaints, case.evidence.brief.task)
         )
     if best is None:
         raise ProviderError("protocol", f"{model.name} gave no candidate: {complaints[0]}; try a stronger model")
@@ -143,25 +143,23 @@ def _with_values(
             continue
         # A value that the kernel supplies is shown as the answer, so it is held to the question.
         if check and check != prompts.without_casts(claim.check or "") and not check.endswith(NO_VALUE_YET):
-            claim.fault = claim.fault or passed_over(evidence, evidence.brief.task, [*earlier, *claims])
+            claim.fault = claim.fault or unused_filter(evidence, evidence.brief.task, [*earlier, *claims])
         claim.check = claim.check if claim.fault else check
     return claims
 
 
-def restated(trial: Trial) -> Trial:
-    """The trial, with a value for each expression that had none until evidence was fetched."""
-    claims = [claim for claim in trial.candidate.spelt_out().claims if isinstance(claim, CandidateClaim)]
+def restated(case: Case) -> Case:
+    """The case, with a value for each expression that had none until evidence was fetched."""
+    claims = [claim for claim in case.candidate.spelt_out().claims if isinstance(claim, CandidateClaim)]
     bare = (attrs.evolve(claim, check=claim.check and claim.check.removesuffix(NO_VALUE_YET)) for claim in claims)
-    return trial._replace(
-        candidate=Candidate(tuple(_with_values(Candidate(tuple(bare)), trial.evidence)), trial.candidate.inferences)
+    return case._replace(
+        candidate=Candidate(tuple(_with_values(Candidate(tuple(bare)), case.evidence)), case.candidate.inferences)
     )
 
 
-def _review(
-    trial: Trial, proposed: Sequence[CandidateClaim], can_fetch: bool
-) -> tuple[list[CandidateClaim], list[str]]:
+def _review(case: Case, proposed: Sequence[CandidateClaim], can_fetch: bool) -> tuple[list[CandidateClaim], list[str]]:
     """The claims to keep, and what to tell the model of the others. It is told nothing of the owner's."""
-    judgement = trial.judge()
+    judgement = case.judge()
     pairs = list(zip(proposed, judgement.claims, strict=False))
     failed = [claim for _, claim in pairs if not _stands(claim, judgement, can_fetch)]
     return [own for own, claim in pairs if claim not in failed], list(map(prompts.complaint, failed))
@@ -171,7 +169,9 @@ def _stands(claim: Claim, judgement: Judgement, can_fetch: bool) -> bool:
     return claim.state == "supported" or claim.required or bool(can_fetch and judgement.lacking(claim))
 
 
-def passed_over(evidence: Evidence, task: str, claims: Sequence[CandidateClaim], what: str = "question") -> str | None:
+def unused_filter(
+    evidence: Evidence, task: str, claims: Sequence[CandidateClaim], what: str = "question"
+) -> str | None:
     """A dropped filter gives a true answer to another question, so the cells and columns that it names must be used."""
     written = " ".join(claim.check or "" for claim in claims).casefold()
     used, asked = set(briefing.words(written)), set(briefing.words(task))
@@ -189,7 +189,7 @@ def passed_over(evidence: Evidence, task: str, claims: Sequence[CandidateClaim],
     return None
 
 
-def _agreed(trials: Sequence[Trial]) -> Trial:
+def _agreed(cases: Sequence[Case]) -> Case:
     """The first proposal's claims, less those whose finding some other proposal did not also reach."""
 
     def finding(claim: Claim) -> object:
@@ -197,13 +197,13 @@ def _agreed(trials: Sequence[Trial]) -> Trial:
         stated = (claim.observed or "").rpartition(" == ")[2] if " == " in (claim.check or "") else None
         return stated.rstrip("0").rstrip(".") if stated and "." in stated else stated or claim.statement
 
-    judged = [trial.judge().claims[: len(trial.candidate.claims)] for trial in trials]
+    judged = [case.judge().claims[: len(case.candidate.claims)] for case in cases]
     shared = set.intersection(*({finding(c) for c in claims if c.state == "supported"} for claims in judged))
     withheld = "the independent proposals did not agree on this"
     claims = tuple(
         own
         if claim.state != "supported" or claim.required or finding(claim) in shared
         else CandidateClaim(statement=claim.statement, fault=withheld)
-        for own, claim in zip(trials[0].candidate.claims, judged[0], strict=True)
+        for own, claim in zip(cases[0].candidate.claims, judged[0], strict=True)
     )
-    return trials[0]._replace(candidate=Candidate(claims, trials[0].candidate.inferences))
+    return cases[0]._replace(candidate=Candidate(claims, cases[0].candidate.inferences))

@@ -7,7 +7,7 @@ from reason.evidence.case import prepare
 from reason.evidence.disk import read_document
 from reason.evidence.load import load
 from reason.resolution.adapters import Reply, Resolver
-from reason.resolution.loop import Resolving
+from reason.resolution.loop import ResolverLoop
 from reason_contracts.codec import structure
 from reason_contracts.errors import InputError
 from reason_contracts.inputs import Metadata
@@ -35,8 +35,8 @@ def replay_resolution(case: dict[str, Any], path: Path) -> Round:
         admit=lambda acquired, *_: admitted.get(acquired.id, "missing_trusted_metadata"),
     )
     candidate = base.get("candidate", base.get("recorded_candidate", []))
-    trial = prepare((), load(given, root=base_path.parent), candidate, ())
-    return Resolving(trial, trial.judge(), attempts).run(resolver)
+    case = prepare((), load(given, root=base_path.parent), candidate, ())
+    return ResolverLoop(case, case.judge(), attempts).run(resolver)
 
 
 def _reply(step: dict[str, Any], path: Path) -> Reply:

@@ -104,11 +104,11 @@ def app(output: Output, folder: str | None, no_config: bool) -> None:
 
 def _usage(error: click.ClickException) -> int:
     """Click's message repeats what was typed, which must not act on a terminal or a CI log."""
-    from reason.reports.wording import inert, log_safe
+    from reason.reports.wording import escape_controls, log_safe
 
     text = io.StringIO()
     error.show(text)
-    click.echo("\n".join(log_safe(inert(line)) for line in text.getvalue().splitlines()), err=True)
+    click.echo("\n".join(log_safe(escape_controls(line)) for line in text.getvalue().splitlines()), err=True)
     return error.exit_code
 
 

@@ -57,14 +57,16 @@ def _live(output: Output, folder: str, flags: ModelFlags) -> "Scores":
 
 
 def _lines(terminal: "Terminal", scores: "Scores") -> Iterator[str]:
-    from reason.reports.wording import inert
+    from reason.reports.wording import escape_controls
 
     if scores.total:
         yield from terminal.scores(scores)
     if semantic := scores.semantic:
         for case in semantic.cases:
             if case.message or case.decision != case.expected:
-                yield inert(f"{case.file}: {case.message or f'expected {case.expected}, got {case.decision}'}")
+                yield escape_controls(
+                    f"{case.file}: {case.message or f'expected {case.expected}, got {case.decision}'}"
+                )
         yield f"{semantic.correct} of {semantic.total} semantic checks correct"
         yield f"  false findings        {semantic.false_findings}"
         yield f"  missed findings       {semantic.missed_findings}"

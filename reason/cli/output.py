@@ -81,10 +81,10 @@ class Output:
             raise ReasonError(f"the output cannot be written: {error.strerror}") from None
 
     def note(self, text: str) -> None:
-        from reason.reports.wording import inert, log_safe
+        from reason.reports.wording import escape_controls, log_safe
 
         with suppress(OSError):
-            print(log_safe(inert(text)), file=sys.stderr)
+            print(log_safe(escape_controls(text)), file=sys.stderr)
 
     def failure(self, error: ReasonError) -> None:
         from reason_contracts.results.failure import FailedResult

@@ -51,11 +51,11 @@ def semantic_check_command(output: Output, /, path: str, profile: str, **options
 
 
 def _lines(observed: "Observation") -> Iterator[str]:
-    from reason.reports.wording import inert
+    from reason.reports.wording import escape_controls
 
     opinion = observed.observation
     yield f"{opinion.decision.replace('_', ' ')} (a model's opinion, not verified)"
     if opinion.finding and opinion.finding.note:
-        yield f"  {opinion.finding.kind.replace('_', ' ')}: {inert(' '.join(opinion.finding.note.split()))}"
+        yield f"  {opinion.finding.kind.replace('_', ' ')}: {escape_controls(' '.join(opinion.finding.note.split()))}"
     for reason in observed.decidability.reasons if observed.decidability else ():
         yield f"  {reason.replace('_', ' ')}"

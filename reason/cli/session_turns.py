@@ -15,7 +15,7 @@ from reason.cli.session import naming, path_of, reporting, show, store_option
 from reason_contracts.errors import ConfigurationError, Exit, InputError
 
 if TYPE_CHECKING:
-    from reason.evidence.case import Trial
+    from reason.evidence.case import Case
     from reason.turns.turn import Help, Turn
     from reason_sessions.session import Session
 
@@ -36,7 +36,7 @@ class _Given:
         if candidate is not None and "provider" in self.flags.run:
             raise ConfigurationError("give --candidate or --provider, not both")
 
-    def trial(self, store: Path, session: "Session | None" = None) -> "Trial":
+    def trial(self, store: Path, session: "Session | None" = None) -> "Case":
         from reason.evidence.case import prepare
         from reason.turns.earlier_options import load_into
 
@@ -46,7 +46,7 @@ class _Given:
         claims = () if self.candidate is None else self.candidate
         return prepare(self.side.checks, evidence, claims, self.side.receipts or (), [store])
 
-    def turn(self, operation: str, trial: "Trial", session: "Session", **parts: Any) -> "Turn":
+    def turn(self, operation: str, trial: "Case", session: "Session", **parts: Any) -> "Turn":
         from reason.turns.turn import Turn
 
         session.own_files = list(filter(None, (self.candidate, self.flags.record)))

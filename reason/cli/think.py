@@ -64,7 +64,7 @@ def think_command(
     from reason.ask.answer import with_task
     from reason.evidence.case import prepare
     from reason.kernel.judge import required_open
-    from reason.think.profile import Deliberation
+    from reason.think.profile import ProfileRun
     from reason.think.run import carry_out, with_budget
 
     research = ResearchFlags.taken_from(options)
@@ -77,7 +77,7 @@ def think_command(
     evidence = research.gather(output, with_task(evidence, question), settings)
     trial = prepare(side.checks, evidence, (), side.receipts or (), written)
     manner = flags.manner(evidence.private_files, piped=not side.takes_stdin(*read))._replace(sources=research.sources)
-    deliberation = Deliberation(plan, trial, manner, temperature)
+    deliberation = ProfileRun(plan, trial, manner, temperature)
     with flags.model(output, settings) as model:
         thought = carry_out(deliberation, model, save_trace=save_trace)
     output.result(thought, lambda terminal: report(terminal, thought))

@@ -25,7 +25,7 @@ Proposal = StrPath | Sequence[Any] | Mapping[str, Any]
 Receipts = StrPath | Sequence[Mapping[str, Any]]
 
 
-class Trial(NamedTuple):
+class Case(NamedTuple):
     """All that a verdict follows from. Loops change a part of it, and judge again."""
 
     evidence: Evidence
@@ -53,18 +53,18 @@ def check(
     or the path of a Markdown report with checks in comments. Neither it nor the `outputs`, which the caller is
     about to write, make a capture stale, unless git tracks them. `config` is a file whose resolvers may be asked.
     """
-    trial = prepare(checks, evidence, candidate, receipts, outputs)
+    case = prepare(checks, evidence, candidate, receipts, outputs)
     if config is None:
-        return trial.judge()
+        return case.judge()
     from reason.resolution.loop import resolve
     from reason.settings.load import load_settings
 
-    return resolve(trial, load_settings(config, discover=False).config.resolution).judgement
+    return resolve(case, load_settings(config, discover=False).config.resolution).judgement
 
 
 def prepare(
     checks: Sequence[str], evidence: Evidence, candidate: Proposal, receipts: Receipts, outputs: Sequence[StrPath] = ()
-) -> Trial:
+) -> Case:
     refuse_misuse(checks, evidence)
     report = None
     if isinstance(candidate, str | os.PathLike) and is_report(candidate):
@@ -76,7 +76,7 @@ def prepare(
         proposed, notes = as_candidate(candidate)
     if evidence.loaded:
         evidence = fresh(evidence, [*outputs, *[candidate] * isinstance(candidate, str | os.PathLike)])
-    return Trial(evidence, proposed, checks, as_receipts(receipts) if receipts else (), notes, report)
+    return Case(evidence, proposed, checks, as_receipts(receipts) if receipts else (), notes, report)
 
 
 def read_report(path: StrPath, evidence: Evidence) -> tuple[File, "ReportRecord | None"]:

@@ -6,7 +6,7 @@ from reason_contracts.claims import Claim
 from reason_contracts.resolution import Finalization
 
 
-def is_told(claim: Claim) -> bool:
+def is_visible(claim: Claim) -> bool:
     """What held; and, as uncertain, what the owner asked for. A proposer's undecided words are never repeated."""
     return claim.state == "supported" or claim.required
 
@@ -15,16 +15,16 @@ def is_withheld(claims: Sequence[Claim]) -> bool:
     return any(claim.state == "contradicted" for claim in claims)
 
 
-def told_of(claims: Sequence[Claim]) -> list[Claim]:
+def visible_claims(claims: Sequence[Claim]) -> list[Claim]:
     """Once one claim is contradicted, only the owner's are told."""
     withheld = is_withheld(claims)
-    return [claim for claim in claims if is_told(claim) and (claim.required or not withheld)]
+    return [claim for claim in claims if is_visible(claim) and (claim.required or not withheld)]
 
 
 def finalize(claims: Sequence[Claim]) -> Finalization:
     if is_withheld(claims):
         return Finalization(status="abstain", factual_claims=0, covered_claims=0, factual_claim_coverage=1.0)
-    told = told_of(claims)
+    told = visible_claims(claims)
     parts = dict.fromkeys(
         _said(claim) if claim.state == "supported" else f"uncertain({_said(claim)})" for claim in told
     )

@@ -16,7 +16,7 @@ from reason.kernel.language.sets import Set
 from reason.kernel.language.syntax import Node
 from reason.kernel.language.tables import Selection
 from reason.kernel.language.undecided import Refused, Undecided
-from reason.kernel.language.values import Value, Written, digits, show
+from reason.kernel.language.values import StringLiteral, Value, digits, show
 from reason.kernel.statements import figures_in
 
 NO_VALUE_YET = " is not null"
@@ -95,7 +95,7 @@ def _rounded(number: Fraction) -> str:
 
 
 def _literal(value: Value, depth: int = 0) -> str:
-    if type(value) is Written:
+    if type(value) is StringLiteral:
         raise _invented(value)
     if is_numeric(settled(value)):
         return digits(split(value)[0])

@@ -12,7 +12,7 @@ from functools import lru_cache
 from reason.kernel.language.comparison import ORDERS, equal, ordered
 from reason.kernel.language.syntax import RESERVED
 from reason.kernel.language.undecided import Refused, Undecided
-from reason.kernel.language.values import Record, Value, Written, show
+from reason.kernel.language.values import Record, StringLiteral, Value, show
 from reason.kernel.namespace import Source
 from reason_contracts.claims import Claim, Witness
 
@@ -55,7 +55,7 @@ def decide_directly(claim: Claim, sources: Mapping[str, Source]) -> bool:
         found, written = str(value), boolean
         truth = found == written
     elif kind is bool or kind is Decimal or kind is int or (kind is str and len(value) < 1_000):
-        constant: Value = boolean == "True" if boolean else Written(double_quoted or single_quoted or "")
+        constant: Value = boolean == "True" if boolean else StringLiteral(double_quoted or single_quoted or "")
         if integer or decimal:
             constant = int(integer) if integer else Decimal(decimal)
         try:

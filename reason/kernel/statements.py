@@ -16,7 +16,7 @@ from reason.kernel.language.numbers import SCALES, read_number, readings, split
 from reason.kernel.language.syntax import Node
 from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import Value, Written
+from reason.kernel.language.values import StringLiteral, Value
 
 _SHORT_SCALES = {"k": 3, "K": 3, "m": 6, "M": 6, "mn": 6, "b": 9, "B": 9, "bn": 9}
 _UNITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
@@ -189,7 +189,7 @@ def _used_values(explanation: Explanation) -> Iterator[Value]:
                 yield from (*value.titles, *value.header)
             elif isinstance(value, date):
                 yield str(value)
-            elif type(value) is Written or is_numeric(value):
+            elif type(value) is StringLiteral or is_numeric(value):
                 yield value
             elif isinstance(value, str) and len(value) <= _LONGEST_VALUE and part not in searched:
                 number = attempt(read_number, value)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from reason.reports.report import Report
-from reason.reports.wording import MARKS, clipped, escaped, failures_first, inert, place, sentence, standing
+from reason.reports.wording import MARKS, clipped, escape_controls, escaped, failures_first, place, sentence, standing
 from reason_contracts.claims import Claim, Witness
 
 MAX_CLAIMS = 2_000
@@ -99,5 +99,5 @@ def _claim(claim: Claim) -> str:
 def _witness(witness: Witness) -> str:
     if not (witness.sentence and witness.value):
         return f"<code>{_text(witness.value)}</code>"
-    before, passage, after = map(escaped, inert(witness.sentence).partition(inert(witness.value)))
+    before, passage, after = map(escaped, escape_controls(witness.sentence).partition(escape_controls(witness.value)))
     return f"{before}<mark>{passage}</mark>{after}" if passage else before

@@ -44,7 +44,7 @@ class Report(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One item of a format that is a flat list. Its text is inert, but not yet escaped."""
+    """One item of a format that is a flat list. Control characters are spelt out; markup is not yet escaped."""
 
     state: str
     title: str

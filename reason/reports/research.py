@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from reason.kernel.answer import told_of
+from reason.kernel.answer import visible_claims
 from reason.reports.markdown import code
-from reason.reports.wording import MARKS, finding, inert, place, standing
+from reason.reports.wording import MARKS, escape_controls, finding, place, standing
 from reason_contracts.artifact import Artifact
 from reason_contracts.claims import Claim, Verdict, Witness
 from reason_contracts.results.answer import Corroboration, Testimony
@@ -50,13 +50,13 @@ def corroboration_lines(found: Sequence[Corroboration]) -> Iterator[str]:
 
 
 def _cell(text: str) -> str:
-    return code(inert(text)).replace("|", "\\|")
+    return code(escape_controls(text)).replace("|", "\\|")
 
 
 def markdown(verdict: Verdict, artifact: Artifact, found: Sequence[Corroboration]) -> str:
-    told = told_of(artifact.claims)
+    told = visible_claims(artifact.claims)
     lines = [
-        f"# {code(inert(artifact.task))}",
+        f"# {code(escape_controls(artifact.task))}",
         "",
         f"Verdict: **{verdict}**. {REPORT_MARK} {OPINION}",
         "",
@@ -65,9 +65,11 @@ def markdown(verdict: Verdict, artifact: Artifact, found: Sequence[Corroboration
     ]
     for claim in told:
         is_finding = claim.state == "supported" and not claim.required
-        lines.append(f"- {MARKS[standing(claim)]} {code(inert(finding(claim) if is_finding else claim.statement))}")
-        lines += [f"  - check: {code(inert(claim.statement))}"] * is_finding
-        lines += (f"  - source: {code(inert(place(witness)))}" for witness in claim.witnesses)
+        lines.append(
+            f"- {MARKS[standing(claim)]} {code(escape_controls(finding(claim) if is_finding else claim.statement))}"
+        )
+        lines += [f"  - check: {code(escape_controls(claim.statement))}"] * is_finding
+        lines += (f"  - source: {code(escape_controls(place(witness)))}" for witness in claim.witnesses)
     lines += ["No answer could be verified."] * (not told)
     for each in found:
         lines += [
@@ -86,5 +88,5 @@ def markdown(verdict: Verdict, artifact: Artifact, found: Sequence[Corroboration
         lines += ["", "## Sources read", "", "| Source | SHA-256 | Counts as one with |", "|---|---|---|"]
         lines += (f"| {_cell(s.source)} | `{s.sha256}` | {_cell(s.origin) * (s.origin != s.source)} |" for s in sources)
     if notes := [note for result in results for note in result.notes or ()]:
-        lines += ["", "## Notes", "", *(f"- {code(inert(note))}" for note in notes)]
+        lines += ["", "## Notes", "", *(f"- {code(escape_controls(note))}" for note in notes)]
     return "\n".join([*lines, ""])

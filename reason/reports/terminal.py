@@ -9,9 +9,9 @@ from attrs import evolve
 from reason.reports.wording import (
     MARKS,
     clipped,
+    escape_controls,
     failures_first,
     finding,
-    inert,
     invalidity,
     place,
     sentence,
@@ -34,7 +34,7 @@ _COLOURS = {
 
 
 class Terminal:
-    """Each method yields lines. All text passes through `_paint`, which makes it inert."""
+    """Each method yields lines. All text passes through `_paint`, which spells out control characters."""
 
     def __init__(self, *, colour: bool) -> None:
         self._colour = colour
@@ -90,9 +90,9 @@ class Terminal:
 
     def answer(self, claims: Sequence[Claim], revealing: str = "--verbose") -> Iterator[str]:
         """Only what held, and what the owner asked for. Of the model's other claims, not a word is repeated."""
-        from reason.kernel.answer import is_told, is_withheld, told_of
+        from reason.kernel.answer import is_visible, is_withheld, visible_claims
 
-        told, withheld = told_of(claims), is_withheld(claims)
+        told, withheld = visible_claims(claims), is_withheld(claims)
         for claim in told:
             if claim.state != "supported" or claim.required or not claim.check:
                 yield from self._claim(claim, 0)
@@ -100,7 +100,7 @@ class Terminal:
             yield self._paint(finding(claim), _BOLD)
             yield f"  {self._paint(MARKS['supported'], _GREEN)} {self._paint(claim.statement)}"
             yield from self._witnesses(claim.witnesses[:4])
-        codes = Counter(claim.problems[0].code for claim in claims if not is_told(claim) and claim.problems)
+        codes = Counter(claim.problems[0].code for claim in claims if not is_visible(claim) and claim.problems)
         if codes or not told or withheld:
             causes = ", ".join(f"{count} {code.replace('_', ' ')}" for code, count in codes.items())
             causes = f"of the model's checks, {causes}; {revealing} shows them" if codes else "no check settles it"
@@ -121,7 +121,7 @@ class Terminal:
         yield self._paint(summary(verdict, claims), _BOLD, _COLOURS[verdict])
 
     def plain(self, lines: Iterable[str]) -> Iterator[str]:
-        return map(inert, lines)
+        return map(escape_controls, lines)
 
     def verification(self, result: "Verification") -> Iterator[str]:
         if result.anchored:
@@ -136,7 +136,7 @@ class Terminal:
             yield self._paint(f"valid: {result.verdict} follows from the artifact's own evidence and checks", _BOLD)
 
     def computed(self, result: "Computed") -> Iterator[str]:
-        yield inert(result.text) if result.text is not None else self._paint("? undecided", _BOLD, _YELLOW)
+        yield escape_controls(result.text) if result.text is not None else self._paint("? undecided", _BOLD, _YELLOW)
         yield from self._witnesses(result.witnesses)
         yield from self._problems(result.problems)
 

@@ -33,7 +33,7 @@ _INVALIDITIES = {
 }
 
 
-def inert(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Text from a user, on one line, and unable to act on whatever shows it."""
     if text.isascii() and text.isprintable():
         return text
@@ -41,7 +41,7 @@ def inert(text: str) -> str:
 
 
 def clipped(text: str, limit: int = 400) -> str:
-    return inert(text if len(text) <= limit else text[:limit] + "…")
+    return escape_controls(text if len(text) <= limit else text[:limit] + "…")
 
 
 def log_safe(line: str) -> str:
@@ -53,7 +53,7 @@ def log_safe(line: str) -> str:
 
 def escaped(text: str) -> str:
     """For XML or HTML, as content or between double quotes. `[` goes too, for the sake of a CI log."""
-    return inert(text).translate(_ENTITIES)
+    return escape_controls(text).translate(_ENTITIES)
 
 
 def sentence(claim: Claim) -> str | None:

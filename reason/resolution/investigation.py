@@ -10,7 +10,7 @@ from reason.ask.propose import Manner, propose, restated
 from reason.models.model import Model
 from reason.resolution import planner_prompts as prompts
 from reason.resolution.adapters import from_command, from_tool, key_of
-from reason.resolution.loop import Resolving
+from reason.resolution.loop import ResolverLoop
 from reason.resolution.planner_prompts import Choice, Question
 from reason_contracts.codec import unstructure
 from reason_contracts.config import CommandCapability, Investigation, McpCapability
@@ -61,10 +61,10 @@ class Step(NamedTuple):
     progress: bool
 
 
-class Investigating:
-    """Drives a `Resolving` loop. With no planner, the targets are the keys that claims lack, and ties go by order."""
+class InvestigationLoop:
+    """Drives a `ResolverLoop` loop. With no planner, the targets are the keys that claims lack, and ties go by order."""
 
-    def __init__(self, loop: Resolving, block: Investigation, planner: Planner | None = None) -> None:
+    def __init__(self, loop: ResolverLoop, block: Investigation, planner: Planner | None = None) -> None:
         self._loop, self._block, self._planner = loop, block, planner
         self._targets: list[Question] = []
         self._steps: list[Step] = []
@@ -114,7 +114,7 @@ class Investigating:
         self._targets = targets[: block.max_targets]
 
     def _task(self) -> str:
-        return self._loop.trial.evidence.brief.task
+        return self._loop.case.evidence.brief.task
 
     def _consult(self, prompt: Prompt, read: Callable[[str], T]) -> T | None:
         """None for a reply that cannot be used. An outage is raised."""
@@ -193,7 +193,7 @@ class Investigating:
         status = _STATUSES.get(loop.attempts[-1].status, "operational_failure")
         if admitted:
             self._rewrite()
-            records = (record for record in loop.trial.evidence.brief.evidence if record.id in admitted)
+            records = (record for record in loop.case.evidence.brief.evidence if record.id in admitted)
             status = status if any(record.facts or record.result for record in records) else "ambiguous"
         progress = self._decided() > decided
         status = "verification_progress" if progress else status
@@ -207,11 +207,11 @@ class Investigating:
         loop, planner = self._loop, self._planner
         if not (planner and planner.rewrites):
             return
-        loop.adopt(restated(loop.trial))
+        loop.adopt(restated(loop.case))
         # New claims could leave out the one that an outage left open, and so hide the outage.
-        if loop.trial.candidate.claims and (loop.judgement.verdict == "accept" or loop.outages()):
+        if loop.case.candidate.claims and (loop.judgement.verdict == "accept" or loop.outages()):
             return
-        fresh = propose(loop.trial, planner.model, planner.manner, can_fetch=True)
+        fresh = propose(loop.case, planner.model, planner.manner, can_fetch=True)
         if fresh.candidate.claims:
             loop.adopt(fresh)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import attrs
 
-from reason.evidence.case import Trial
+from reason.evidence.case import Case
 from reason.kernel.answer import finalize
 from reason.kernel.audit import proposed
 from reason.kernel.judge import Judgement
@@ -57,35 +57,35 @@ class _Answer(NamedTuple):
 
 
 class Resolved(NamedTuple):
-    trial: Trial
+    case: Case
     judgement: Judgement
     rounds: list[Round]
 
 
 def resolve(
-    trial: Trial, resolution: Resolution, facts: Sequence[tuple[str, str]] = (), max_attempts: int | None = None
+    case: Case, resolution: Resolution, facts: Sequence[tuple[str, str]] = (), max_attempts: int | None = None
 ) -> Resolved:
-    """Judge a trial with the help of the configured resolvers, or of the owner's own `facts`."""
-    resolver, judgement = configured(resolution), trial.judge()
+    """Judge a case with the help of the configured resolvers, or of the owner's own `facts`."""
+    resolver, judgement = configured(resolution), case.judge()
     if facts and (resolver or resolution.investigation):
         raise ConfigurationError("use --resolver-fact or a configured resolver, not both")
     resolver = from_facts(facts) if facts else resolver
     if judgement.verdict == "accept" or not (resolver or resolution.trusted_command or resolution.investigation):
-        return Resolved(trial, judgement, [])
-    loop = Resolving(trial, judgement, max_attempts)
+        return Resolved(case, judgement, [])
+    loop = ResolverLoop(case, judgement, max_attempts)
     if resolution.investigation:
-        from reason.resolution.investigation import Investigating
+        from reason.resolution.investigation import InvestigationLoop
 
-        Investigating(loop, resolution.investigation).run()
+        InvestigationLoop(loop, resolution.investigation).run()
     done = loop.run(resolver, resolution.trusted_command)
-    return Resolved(loop.trial, loop.judgement, [done])
+    return Resolved(loop.case, loop.judgement, [done])
 
 
-class Resolving:
-    """A trial, and the record of all that was asked on its behalf."""
+class ResolverLoop:
+    """A case, and the record of all that was asked on its behalf."""
 
-    def __init__(self, trial: Trial, judgement: Judgement, max_attempts: int | None = None) -> None:
-        self.trial, self.judgement = trial, judgement
+    def __init__(self, case: Case, judgement: Judgement, max_attempts: int | None = None) -> None:
+        self.case, self.judgement = case, judgement
         self.attempts: list[Attempt] = []
         self.failures: list[tuple[str | None, ResolverError]] = []  # With the key, where just one was asked for.
         self._initial, self.max_attempts = judgement.verdict, max_attempts
@@ -98,11 +98,11 @@ class Resolving:
             # A receipt supports no check, so a verifier is only asked about propositions.
             asked = (request for request in self.requests(None) if _value_of(request) != _UNNAMED)
             requests = [attrs.evolve(request, resolver_class="deterministic_verifier") for request in asked]
-            self.ask(from_verifier(verifier, self.trial.evidence.brief), requests[:MAX_ATTEMPTS])
+            self.ask(from_verifier(verifier, self.case.evidence.brief), requests[:MAX_ATTEMPTS])
         return self.conclude()
 
-    def adopt(self, trial: Trial) -> None:
-        self.trial, self.judgement = trial, trial.judge()
+    def adopt(self, case: Case) -> None:
+        self.case, self.judgement = case, case.judge()
 
     def outages(self) -> list[ResolverError]:
         """The failures that left a claim open. Where there is no claim at all, any of them may be why."""
@@ -142,8 +142,8 @@ class Resolving:
 
     def requests(self, policy: Admission | None) -> Iterator[Request]:
         """One for each proposition that is undecided, and for each key that an undecided check lacks."""
-        requirements, seen = self.trial.evidence.namespace.requirements, set()
-        premises = {premise for step in self.trial.candidate.inferences for premise in step.premise_claim_ids}
+        requirements, seen = self.case.evidence.namespace.requirements, set()
+        premises = {premise for step in self.case.candidate.inferences for premise in step.premise_claim_ids}
         for claim in sorted(self.judgement.claims, key=lambda claim: not claim.required):
             for key in self.judgement.lacking(claim):
                 stated = claim.proposition and claim.proposition.key == key and claim.proposition
@@ -205,7 +205,7 @@ class Resolving:
             attempt.cost.elapsed_ms = round((time.monotonic() - start) * 1000)
             return _Answer(attempt, reply, evaluation_time(resolver.policy))
 
-        indexes, before = range(len(self.attempts), len(self.attempts) + len(requests)), self.trial
+        indexes, before = range(len(self.attempts), len(self.attempts) + len(requests)), self.case
         if len(requests) > 1:
             from concurrent.futures import ThreadPoolExecutor
 
@@ -222,10 +222,10 @@ class Resolving:
             except ResolverError as error:
                 answer.attempt.status, answer.attempt.message = _FAILURES[error.failure_class][0], str(error)
                 self.failures.append((key_of(answer.attempt.request) if resolver.hears else None, error))
-        if self.trial is not before:
-            self.judgement = self.trial.judge()
+        if self.case is not before:
+            self.judgement = self.case.judge()
 
-    def _apply(self, answer: _Answer, resolver: Resolver, before: Trial) -> str:
+    def _apply(self, answer: _Answer, resolver: Resolver, before: Case) -> str:
         if isinstance(answer.reply, ResolverError):
             raise answer.reply
         match answer.reply.contribution:
@@ -234,7 +234,7 @@ class Resolving:
             case Contribution(kind="acquired_evidence", evidence=[_, *_]):
                 return self._admit(answer.reply, answer, resolver, before)
             case Contribution(kind="candidate_revision", candidate=revision):
-                self.trial = self.trial._replace(
+                self.case = self.case._replace(
                     candidate=_revised(self.judgement, read_candidate(revision, "the revision")[0])
                 )
                 return "applied_candidate_revision"
@@ -242,10 +242,10 @@ class Resolving:
                 return "human_review_required"
         return "no_result"
 
-    def _admit(self, reply: Reply, answer: _Answer, resolver: Resolver, before: Trial) -> str:
+    def _admit(self, reply: Reply, answer: _Answer, resolver: Resolver, before: Case) -> str:
         """One refusal discards the whole reply."""
         assert isinstance(reply.contribution, Contribution)
-        evidence, attempt, acquired = self.trial.evidence, answer.attempt, reply.contribution.evidence
+        evidence, attempt, acquired = self.case.evidence, answer.attempt, reply.contribution.evidence
         ranks = (resolver.policy.authority_ranks if resolver.policy else {}) | evidence.brief.authority_policy.ranks
         need = evidence.namespace.requirements.get(key_of(attempt.request) or "")
         records = [Evidence(a.id, a.source, a.observation, a.facts, result=reply.result) for a in acquired]
@@ -265,7 +265,7 @@ class Resolving:
             record.metadata = outcome
         # Requests that ran side by side may well have been given the same record.
         held = {record.id: record.facts for record in evidence.brief.evidence}
-        self.trial = self.trial._replace(
+        self.case = self.case._replace(
             evidence=evidence.adding([r for r in records if held.get(r.id) != r.facts], ranks)
         )
         attempt.admitted_evidence_ids = tuple(record.id for record in records)
@@ -273,8 +273,8 @@ class Resolving:
         return "applied_evidence"
 
     def _certify(self, conclusion: Conclusion, attempt: Attempt, verifier: str) -> str:
-        namespace, cited, key = self.trial.evidence.namespace, conclusion.evidence_ids, key_of(attempt.request) or ""
-        records = [record for record in self.trial.evidence.brief.evidence if record.id in cited]
+        namespace, cited, key = self.case.evidence.namespace, conclusion.evidence_ids, key_of(attempt.request) or ""
+        records = [record for record in self.case.evidence.brief.evidence if record.id in cited]
         if len(records) != len(cited) or bool(cited) == (conclusion.conclusion == "no_result"):
             raise ResolverError("protocol", f"{verifier} must cite existing evidence, each once, and only to conclude")
         if (need := namespace.requirements.get(key)) and any(namespace.shortfalls(record, need) for record in records):
@@ -298,7 +298,7 @@ class Resolving:
             )
             for n, claim in enumerate(claims)
         ]
-        self.trial = self.trial._replace(receipts=(*self.trial.receipts, *receipts))
+        self.case = self.case._replace(receipts=(*self.case.receipts, *receipts))
         attempt.verification_receipts = len(receipts)
         return "applied_verification"
 

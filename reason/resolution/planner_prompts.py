@@ -9,7 +9,7 @@ from attrs import define
 
 from reason.models.replies import TEXT, closed, list_of, reply_data
 from reason_contracts.codec import structure, unstructure
-from reason_contracts.config import Offered
+from reason_contracts.config import Capability
 from reason_contracts.generation import Message, Prompt
 
 MAX_QUESTION = 500
@@ -47,13 +47,13 @@ class Choice:
     capability_id: str | None = None
 
 
-def planning(task: str, lacking: Sequence[str], capabilities: Sequence[Offered], limit: int) -> Prompt:
+def planning(task: str, lacking: Sequence[str], capabilities: Sequence[Capability], limit: int) -> Prompt:
     offered = {capability.id: capability.supported_fact_keys or "any key" for capability in capabilities}
     schema = closed(targets=list_of(closed(id=TEXT, question=TEXT, expected_fact_key=TEXT)))
     return _prompt(_PLAN.format(limit), schema, task=task, missing_keys=lacking, capabilities=offered)
 
 
-def choosing(task: str, pairs: Sequence[tuple[Question, Offered]], *, target_only: bool) -> Prompt:
+def choosing(task: str, pairs: Sequence[tuple[Question, Capability]], *, target_only: bool) -> Prompt:
     targets = {target.id: unstructure(target) for target, _ in pairs}
     if target_only:
         schema = closed(action=_one_of(["continue", "stop"]), target_id=_one_of(targets))

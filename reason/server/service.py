@@ -13,9 +13,9 @@ from reason.ask.answer import consult, open_model, posed
 from reason.ask.propose import Manner
 from reason.check.verify import verify
 from reason.evidence import outline
-from reason.evidence.case import Trial, fresh, prepare
+from reason.evidence.case import Case, fresh, prepare
 from reason.evidence.load import Evidence
-from reason.kernel.answer import finalize, told_of
+from reason.kernel.answer import finalize, visible_claims
 from reason.library import manage
 from reason.library.research import Research
 from reason.models.model import Model
@@ -24,7 +24,7 @@ from reason.server import supplied
 from reason.server.watched_evidence import Watched
 from reason.settings.layers import Settings
 from reason.think import catalog
-from reason.think.profile import Deliberation
+from reason.think.profile import ProfileRun
 from reason_contracts import __version__
 from reason_contracts.candidate import Candidate, CandidateClaim
 from reason_contracts.claims import Claim
@@ -65,7 +65,7 @@ class Offering(NamedTuple):
 class Prepared(NamedTuple):
     """`about` holds the fields that say whose the evidence is."""
 
-    trial: Trial
+    trial: Case
     about: dict[str, Any]
 
 
@@ -91,7 +91,7 @@ class Desk:
             evidence = supplied.as_evidence(request, self.root)
             source, notes = "caller" if is_inline else "root" if request.files else "owner", (_OWN,) * is_inline
         proposed = (c if isinstance(c, str) else CandidateClaim(**attrs.asdict(c, recurse=False)) for c in claims)
-        trial = Trial(fresh(evidence), Candidate(tuple(proposed)), self.offering.checks, self._receipts)
+        trial = Case(fresh(evidence), Candidate(tuple(proposed)), self.offering.checks, self._receipts)
         return Prepared(trial, {"evidence_from": source, "notes": notes})
 
     def veiled(self, claims: Iterable[Claim], also: Container[str] = ()) -> tuple[Claim, ...]:
@@ -106,7 +106,7 @@ class Desk:
     def context(self, request: wire.Supplied) -> dict[str, str]:
         return supplied.as_context(request) if self.is_closed else {}
 
-    def posed(self, trial: Trial, question: str) -> Trial:
+    def posed(self, trial: Case, question: str) -> Case:
         research = self.offering.research
         wanted = research if research.library or research.web else None
         return trial._replace(evidence=posed(question, trial.evidence, wanted, self.offering.settings))
@@ -185,7 +185,7 @@ class Desk:
         return wire.Answered(
             verdict=consulted.judgement.verdict,
             finalization=finalize(claims),
-            claims=tuple(told_of(claims)),
+            claims=tuple(visible_claims(claims)),
             corroboration=tuple(consulted.corroboration) or None,
             usage=model.meter.spent,
             **about,
@@ -201,7 +201,7 @@ class Desk:
         plan = catalog.plan(request.protocol or None, request.profile or None, {}, discover=self.offering.discover)
         manner = self.offering.manner._replace(context=self.context(request))
         with self._awaited_model(request) as model:
-            thought = Deliberation(plan, self.posed(trial, request.question), manner, temperature=0.7).run(model)
+            thought = ProfileRun(plan, self.posed(trial, request.question), manner, temperature=0.7).run(model)
         thought.required = self.veiled(thought.required)
         return wire.Deliberated(verdict=thought.verdict, thought=thought, **about)
 

@@ -8,13 +8,13 @@ from reason.ask import briefing, prompts
 from reason.ask.audit import audit
 from reason.ask.corroborate import corroborate
 from reason.ask.propose import Manner, brief_model
-from reason.evidence.case import Trial
+from reason.evidence.case import Case
 from reason.kernel.audit import proposed
 from reason.models.model import Model
 from reason.readers.file import File
 from reason.think.catalog import Plan
 from reason.think.prompts import conclusion_of
-from reason.think.protocol import Stepper, share
+from reason.think.protocol import ProtocolRunner, share
 from reason_contracts.candidate import Candidate, CandidateClaim
 from reason_contracts.claims import Claim
 from reason_contracts.errors import BudgetError, InputError, ProviderError
@@ -26,19 +26,19 @@ def _was_tried(claim: CandidateClaim | str) -> bool:
     return isinstance(claim, CandidateClaim) and bool(claim.check or claim.fault)
 
 
-class Deliberation:
-    def __init__(self, plan: Plan, trial: Trial, manner: Manner, temperature: float) -> None:
+class ProfileRun:
+    def __init__(self, plan: Plan, case: Case, manner: Manner, temperature: float) -> None:
         if not 0 <= temperature <= 2 or not 1 <= manner.samples <= 16:
             raise InputError("use a temperature of 0 to 2, and 1 to 16 samples")
         if manner.samples > 1 and not temperature:
             raise InputError("at temperature 0, samples agree whatever the question; raise it")
-        self.trial, self.manner, self._plan, self._temperature = trial, manner, plan, temperature
-        self.question = trial.evidence.brief.task
-        self._has_evidence = bool(trial.evidence.namespace.sources or trial.evidence.brief.evidence)
+        self.case, self.manner, self._plan, self._temperature = case, manner, plan, temperature
+        self.question = case.evidence.brief.task
+        self._has_evidence = bool(case.evidence.namespace.sources or case.evidence.brief.evidence)
         self._runs: list[ProtocolRun] = []
 
     def run(self, model: Model, after_call: Callable[[], None] = lambda: None) -> Thought:
-        stepper = Stepper(model, self.manner, self._temperature, after_call)
+        stepper = ProtocolRunner(model, self.manner, self._temperature, after_call)
         for link in self._plan.profile.chain:
             if self._is_needless(link):
                 self._runs.append(ProtocolRun(link.protocol, "skipped"))
@@ -78,7 +78,7 @@ class Deliberation:
 
     def _background(self) -> Iterator[str]:
         if self._has_evidence:
-            yield brief_model(self.question, self.trial.evidence, self.manner.context)
+            yield brief_model(self.question, self.case.evidence, self.manner.context)
         else:
             yield from (briefing.describe_context(self.question, *pair) for pair in self.manner.context.items())
         concluded = [
@@ -91,13 +91,13 @@ class Deliberation:
             yield f"An earlier opinion, which may be wrong:\n{concluded[-1]}"
         yield from [prompts.complaint(claim) for claim in self._claims() if claim.state == "contradicted"][-10:]
 
-    def _check(self, step: ThoughtStep, model: Model, stepper: Stepper) -> None:
+    def _check(self, step: ThoughtStep, model: Model, stepper: ProtocolRunner) -> None:
         if not step.opinion:
             return
         if not stepper.exhausted:
             prose = File(step.opinion.encode(errors="replace"), step.id)
             try:
-                audited = audit(self.trial, prose, model, self.manner)
+                audited = audit(self.case, prose, model, self.manner)
                 if self.manner.sources:
                     audited, _ = corroborate(audited, model, self.manner.sources)
             except BudgetError as error:
@@ -117,7 +117,7 @@ class Deliberation:
 
     def _thought(self, model: Model, exhausted: str | None) -> Thought:
         profile, measured = self._plan.profile, self._measured()
-        judgement = self.trial._replace(candidate=self.candidate()).judge()
+        judgement = self.case._replace(candidate=self.candidate()).judge()
         thought = Thought(
             question=self.question,
             profile=profile.id or None,

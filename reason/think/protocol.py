@@ -23,7 +23,7 @@ def share(part: int, whole: int) -> Decimal:
     return Decimal(1000 * part // whole) / 1000
 
 
-class Stepper:
+class ProtocolRunner:
     """`exhausted` names the limit that ran out. `after_call` runs on the caller's thread."""
 
     def __init__(self, model: Model, manner: Manner, temperature: float, after_call: Callable[[], None]) -> None:

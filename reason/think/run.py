@@ -14,7 +14,7 @@ from reason.library.research import Research
 from reason.models.model import Model
 from reason.settings.load import load_settings
 from reason.think.catalog import plan
-from reason.think.profile import Deliberation
+from reason.think.profile import ProfileRun
 from reason_contracts.errors import InputError
 from reason_contracts.results.thought import Thought
 
@@ -47,13 +47,13 @@ def think(
     """
     chosen = plan(protocol, profile, inputs or {})
     settings = load_settings(config, discover=False, run=with_budget(run, budget))
-    trial = prepare(checks, posed(question, evidence, research, settings), (), receipts)
+    case = prepare(checks, posed(question, evidence, research, settings), (), receipts)
     manner = Manner(context or {}, repairs, samples, seed, research and research.sources)
-    deliberation = Deliberation(chosen, trial, manner, temperature)
+    deliberation = ProfileRun(chosen, case, manner, temperature)
     return carry_out(deliberation, open_model(settings), save_trace=save_trace)
 
 
-def carry_out(deliberation: Deliberation, model: Model, *, save_trace: bool) -> Thought:
+def carry_out(deliberation: ProfileRun, model: Model, *, save_trace: bool) -> Thought:
     if not save_trace:
         return deliberation.run(model)
     from reason.think.trace import traced

@@ -4,7 +4,7 @@ from collections import deque
 from functools import partial
 
 from reason.models.model import Model
-from reason.think.profile import Deliberation
+from reason.think.profile import ProfileRun
 from reason.turns import changes, lifecycle
 from reason.turns.pinned_model import PINNED
 from reason.turns.turn import Turn
@@ -14,11 +14,11 @@ from reason_contracts.results.thought import Thought
 from reason_sessions import folder
 
 
-def traced(deliberation: Deliberation, model: Model) -> Thought:
+def traced(deliberation: ProfileRun, model: Model) -> Thought:
     thread_id, run = folder.new_id(), model.meter.limits
     pinned = {name: getattr(run, name) for name in PINNED}
     path, runtime = folder.place_of(thread_id), pinned | {"safety_profile": "current"}
-    first_turn = partial(Turn, operation="think", given=deliberation.trial, context=dict(deliberation.manner.context))
+    first_turn = partial(Turn, operation="think", given=deliberation.case, context=dict(deliberation.manner.context))
     # Calls end on other threads, but a store is written only by the one that opened it.
     unsaved: deque[Call] = deque()
     model.recorders.append(unsaved.append)

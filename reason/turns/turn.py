@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
-from reason.evidence.case import Trial, fresh
+from reason.evidence.case import Case, fresh
 from reason.turns import changes
 from reason.turns.deriver import as_proposed
 from reason_contracts.candidate import Candidate
@@ -39,7 +39,7 @@ class Turn:
         self,
         session: Session,
         operation: str,
-        given: Trial | None = None,
+        given: Case | None = None,
         *,
         premises: Sequence[tuple[str, str]] = (),
         withdrawn: Sequence[str] = (),
@@ -131,19 +131,19 @@ class Turn:
             fetches = can_fetch(consult.settings.config.resolution, consult.fetching.facts)
             with consult.connect() as model:
                 model.recorders.append(lambda call: session.record_call(model, call))
-                trial = propose(
-                    Trial(evidence, Candidate()), model, consult.manner._replace(context=context), can_fetch=fetches
+                case = propose(
+                    Case(evidence, Candidate()), model, consult.manner._replace(context=context), can_fetch=fetches
                 )
             name = model.label
             if fetches:
                 from reason.ask.propose import restated
 
-                trial = restated(self._fetch(trial, consult, keeps_receipts=False))
-                evidence = trial.evidence
-            self._take_proposal(trial.candidate)
+                case = restated(self._fetch(case, consult, keeps_receipts=False))
+                evidence = case.evidence
+            self._take_proposal(case.candidate)
         if consult.fetching.facts or any(attrs.astuple(consult.settings.config.resolution, recurse=False)):
             candidate, checks, hypotheses = as_proposed(session.world.claims)
-            self._fetch(Trial(evidence.changed(hypotheses=hypotheses), candidate, checks), consult, keeps_receipts=True)
+            self._fetch(Case(evidence.changed(hypotheses=hypotheses), candidate, checks), consult, keeps_receipts=True)
         return name
 
     def _take_proposal(self, candidate: Candidate) -> None:
@@ -159,24 +159,24 @@ class Turn:
         )
         self.amend({"claims": claims, "withdrawn": list(failing) if candidate.claims else []})
 
-    def _fetch(self, trial: Trial, consult: Help, *, keeps_receipts: bool) -> Trial:
+    def _fetch(self, case: Case, consult: Help, *, keeps_receipts: bool) -> Case:
         from reason.resolution.loop import resolve
 
         session, resolution = self._session, consult.settings.config.resolution
         if not keeps_receipts:
             resolution = attrs.evolve(resolution, trusted_command=None)
         try:
-            resolved = resolve(trial, resolution, *consult.fetching)
+            resolved = resolve(case, resolution, *consult.fetching)
         except ResolverError as error:
             self._record_attempts(error.rounds or [])
             raise
         self._record_attempts(list(map(unstructure, resolved.rounds)))
-        brief = resolved.trial.evidence.brief
-        acquired = (record for record in brief.evidence if record.id not in trial.evidence.evidence_ids)
+        brief = resolved.case.evidence.brief
+        acquired = (record for record in brief.evidence if record.id not in case.evidence.evidence_ids)
         ranks = {name: rank for name, rank in brief.authority_policy.ranks.items() if name not in session.world.ranks}
         self.amend({"evidence": changes.of_records(session, acquired), "ranks": ranks})
-        self.amend({"receipts": changes.of_receipts(session, resolved.trial.receipts)})
-        return resolved.trial
+        self.amend({"receipts": changes.of_receipts(session, resolved.case.receipts)})
+        return resolved.case
 
     def _record_attempts(self, rounds: list[Any]) -> None:
         for done in rounds:

@@ -16,7 +16,7 @@ from pathlib import Path
 import reason
 from reason.ask.answer import consult, open_model, with_task
 from reason.ask.propose import Manner
-from reason.evidence.case import Trial
+from reason.evidence.case import Case
 from reason.kernel.answer import finalize
 from reason.models.replies import TEXT, closed
 from reason.reports.wording import finding
@@ -54,7 +54,7 @@ def through_reason(question, model, settings):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "data.csv").write_text(as_csv(question.rows))
         evidence = with_task(reason.load(files=["data.csv"], root=folder), question.text)
-    claims = consult(Trial(evidence, Candidate()), model, settings, Manner(repairs=1)).judgement.claims
+    claims = consult(Case(evidence, Candidate()), model, settings, Manner(repairs=1)).judgement.claims
     told = [finding(claim) for claim in claims if claim.state == "supported" and finalize(claims).text]
     return next(iter(told), None), [claim.statement for claim in claims]
 

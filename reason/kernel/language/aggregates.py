@@ -25,7 +25,7 @@ from reason.kernel.language.documents import Document
 from reason.kernel.language.sets import identity
 from reason.kernel.language.tables import Row, Selection, pick
 from reason.kernel.language.undecided import Refused, Undecided, too_many_digits
-from reason.kernel.language.values import Lone, Value, composed, show, unfit
+from reason.kernel.language.values import Value, XmlText, composed, show, unfit
 from reason.kernel.language.work import Work
 
 
@@ -61,7 +61,7 @@ def _some(value: Value, function: str) -> Selection:
 
 
 def length(work: Work, value: Value) -> int:
-    if type(value) is Lone:
+    if type(value) is XmlText:
         hint = "write len(x.strip()) for its characters; it is one element"
         raise Undecided("ambiguous_value", f"{show(value)} is a lone XML element, not a list of them", hint)
     if isinstance(value, str):

@@ -12,9 +12,9 @@ from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import (
     NUMBER_TYPES,
     Quantity,
+    StringLiteral,
     Truth,
     Value,
-    Written,
     composed,
     show,
     style_of,
@@ -105,7 +105,7 @@ def _as_boolean(value: Value) -> bool:
 
 
 def refuse_other_choice(choices: tuple[str, ...], text: Value) -> None:
-    if choices and type(text) is Written and text not in choices:
+    if choices and type(text) is StringLiteral and text not in choices:
         raise Refused(f"this field is never {show(text)}", suggest(text, choices))
 
 
@@ -121,7 +121,7 @@ def _equal_texts(left: str, right: str) -> bool:
     if (dates := date_readings(right)) and set(dates.values()) & set(date_readings(left).values()):
         if read_date(left) == read_date(right):
             raise _two_spellings(left, right, "are one date in two spellings", "use date(a) == date(b)")
-    elif type(left) is not Written and type(right) is not Written and numbers_in(left) & numbers_in(right):
+    elif type(left) is not StringLiteral and type(right) is not StringLiteral and numbers_in(left) & numbers_in(right):
         first, second = read_number(left), read_number(right)
         if first is not None and second is not None and split(first)[0] == split(second)[0]:
             raise _two_spellings(left, right, "are one number in two spellings", "use number(a), or exact(a, b)")
@@ -195,6 +195,6 @@ def refuse_version_order(left: str, right: str) -> None:
         return
     shorter, longer = sorted((minor, other_minor), key=len)
     # Cells such as 10.5 and 10.25 are plain figures. A figure with a needless zero may not be.
-    suspect = type(left) is Written or type(right) is Written or longer.endswith("0")
+    suspect = type(left) is StringLiteral or type(right) is StringLiteral or longer.endswith("0")
     if suspect and not longer.startswith("0") and longer <= shorter.ljust(len(longer), "0"):
         raise _two_spellings(left, right, "may be numbers or versions", "use number(x) or version(x)")

@@ -14,7 +14,7 @@ from reason.kernel.language.sets import Index
 from reason.kernel.language.syntax import Keys, Loop, Node
 from reason.kernel.language.tables import Column, Passing, Selection
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import Value, Written, show
+from reason.kernel.language.values import StringLiteral, Value, show
 from reason.kernel.language.work import Work
 from reason_contracts.errors import suggest
 
@@ -65,7 +65,7 @@ class Evaluation:
         elif op == "each":
             result = self._each(node, frame)
         else:
-            if op == "matches" and type(node.args[1].value) is Written:
+            if op == "matches" and type(node.args[1].value) is StringLiteral:
                 from reason.kernel.language import patterns
 
                 # A faulty pattern is refused even if no row is left to try it on.
@@ -107,7 +107,7 @@ class Evaluation:
             for condition in loop.filters:
                 frame = self._narrow(condition, loop, frame, selection)
         item = self.value(node.args[0], frame)
-        _doubt_slip(item, frame, selection)
+        _flag_unknown_name(item, frame, selection)
         if not isinstance(item, Column):
             self.work.handle(item, frame.rows)
         selection.items, selection.origin = frame.spread(item), frame.variables[node.value[-1].variable]
@@ -116,7 +116,7 @@ class Evaluation:
     def _enter(self, loop: Loop, frame: Frame, selection: Selection) -> Frame:
         """One row for each item of the loop's source, for each row so far."""
         source = self.value(loop.source, frame)
-        _doubt_slip(source, frame, selection)
+        _flag_unknown_name(source, frame, selection)
         if frame.rows and not isinstance(source, Column):
             items = items_of(source)
             selection.doubt = selection.doubt or items.doubt
@@ -168,7 +168,7 @@ class Evaluation:
 
     def _narrow(self, condition: Node, loop: Loop, frame: Frame, selection: Selection) -> Frame:
         outcome = self.value(condition, frame)
-        _doubt_slip(outcome, frame, selection)
+        _flag_unknown_name(outcome, frame, selection)
         tests = frame.spread(outcome)
         passes = tests.values
         if tests.types != {bool}:
@@ -184,7 +184,7 @@ class Evaluation:
         return frame.take(positions)
 
 
-def _doubt_slip(value: Value, frame: Frame, selection: Selection) -> None:
+def _flag_unknown_name(value: Value, frame: Frame, selection: Selection) -> None:
     """A misspelt name must not pass unseen because no row was left to read it."""
     if not frame.rows and type(value) is Undecided and value.code == "missing_evidence":
         selection.doubt = selection.doubt or value

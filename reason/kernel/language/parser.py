@@ -13,7 +13,7 @@ from reason.kernel.language.aggregates import counts_booleans
 from reason.kernel.language.operations import CONDITIONS, FUNCTIONS, METHODS
 from reason.kernel.language.syntax import CONSTANTS, Loop, Node, combine, comprehension
 from reason.kernel.language.undecided import MAX_LENGTH, MAX_NESTING, Refused, Undecided
-from reason.kernel.language.values import Value, Written, composed
+from reason.kernel.language.values import StringLiteral, Value, composed
 from reason_contracts.errors import suggest
 
 Scope = dict[str, Node]
@@ -144,7 +144,7 @@ class _Translator:
             case ast.Constant(value=bool() | None):
                 return _constant(tree.value)
             case ast.Constant(value=str(text)):
-                return _constant(Written(composed(text)))
+                return _constant(StringLiteral(composed(text)))
             case ast.Constant(value=int(number)):
                 return _constant(numbers.bounded(number))
             case ast.Constant(value=float()):
@@ -154,7 +154,7 @@ class _Translator:
             case ast.Name(id=name):
                 return scope.get(name) or Node("path", (), (name,))
             case ast.Attribute(value=record, attr=key):
-                return _get(self.translate(record, scope), _constant(Written(key)))
+                return _get(self.translate(record, scope), _constant(StringLiteral(key)))
             case ast.Subscript(value=items, slice=ast.Slice(lower=start, upper=stop, step=step)):
                 bounds = (self.translate(b, scope) if b else _constant(...) for b in (start, stop, step))
                 return combine("slice", self.translate(items, scope), *bounds)
@@ -285,13 +285,13 @@ def _check_arity(name: str, given: int, least: int, most: int) -> None:
         raise Refused(f"{name} takes {wanted} argument(s), not {given}", "see `reason help checks`")
 
 
-def _pattern(spelling: str) -> Written:
+def _pattern(spelling: str) -> StringLiteral:
     r"""A pattern as it was typed, so that "\b" is a word boundary and not a backspace."""
     body = spelling.lstrip("rRuU")
     body = body[3:-3] if body[:3] in ('"""', "'''") else body[1:-1]
     if "\\\\" in body and spelling[0] not in "rR":
         raise Refused("a doubled backslash in a pattern has two readings", 'write the pattern as r"..."')
-    return Written(composed(body))
+    return StringLiteral(composed(body))
 
 
 def _refuse_slips(name: str, args: list[Node]) -> None:

@@ -19,7 +19,7 @@ from reason.kernel.language.dates import date_readings, read_date
 from reason.kernel.language.numbers import read_number, split
 from reason.kernel.language.tables import Column, Row, Selection
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import Quantity, Value, Written, composed, show_items, style_of, unfit
+from reason.kernel.language.values import Quantity, StringLiteral, Value, composed, show_items, style_of, unfit
 
 Spend = Callable[[int], None]
 
@@ -156,7 +156,7 @@ class Set:
 
     @cached_property
     def _written(self) -> list[str]:
-        return [item for item in self.items if type(item) is Written]
+        return [item for item in self.items if type(item) is StringLiteral]
 
     def holds(self, value: Value) -> bool:
         if type(value) is not str:

@@ -9,7 +9,7 @@ from reason.kernel.language.dates import is_version
 from reason.kernel.language.documents import Document
 from reason.kernel.language.numbers import as_decimal
 from reason.kernel.language.undecided import Refused, Undecided
-from reason.kernel.language.values import PLAIN, Quantity, Value, Written, composed, show, style_of, styled, unfit
+from reason.kernel.language.values import PLAIN, Quantity, StringLiteral, Value, composed, show, style_of, styled, unfit
 from reason.kernel.language.work import Work
 
 
@@ -24,7 +24,7 @@ def as_text(value: Value) -> str:
 def like(original: str, text: str) -> str:
     """Text made from `original`, which keeps where it came from and how its column writes numbers."""
     if (style := style_of(original)) is PLAIN:
-        return Written(text) if type(original) is Written else text
+        return StringLiteral(text) if type(original) is StringLiteral else text
     return styled(style._replace(choices=()))(text)
 
 

@@ -30,13 +30,13 @@ class Quantity:
         self.number, self.unit = number, unit
 
 
-class Written(str):
+class StringLiteral(str):
     """Text that stands in the check itself. All other text came from evidence."""
 
     __slots__ = ()
 
 
-class Lone(str):
+class XmlText(str):
     """The text of an XML element that stands alone, and so might as well be a list of one."""
 
     __slots__ = ()

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import Lone, Value
+from reason.kernel.language.values import Value, XmlText
 from reason.readers.file import File, Reading
 from reason.readers.xml_tree import Element, parse
 
@@ -43,7 +43,7 @@ def _records(file: File, elements: Sequence[Element]) -> list[dict[str, Value]]:
             if is_list:
                 records[position].setdefault(tag, []).append(value)
             else:
-                records[position][tag] = value and Lone(value)
+                records[position][tag] = value and XmlText(value)
 
     text_key = "#text" if "text" in children or any("text" in own for own in attributes) else "text"
     for element, fields in zip(elements, records, strict=True):
