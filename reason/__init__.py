@@ -12,15 +12,15 @@ from types import ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from reason.ask.answer import ask as ask
-    from reason.check.verify import verify as verify
-    from reason.evidence.case import check as check
+    from reason.api import ask as ask
+    from reason.api import check as check
+    from reason.api import think as think
+    from reason.api import verify as verify
     from reason.evidence.load import Evidence as Evidence
     from reason.evidence.load import load as load
     from reason.kernel.judge import Judgement as Judgement
     from reason.library.manage import search as search
     from reason.library.research import Research as Research
-    from reason.think.run import think as think
     from reason_contracts import __version__ as __version__
     from reason_contracts.codec import to_json as to_json
     from reason_contracts.errors import InputError as InputError
@@ -34,13 +34,13 @@ _HOMES = {
     "ReasonError": "reason_contracts.errors",
     "Research": "reason.library.research",
     "__version__": "reason_contracts",
-    "ask": "reason.ask.answer",
-    "check": "reason.evidence.case",
+    "ask": "reason.api",
+    "check": "reason.api",
     "load": "reason.evidence.load",
     "search": "reason.library.manage",
-    "think": "reason.think.run",
+    "think": "reason.api",
     "to_json": "reason_contracts.codec",
-    "verify": "reason.check.verify",
+    "verify": "reason.api",
 }
 __all__ = [
     "Evidence",

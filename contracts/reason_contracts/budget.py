@@ -73,7 +73,7 @@ class Meter:
             rooms["max_total_tokens"] = limits.max_total_tokens - spent.total_tokens - sent
         if limits.max_cost is not None:
             left = limits.max_cost - self._cost(spent.input_tokens + sent, spent.output_tokens)
-            rooms["max_cost"] = int(left / price) if (price := self._cost(0, 1)) else 2**31 * (left >= 0)
+            rooms["max_cost"] = int(left / price) if (price := self._cost(0, 1)) else 2**31 if left >= 0 else 0
         return rooms
 
     def settle(self, reservation: Reservation, completion: Completion) -> None:

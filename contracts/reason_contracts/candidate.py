@@ -21,9 +21,22 @@ class Diagnostic:
     message: str
 
 
+# Why a claim is left undecided without being evaluated.
+ClaimWithheld = Literal[
+    "misleading_check", "unchecked_statement", "samples_disagree", "disputed", "too_few_sources", "crowded_out"
+]
+
+
+@define
+class Withheld:
+    code: ClaimWithheld
+    message: str
+    hint: str
+
+
 @define
 class CandidateClaim:
-    """A claim as proposed. `fault` says why it could not be read, and leaves it undecided."""
+    """A claim as proposed. It is undecided if it has a `fault`, and so could not be read, or if it is `withheld`."""
 
     id: str | None = None
     statement: str | None = None
@@ -33,6 +46,7 @@ class CandidateClaim:
     check: str | None = None
     fault: str | None = None
     location: str | None = None
+    withheld: Withheld | None = None
 
 
 @define
@@ -50,10 +64,12 @@ class Candidate:
     claims: tuple[str | CandidateClaim, ...] = ()
     inferences: tuple[Inference, ...] = ()
 
+    def full_claims(self) -> list[CandidateClaim]:
+        """Every claim as an object."""
+        return [CandidateClaim(check=claim) if isinstance(claim, str) else claim for claim in self.claims]
+
     def spelt_out(self) -> "Candidate":
-        """The same candidate, with every claim as an object."""
-        claims = [CandidateClaim(check=claim) if isinstance(claim, str) else claim for claim in self.claims]
-        return Candidate(tuple(claims), self.inferences)
+        return Candidate(tuple(self.full_claims()), self.inferences)
 
 
 AnyCandidate = Candidate | tuple[str | CandidateClaim, ...]

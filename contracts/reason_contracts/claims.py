@@ -36,7 +36,10 @@ class Problem:
 
 @define
 class Claim:
-    """`statement` is what was tested. The proposer's own words, never verified, are `proposed_statement`."""
+    """`statement` is what was tested. The proposer's own words, never verified, are `proposed_statement`.
+
+    One that was `withheld` was not evaluated, for the reason that its problem gives.
+    """
 
     id: str
     statement: str
@@ -50,3 +53,4 @@ class Claim:
     witnesses: tuple[Witness, ...] = ()
     problems: tuple[Problem, ...] = ()
     location: str | None = None
+    withheld: bool | None = None

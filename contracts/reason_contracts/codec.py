@@ -158,7 +158,8 @@ class _Makers(dict[type, Callable[[Any], Any]]):
         always = list(takewhile(lambda field: not field[2], fields))
         lines = ["def make(document):", f" plain = {{{', '.join(f'{name!r}: {made}' for name, made, _ in always)}}}"]
         for name, made, optional in fields[len(always) :]:
-            lines.append(f" {f'if document.{name} is not None: ' * optional}plain[{name!r}] = {made}")
+            guard = f"if document.{name} is not None: " if optional else ""
+            lines.append(f" {guard}plain[{name!r}] = {made}")
         scope: dict[str, Any] = {"makers": self}
         exec("\n".join([*lines, " return plain"]), scope)
         self[cls] = scope["make"]

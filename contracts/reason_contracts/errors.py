@@ -1,7 +1,8 @@
 """Failures and exit codes. An outage is never an answer, so neither is ever a verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from typing import Any
 
 
 class Exit(IntEnum):
@@ -19,8 +20,8 @@ class ReasonError(Exception):
     task_execution = "unknown_or_not_completed"
     result_trust = "no_trustworthy_new_result"
     next_command = "reason help"
-    # What had been asked of resolvers by then, as plain data.
-    rounds: list[dict[str, object]] | None = None
+    # Each Round of what had been asked of resolvers by then.
+    rounds: Sequence[Any] = ()
 
     def __init__(self, message: str, code: str | None = None) -> None:
         super().__init__(message)

@@ -71,7 +71,8 @@ class FileSpec(ReaderOptions):
 class FileRecord:
     """Which bytes were read, and how. The content itself is not copied, and a private file has no hash or size.
 
-    `unread` names what the same folder or glob could also have meant, and which leaves checks on it undecided.
+    The first file of a folder or glob has its `pattern`. `unread` names what else that could have meant, which
+    leaves checks on it undecided.
     """
 
     name: str
@@ -83,6 +84,7 @@ class FileRecord:
     private: bool | None = None
     merged: bool | None = None
     stale: bool | None = None
+    pattern: str | None = None
     unread: tuple[str, ...] | None = None
 
 

@@ -18,13 +18,14 @@ from reason.evidence.disk import StrPath
 from reason.models.providers import provider_named
 from reason.settings.layers import Settings
 from reason.settings.load import load_settings
+from reason.settings.places import data_folder
 from reason.settings.trust_store import trust_status
 from reason_contracts import ENGINE_VERSION, __version__
 from reason_contracts.config import Resolution, Run
 from reason_contracts.errors import ReasonError
 from reason_contracts.extras import recorded_origin
 from reason_contracts.results.accounts import ConfigHealth, Diagnosis, Issue, ProviderHealth
-from reason_sessions import folder
+from reason_sessions.folder import SessionFolder
 
 
 @contextmanager
@@ -50,6 +51,7 @@ def diagnose(explicit: StrPath | None, *, discover: bool, live: bool) -> Diagnos
     if settings:
         with _noting(issues, "provider", "reason setup"):
             _examine_model(settings, keys, health, issues, live)
+    sessions = SessionFolder(data_folder())
     issues += _missing_programs(resolution)
     return Diagnosis(
         status="attention" if issues else "ok",
@@ -60,7 +62,7 @@ def diagnose(explicit: StrPath | None, *, discover: bool, live: bool) -> Diagnos
         credentials=credentials,
         secret_store="unavailable" if keys.store_failed else "available",
         provider=health,
-        sessions={"folder": str(folder.folder()), "count": len(folder.shelved())},
+        sessions={"folder": str(sessions.path), "count": len(sessions.files())},
         update={"origin": recorded_origin().get("url", "unknown"), "next_command": "reason update --check"},
         project_trust=trust,
         mcp="local" if resolution.mcp_readonly else "remote" if resolution.mcp_remote_readonly else "not_configured",

@@ -4,13 +4,15 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 from reason.admin import qualifications
-from reason.ask.answer import consult, with_task
-from reason.ask.propose import Manner
-from reason.evidence.case import prepare
+from reason.ask.answer import AskRequest, run_ask
+from reason.ask.options import ProposalOptions
+from reason.evidence.case import OwnersSide
 from reason.evidence.load import load
+from reason.evidence.progress import observer
+from reason.kernel.answer import stated_value
 from reason.models.model import Model
-from reason.settings.layers import Settings
-from reason_contracts.config import Config, Run
+from reason.models.options import ModelOptions
+from reason_contracts.config import Run
 from reason_contracts.errors import BudgetError, ProviderError
 from reason_contracts.results.accounts import Mark, Qualification, Qualified, Tier
 
@@ -28,7 +30,7 @@ LOOKUPS = {
 CALCULATIONS = {
     "What is the total amount of the orders in the EU region?": "195",
     "How many orders have an amount over 100?": "2",
-    "Which customer has the order with the largest amount?": '"Bo"',
+    "Which customer has the order with the largest amount?": "Bo",
 }
 QUESTIONS = LOOKUPS | CALCULATIONS
 _REPAIRS = 1
@@ -45,13 +47,13 @@ def cost(run: Run) -> str:
     return f"{len(QUESTIONS)} questions: at most {calls} calls and {tokens:,} tokens of reply; {price}"
 
 
-def qualify(model: Model, settings: Settings, seed: int | None = None) -> Qualified:
+def qualify(options: ModelOptions, seed: int | None = None) -> Qualified:
     """An outage or a spent budget says nothing of the model: it is raised, and nothing is stored."""
     # A damaged record should fail before any call is paid for.
     qualifications.read_store()
-    run = settings.config.run
-    without_resolvers = settings._replace(config=Config("reason-config-v1", run))
-    marks = {question: _mark(question, model, without_resolvers, seed) for question in QUESTIONS}
+    run, model = options.settings.config.run, options.open()
+    observer().note(cost(run))
+    marks = {question: _mark(question, model, options, seed) for question in QUESTIONS}
     right = {question for question, mark in marks.items() if mark == "right"}
     tier: Tier = "full" if right == set(QUESTIONS) else "shallow" if right >= set(LOOKUPS) else "unqualified"
     found = Qualification(
@@ -71,18 +73,17 @@ def qualify(model: Model, settings: Settings, seed: int | None = None) -> Qualif
     )
 
 
-def _mark(question: str, model: Model, settings: Settings, seed: int | None) -> Mark:
-    case = prepare((), with_task(load(data=_DATA), question), (), ())
+def _mark(question: str, model: Model, options: ModelOptions, seed: int | None) -> Mark:
+    request = AskRequest(OwnersSide(load(data=_DATA)), options, question, ProposalOptions(repairs=_REPAIRS, seed=seed))
     try:
-        consulted = consult(case, model, settings, Manner(repairs=_REPAIRS, seed=seed))
+        asked = run_ask(request, model)
     except ProviderError as error:
         # If every call came back, the fault is in the model's words, not in its server.
         if error.failure_class == "protocol" and len(model.calls) == model.meter.spent.model_calls:
             return "withheld"
         raise
-    if any(note.code == "repair_skipped" for note in consulted.case.notes):
+    if any(note.code == "repair_skipped" for note in asked.case.notes):
         raise BudgetError("a repair")
-    if consulted.judgement.verdict != "accept":
+    if asked.judgement.verdict != "accept":
         return "withheld"
-    stated = {(claim.check or "").rpartition("==")[2].strip().replace("'", '"') for claim in consulted.judgement.claims}
-    return "right" if QUESTIONS[question] in stated else "wrong"
+    return "right" if QUESTIONS[question] in map(stated_value, asked.judgement.claims) else "wrong"

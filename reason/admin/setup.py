@@ -10,10 +10,12 @@ from reason_contracts.results.accounts import SetUp
 
 def live_check(settings: Settings) -> Generation:
     """One short call, which holds nothing of the user's."""
-    from reason.ask.answer import open_model
+    from reason.models.options import ModelOptions
+    from reason.models.request import request
 
-    model = open_model(settings)
-    model.complete(Prompt("Answer in JSON.", (Message("user", 'Reply with exactly {"ok": true}'),)))
+    model = ModelOptions(settings).open()
+    prompt = Prompt("Answer in JSON.", (Message("user", 'Reply with exactly {"ok": true}'),))
+    request(model, prompt, str).required(model, "reply")
     return model.generation()
 
 

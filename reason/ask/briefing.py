@@ -1,18 +1,20 @@
 """What a model is shown of the evidence: its outline, and the few values and passages that a question touches."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from heapq import nlargest
+from collections.abc import Iterator, Mapping
 
+from reason.evidence.load import Evidence
+from reason.evidence.outline import outline
 from reason.kernel.language.cells import layout_of
 from reason.kernel.language.documents import Document, Excerpts, Folder, Readout
 from reason.kernel.language.numbers import is_figure
 from reason.kernel.language.tables import Table
 from reason.kernel.language.values import Value
+from reason.kernel.sentences.splitting import sentences
+from reason.library.ranking import best_texts
 from reason_contracts.results.checks import Field, Offer
 
+MAX_CHARACTERS = 24_000
 PASSAGE_CHARACTERS = 400
 DOCUMENT_CHARACTERS = 1_600
 _SAMPLES = 2
@@ -21,23 +23,27 @@ _VALUES_SEARCHED = 50_000
 _COMMON = frozenset("a an and are as at be by did do does for from how in is it many much of on or the to was were what which who with".split())  # fmt: skip  # noqa: E501, SIM905
 
 
+def brief_model(question: str, evidence: Evidence, context: Mapping[str, str]) -> str:
+    """The evidence's outline, as `facts` gives it. Nothing private is in it."""
+    parts = ["\n".join(describe(question, offer, value)) for offer, value in _public(evidence)]
+    parts += (describe_context(question, name, text) for name, text in context.items())
+    if sum(map(len, parts)) > MAX_CHARACTERS:
+        parts = [part[: max(MAX_CHARACTERS // len(parts), 200)] for part in best_texts(question, parts, 100)]
+    return "\n".join(parts) or "There is no evidence."
+
+
+def named_in(question: str, evidence: Evidence) -> list[str]:
+    return [field for offer, value in _public(evidence) for field in named_fields(question, offer, value)]
+
+
+def _public(evidence: Evidence) -> Iterator[tuple[Offer, Value]]:
+    for offer in outline(evidence, examples=False).offers:
+        if offer.kind != "private":
+            yield offer, evidence.namespace.read_public((offer.name,))
+
+
 def words(text: str) -> list[str]:
     return [word.removesuffix("s") or word for word in re.findall(r"[^\W_]+", text.casefold()) if word not in _COMMON]
-
-
-def best(question: str, texts: Sequence[str], count: int) -> list[str]:
-    """The texts that share most with the question, by BM25 with each word counted once; in their own order."""
-    wanted = set(words(question))
-    found = [(wanted.intersection(own := words(text)), len(own)) for text in texts]
-    holders = Counter(word for shared, _ in found for word in shared)
-    usual = sum(length for _, length in found) / (len(found) or 1) or 1
-
-    def score(position: int) -> float:
-        shared, length = found[position]
-        rarity = sum(math.log(1 + (len(texts) - holders[word] + 0.5) / (holders[word] + 0.5)) for word in shared)
-        return rarity / (1.3 + 0.9 * length / usual)
-
-    return [texts[position] for position in sorted(nlargest(count, range(len(texts)), key=score))]
 
 
 def excerpt(question: str, text: str, room: int = DOCUMENT_CHARACTERS) -> str:
@@ -46,14 +52,12 @@ def excerpt(question: str, text: str, room: int = DOCUMENT_CHARACTERS) -> str:
     if len(text) <= room:
         return text.strip()
     passages = [""]
-    for sentence in re.split(r"(?<=[.!?])\s+|\n\s*\n", text):
-        for piece in re.findall(
-            rf".{{1,{PASSAGE_CHARACTERS}}}(?=\s|$)|\S{{{PASSAGE_CHARACTERS}}}", " ".join(sentence.split())
-        ):
+    for sentence in sentences(text):
+        for piece in re.findall(rf".{{1,{PASSAGE_CHARACTERS}}}(?=\s|$)|\S{{{PASSAGE_CHARACTERS}}}", sentence):
             if len(passages[-1]) + len(piece) > PASSAGE_CHARACTERS:
                 passages.append("")
             passages[-1] = f"{passages[-1]} {piece.strip()}".lstrip()
-    return "\n[...]\n".join(best(question, passages, room // PASSAGE_CHARACTERS))
+    return "\n[...]\n".join(best_texts(question, passages, room // PASSAGE_CHARACTERS))
 
 
 def years(text: str) -> list[str]:
@@ -109,7 +113,7 @@ def describe(question: str, offer: Offer, value: Value) -> Iterator[str]:
         labels = [layout.texts(found[0].position)[0][:100] for label, found in layout.entries.items() if label]
         headings = dict.fromkeys(str(h)[:100] for block in layout.blocks for h in block.headings.values() if h.sure)
         yield f"{offer.name} is a statement, read with cell({offer.name}, row, column)."
-        yield f"  rows: {', '.join(map(repr, best(question, labels, _LABELS)))}"
+        yield f"  rows: {', '.join(map(repr, best_texts(question, labels, _LABELS)))}"
         yield f"  columns: {', '.join(map(repr, list(headings)[:30]))}"
     else:
         yield f"{offer.name} is {_what(offer)}:"

@@ -10,12 +10,14 @@ from reason.ask import briefing, corroboration_prompt
 from reason.evidence.case import Case
 from reason.kernel.explanation import MAX_WITNESSES
 from reason.kernel.language import quotes
-from reason.kernel.language.documents import Document, Excerpts
-from reason.kernel.statements import figures_in, negations
+from reason.kernel.language.documents import Excerpts
+from reason.kernel.sentences.figures import figures_in, negations
+from reason.kernel.sentences.splitting import sentences
+from reason.library.ranking import best_texts
 from reason.models.model import Model
-from reason_contracts.candidate import Candidate, CandidateClaim
+from reason.models.request import request
+from reason_contracts.candidate import Candidate, Withheld
 from reason_contracts.claims import Claim, Witness
-from reason_contracts.errors import InputError, ProviderError
 from reason_contracts.inputs import FrozenSource
 from reason_contracts.results.answer import Corroboration, Testimony
 
@@ -26,14 +28,12 @@ _SAME_WORDING = 0.8
 def corroborate(case: Case, model: Model, required: int) -> tuple[Case, list[Corroboration]]:
     records = (record.result for record in case.evidence.brief.evidence if record.result)
     sources = [source for result in records for source in result.sources or ()]
-    found, kept = list[Corroboration](), list[str | CandidateClaim]()
-    for own, claim in zip(case.candidate.spelt_out().claims, case.judge().claims, strict=False):
-        if claim.state == "supported" and not claim.required and isinstance(own, CandidateClaim):
-            found += (own_found := _of_claim(claim, sources, model, required))
-            if fault := next(filter(None, map(_shortfall, own_found)), None):
-                own = attrs.evolve(own, statement=own.statement or own.check, check=None, proposition=None, fault=fault)
-        kept.append(own)
-    return case._replace(candidate=Candidate(tuple(kept), case.candidate.inferences)), found
+    found, claims = list[Corroboration](), case.candidate.full_claims()
+    for position, claim in enumerate(case.judge().claims[: len(claims)]):
+        if claim.state == "supported" and not claim.required:
+            found += (own := _of_claim(claim, sources, model, required))
+            claims[position] = attrs.evolve(claims[position], withheld=next(filter(None, map(_shortfall, own)), None))
+    return case._replace(candidate=Candidate(tuple(claims), case.candidate.inferences)), found
 
 
 def _of_claim(claim: Claim, sources: Sequence[FrozenSource], model: Model, required: int) -> list[Corroboration]:
@@ -63,50 +63,40 @@ def _of_claim(claim: Claim, sources: Sequence[FrozenSource], model: Model, requi
     return found
 
 
-def _shortfall(found: Corroboration) -> str | None:
+def _shortfall(found: Corroboration) -> Withheld | None:
     if found.outcome == "disputed":
         sides = [found.testimonies[0], *(each for each in found.testimonies if each.stance == "disagrees")]
-        return "the sources disagree: " + "; ".join(f"{each.source} says “{each.text}”" for each in sides[:3])
+        said = "; ".join(f"{each.source} says “{each.text}”" for each in sides[:3])
+        return Withheld("disputed", f"the sources disagree: {said}", "find out which is right")
     if found.outcome == "too_few":
-        return f"{found.required} independent sources are required, and it has {found.independent}"
+        message = f"{found.required} independent sources are required, and it has {found.independent}"
+        return Withheld("too_few_sources", message, "add sources, or raise --depth")
     return None
 
 
 def _testimony(cited: Witness, source: FrozenSource, model: Model) -> Testimony:
     """What one source says of the cited sentence. Its words are always its own: the model only points at them."""
     said, passages = cited.sentence or cited.value, Excerpts([source])
-    sentences = list(dict.fromkeys(sentence for each in passages.documents for sentence in _sentences(each)))
+    own = list(dict.fromkeys(sentence for each in passages.documents for sentence in sentences(each["text"])))
     testimony = Testimony(source.source, source.origin, "unrelated", "model", "")
-    same = quotes.witness(passages, said, "")
-    if rival := next((each for each in sentences if _is_worded_alike(said, each) and _conflicts(cited, each)), None):
+    same = quotes.witness("", passages, said)
+    if rival := next((each for each in own if _is_worded_alike(said, each) and _conflicts(cited, each)), None):
         testimony.stance, testimony.judged_by, testimony.text = "disagrees", "words", rival
     elif source.source == cited.file or (same and same.start is not None and same.sentence == said):
         testimony.stance, testimony.judged_by, testimony.text = "agrees", "words", said
     else:
-        shown = briefing.best(said, sentences, _SENTENCES_SHOWN)
-        try:
-            number, testimony.stance = corroboration_prompt.read_opinion(
-                model.complete(corroboration_prompt.comparing(said, shown)).text
-            )
-        except InputError as error:
-            raise ProviderError("protocol", f"{model.name} gave no opinion of a source: {error}") from None
-        testimony.text = shown[number - 1] if 0 < number <= len(shown) else briefing.best(said, shown, 1)[0]
+        shown = best_texts(said, own, _SENTENCES_SHOWN)
+        reply = request(model, corroboration_prompt.comparing(said, shown), corroboration_prompt.read_opinion)
+        number, testimony.stance = reply.required(model, "opinion of a source")
+        testimony.text = shown[number - 1] if 0 < number <= len(shown) else best_texts(said, shown, 1)[0]
         if testimony.stance == "agrees" and _has_other_figures(cited, testimony.text):
             testimony.stance, testimony.judged_by = "disagrees", "words"
         elif testimony.stance == "agrees" and not _could_agree(cited, testimony.text):
             testimony.stance, testimony.judged_by = "unrelated", "words"
-    if (
-        place := cited
-        if (source.source, testimony.text) == (cited.file, said)
-        else quotes.witness(passages, testimony.text, "")
-    ):
+    is_cited = (source.source, testimony.text) == (cited.file, said)
+    if place := cited if is_cited else quotes.witness("", passages, testimony.text):
         testimony.line, testimony.page = place.line, place.page
     return testimony
-
-
-def _sentences(document: Document) -> list[str]:
-    parts = re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n", re.sub("[\ufffe\xad]\\s*", "", document["text"]))
-    return [" ".join(part.split()) for part in parts if part.strip()]
 
 
 def _figures(text: str) -> set[Fraction]:

@@ -2,9 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from reason.kernel.completion import NO_VALUE_YET
 from reason.models.replies import TEXT, closed, list_of
 from reason_contracts.claims import Claim
 from reason_contracts.generation import Message, Prompt
@@ -84,7 +83,8 @@ def asking(question: str, briefing: str, named: Sequence[str] = ()) -> Prompt:
         evidence, examples = _EXAMPLES[kind]
         for position, (asked, expression) in enumerate(examples.items()):
             messages += [Message("user", asked if position else f"{evidence}\n{asked}"), _reply(expression)]
-    messages.append(Message("user", f"{briefing}\n{question}" + f"\nUse: {'; '.join(named)}" * bool(named)))
+    hint = f"\nUse: {'; '.join(named)}" if named else ""
+    messages.append(Message("user", f"{briefing}\n{question}{hint}"))
     return Prompt(_ANSWER, tuple(messages), closed(claims=list_of(TEXT)))
 
 
@@ -104,14 +104,14 @@ def without_casts(expression: str) -> str:
     return re.sub(cast, lambda match: f"number({match[1]})" if match[1] else match[0], expression)
 
 
-def complaint(claim: Claim) -> str:
+def complaint(claim: Claim, pending: Mapping[str, str] = {}) -> str:
+    """What to tell the model of a claim that did not hold. `pending` is as in `Case`."""
     if claim.state == "contradicted":
         found = "; ".join(filter(None, (claim.observed, *(w.value for w in claim.witnesses[:1]))))
         return f"`{claim.statement[:300]}` is false: {found}"
-    expression = claim.statement.removesuffix(NO_VALUE_YET)[:300]
-    return "; ".join(
-        f"`{expression}`: {problem.message}" + f"; {problem.hint}" * bool(claim.check) for problem in claim.problems
-    )
+    expression = pending.get(claim.statement, claim.statement)[:300]
+    causes = (f"{problem.message}; {problem.hint}" if claim.check else problem.message for problem in claim.problems)
+    return "; ".join(f"`{expression}`: {cause}" for cause in causes)
 
 
 def repairing(reply: str, complaints: Sequence[str], question: str) -> tuple[Message, Message]:

@@ -1,7 +1,6 @@
 """Asking a model's opinion of one part of an artifact. It can add a finding or abstain, and changes no claim."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
@@ -10,6 +9,8 @@ from reason.ask import semantic_prompt
 from reason.kernel.decidability import claims_of, decidability, propositions_of
 from reason.kernel.validation import Flaw, brief_flaws, refuse, repeats
 from reason.models.model import Model
+from reason.models.options import ModelOptions
+from reason.models.request import request as request_reply
 from reason.settings.layers import Settings
 from reason_contracts.codec import structure
 from reason_contracts.errors import InputError, ProviderError, ReasonError
@@ -64,17 +65,14 @@ def configure(settings: Settings, profile: str = "current", seed: int | None = N
     return SemanticConfiguration(run.provider, run.model, PROFILES[profile], chosen or MAX_TOKENS, seed)
 
 
-def semantic_check(
-    given: SemanticInput, configuration: SemanticConfiguration, connect: Callable[[], AbstractContextManager[Model]]
-) -> SemanticResult:
+def semantic_check(given: SemanticInput, configuration: SemanticConfiguration, model: ModelOptions) -> SemanticResult:
     """A failure is part of the result, and is never turned into a decision."""
     result = SemanticResult(INPUT_CONTRACT, configuration)
     try:
         refuse_invalid(given)
         if configuration.requested_model is not None and not configuration.requested_model.strip():
             raise ProviderError("invalid_request", "the model's name is blank; give one with --model")
-        with connect() as model:
-            result.observation = observe(given, model, configuration)
+        result.observation = observe(given, model.open(), configuration)
     except ReasonError as error:
         kind = error.failure_class
         if kind == "protocol" and configuration.runtime is CURRENT:
@@ -139,14 +137,10 @@ def _prompt(given: SemanticInput) -> Prompt:
 
 
 def _advice(model: Model, prompt: Prompt, failure_class: str) -> semantic_prompt.Advice:
-    completion = model.complete(prompt)
-    if completion.finish_reason == "error":
+    reply = request_reply(model, prompt, semantic_prompt.read_advice)
+    if model.calls[-1].completion.finish_reason == "error":
         raise ProviderError("provider_generation_error", f"{model.name} failed part way through; try again")
-    try:
-        return semantic_prompt.read_advice(completion.text)
-    except InputError as error:
-        message = f"{model.name} gave no decision: {error}; try a stronger model"
-        raise ProviderError(failure_class, message, "no_decision") from None
+    return reply.required(model, "decision", failure_class)
 
 
 def _advice_with_fallback(model: Model, prompt: Prompt) -> tuple[semantic_prompt.Advice, str]:
@@ -155,7 +149,7 @@ def _advice_with_fallback(model: Model, prompt: Prompt) -> tuple[semantic_prompt
     except ProviderError as error:
         if error.failure_class == "unsupported_capability":
             reason = "primary_json_schema_unsupported"
-        elif error.code == "no_decision":
+        elif error.code == "unusable_reply":
             reason = "invalid_primary_structured_output"
         else:
             raise

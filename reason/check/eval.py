@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
-from reason.evidence.case import check
+from reason.check.run import CheckRequest, run_check
+from reason.evidence.case import OwnersSide
 from reason.evidence.disk import StrPath, read_document
 from reason.evidence.globs import Walk
 from reason.evidence.load import load
@@ -123,8 +124,16 @@ def _score_case(case: dict[str, Any], path: Path, name: str) -> ScoredCase:
         or not isinstance(case.get("receipts", []), list)
     ):
         raise InputError(f'{name}: "input" must be an object, "candidate" an object or a list, and "receipts" a list')
-    verdict = check(
-        evidence=load(given, root=path.parent), candidate=candidate, receipts=case.get("receipts", ())
-    ).verdict
+    owner = OwnersSide(load(given, root=path.parent), (), case.get("receipts", ()))
+    verdict = run_check(CheckRequest(owner, candidate))[0].verdict
     grade: Grade = "correct" if verdict == expected else _WRONG[verdict]
     return ScoredCase(str(case.get("id", path.stem)), name, grade, expected, verdict)
+
+
+def outcomes(scores: Scores) -> Counter[str]:
+    """The scores as a gate counts them: a wrong result as a `reject`, and a needless unknown as an `unknown`."""
+    wrong, needless, right = scores.false_accepts + scores.false_rejects, scores.needless_unknowns, scores.correct
+    if opinions := scores.semantic:
+        wrong += opinions.false_findings + opinions.missed_findings
+        needless, right = needless + opinions.needless_abstentions, right + opinions.correct
+    return Counter(accept=right, reject=wrong, unknown=needless)

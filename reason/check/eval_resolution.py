@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from reason.evidence.case import prepare
+from reason.evidence.case import OwnersSide
 from reason.evidence.disk import read_document
 from reason.evidence.load import load
 from reason.resolution.adapters import Reply, Resolver
@@ -35,8 +35,8 @@ def replay_resolution(case: dict[str, Any], path: Path) -> Round:
         admit=lambda acquired, *_: admitted.get(acquired.id, "missing_trusted_metadata"),
     )
     candidate = base.get("candidate", base.get("recorded_candidate", []))
-    case = prepare((), load(given, root=base_path.parent), candidate, ())
-    return ResolverLoop(case, case.judge(), attempts).run(resolver)
+    prepared = OwnersSide(load(given, root=base_path.parent)).case(candidate)
+    return ResolverLoop(prepared, prepared.judge(), attempts).run(resolver)
 
 
 def _reply(step: dict[str, Any], path: Path) -> Reply:

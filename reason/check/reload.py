@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from reason.evidence.disk import read_bytes
-from reason.evidence.files import Loaded, path_from_label, read_files
+from reason.evidence.disk import StrPath, read_bytes
+from reason.evidence.files import Loaded, expand, path_from_label, read_recorded
 from reason.evidence.privacy import NONE_PRIVATE, PrivateFiles, is_env_file
 from reason.readers.file import File
 from reason_contracts.artifact import Artifact
-from reason_contracts.candidate import Candidate, CandidateClaim, Diagnostic
+from reason_contracts.candidate import Diagnostic
 from reason_contracts.errors import InputError
 from reason_contracts.inputs import FileRecord, ReaderOptions
 
@@ -26,14 +26,19 @@ def records_by_name(artifact: Artifact) -> dict[str, list[FileRecord]]:
 
 def private_files_of(artifact: Artifact, root: Path) -> PrivateFiles:
     secret = [record.file for record in artifact.evidence if record.file and record.file.private]
-    return NONE_PRIVATE.adding((path_from_label(root, r.path) for r in secret), (r.sha256 for r in secret))
+    paths = (path_from_label(root, record.path) for record in secret)
+    inside = (path for path in paths if Path(os.path.realpath(path)).is_relative_to(root.resolve()))
+    return NONE_PRIVATE.adding(digests=(record.sha256 for record in secret)).adding_unread(inside)
 
 
 class Reloader:
     """Files are looked for under `root`, if there is one, and among those that the verifier has `offered`."""
 
-    def __init__(self, root: Path | None, offered: Mapping[str, Loaded], private: PrivateFiles) -> None:
+    def __init__(
+        self, root: Path | None, offered: Mapping[str, Loaded], private: PrivateFiles, own_files: Sequence[StrPath]
+    ) -> None:
         self._root, self._offered, self._private = root, offered, private
+        self._own_files = {Path(path).resolve() for path in own_files}
         self._by_digest = {digest: data for files in offered.values() for digest, data in files.contents.items()}
 
     def reload(self, name: str, records: Sequence[FileRecord], changes: list[Diagnostic]) -> Loaded | None:
@@ -54,14 +59,27 @@ class Reloader:
         if len(files) < len(records):
             return None
         first = records[0]
+        if self._has_more_files(records):
+            changes.append(Diagnostic("evidence_file_added", f"{first.pattern} holds more files than were read"))
         try:
-            readers = [record.reader for record in records]
-            loaded = read_files(name, files, readers, merged=bool(first.merged), unread=first.unread or ())
+            loaded = read_recorded(name, files, records)
         except InputError:
             # The reader's own message may quote the file, which an artifact must not be able to ask for.
             changes.append(Diagnostic("evidence_file_unreadable", f"{first.path} cannot be read as the artifact says"))
             return None
         return loaded._replace(paths=tuple(path_from_label(self._root or Path(), r.path) for r in records))
+
+    def _has_more_files(self, records: Sequence[FileRecord]) -> bool:
+        if not (self._root and records[0].pattern):
+            return False
+        pattern = os.path.relpath(path_from_label(self._root, records[0].pattern), self._root)
+        try:
+            found = expand(pattern, self._root, within=self._root.resolve())
+        except InputError as error:
+            return error.code != "no_match"
+        read = {path_from_label(self._root, record.path).resolve() for record in records}
+        is_less_whole = len(found.unread) > len(records[0].unread or ())
+        return is_less_whole or not {path.resolve() for path in found.paths} <= read | self._own_files
 
     def _file(self, record: FileRecord, position: int) -> File:
         path = path_from_label(self._root or Path(), record.path)
@@ -104,17 +122,14 @@ def _has_same_claims(artifact: Artifact, report: File) -> bool:
     from reason.readers import markdown_report
 
     try:
-        sentences, claims = (_claims(markdown_report.read(report, every_sentence=every)) for every in (True, False))
+        sentences = markdown_report.read(report, every_sentence=True).full_claims()
+        claims = markdown_report.read(report).full_claims()
     except InputError:
         return False
     said = {claim.proposed_statement or claim.statement for claim in artifact.claims if claim.location}
     checks = {None, *(claim.check for claim in artifact.claims)}
     is_kept = said <= {sentence.statement or sentence.check for sentence in sentences}
     return is_kept and all((claim.statement or claim.check) in said and claim.check in checks for claim in claims)
-
-
-def _claims(candidate: Candidate) -> list[CandidateClaim]:
-    return [claim for claim in candidate.claims if isinstance(claim, CandidateClaim)]
 
 
 def _read_within(root: Path | None, label: str) -> bytes:

@@ -11,46 +11,22 @@ from reason.cli.output import Output
 from reason_contracts import CONTRACTS, ENGINE_VERSION, __version__
 from reason_contracts.errors import CancelledError, Exit, NameClashError, ReasonError, internal_error, suggest
 
-# Each command, in the order of `--help`, with the module that holds it.
-_WORK = {
-    "check": "check",
-    "run": "check",
-    "verify": "verify",
-    "ask": "ask",
-    "inquire": "inquire",
-    "think": "think",
-    "semantic-check": "semantic_check",
-    "capture": "capture",
-    "init": "init",
-    "facts": "facts",
-    "session": "session",
-    "library": "library",
-    "serve": "serve",
-    "batch": "batch",
-    "eval": "eval",
-    "schema": "facts",
-    "help": "facts",
-}
-_UPKEEP = {
-    "setup": "setup",
-    "auth": "auth",
-    "models": "models",
-    "model": "models",
-    "doctor": "doctor",
-    "config": "config",
-    "trust": "config",
-    "mcp": "mcp",
-    "update": "update",
-    "uninstall": "update",
-    "completions": "completions",
-}
-COMMANDS = _WORK | _UPKEEP
+# In the order of `--help`. Each is in the module of its name.
+_WORK = (
+    *("check", "run", "verify", "ask", "inquire", "think", "semantic-check", "capture", "init", "facts"),
+    *("session", "library", "serve", "batch", "eval", "schema", "help"),
+)
+_UPKEEP = (
+    *("setup", "auth", "models", "model", "doctor", "config", "trust", "mcp"),
+    *("update", "uninstall", "completions"),
+)
+COMMANDS = (*_WORK, *_UPKEEP)
 _VERSIONS = f"reason {__version__}\nengine {ENGINE_VERSION}\ncontracts {', '.join(CONTRACTS.values())}"
 
 
 def _command(name: str) -> click.Command:
-    module = import_module(f"reason.cli.{COMMANDS[name]}")
-    command: click.Command = getattr(module, f"{name.replace('-', '_')}_command")
+    module = name.replace("-", "_")
+    command: click.Command = getattr(import_module(f"reason.cli.{module}"), f"{module}_command")
     return command
 
 
@@ -66,13 +42,14 @@ class _Commands(click.Group):
                 formatter.write_dl([(name.ljust(width), _command(name).get_short_help_str(room)) for name in names])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Several words are a question. One word may be a slip for a command, and never reaches a model."""
+        """Several words are a question. One word may be a mistyped command, and is never sent to a model."""
         start = 2 if args[:1] == ["-C"] else 0
         first = next((argument for argument in args[start:] if argument != "--no-config"), "")
         # Chinese, Japanese and Thai put no space between words.
         is_question = len(first.split()) > 1 or any(char >= "\u0e00" and char.isalpha() for char in first)
-        asking = ["ask"] * (is_question and not first.startswith("-"))
-        return super().parse_args(ctx, [*args[:start], *asking, *args[start:]])
+        if is_question and not first.startswith("-"):
+            args = [*args[:start], "ask", *args[start:]]
+        return super().parse_args(ctx, args)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:

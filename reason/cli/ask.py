@@ -1,17 +1,22 @@
 """`reason ask`, which is also `reason "TASK"`."""
 
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import OwnersSide, fail_on_option, gate, output_options, owner_options
-from reason.cli.options.model import ModelFlags, proposing_options
+from reason.cli.options.common import fail_on_option, output_options
+from reason.cli.options.model import ModelFlags, proposing_options, safety_profile_option
+from reason.cli.options.owner import OwnerFlags, owner_options
 from reason.cli.options.research import ResearchFlags, research_options, sources_option
-from reason.cli.options.resolver import ResolverFlags, load_settings, resolver_options
-from reason.cli.options.saving import artifact_saver, refuse_overwriting, saving_options
+from reason.cli.options.resolver import ResolverFlags, resolver_options
+from reason.cli.options.saving import artifact_file, saving_options
+from reason.cli.options.settings import load_settings
 from reason.cli.output import Output
-from reason_contracts.errors import Exit, suggest
+from reason_contracts.errors import Exit
+
+if TYPE_CHECKING:
+    from reason.ask.answer import Asked
+    from reason.kernel.verdict import FailOn
 
 
 @click.command("ask")
@@ -24,7 +29,7 @@ from reason_contracts.errors import Exit, suggest
 @resolver_options
 @saving_options
 @fail_on_option()
-@click.option("--safety-profile", default="current", hidden=True)
+@safety_profile_option
 @click.option("--ephemeral", is_flag=True, hidden=True, expose_value=False)
 @click.option("--verbose", "--diagnostic-trace", is_flag=True, help="Also show, on stderr, what failed.")
 @output_options("human", "json")
@@ -35,7 +40,7 @@ def ask_command(
     prose: str | None,
     save_to: str | None,
     sign: str | None,
-    fail_on: str | None,
+    fail_on: "FailOn | None",
     safety_profile: str,
     verbose: bool,
     **options: Any,
@@ -49,59 +54,58 @@ def ask_command(
       reason "How long is the warranty?" --library --sources 2 -o report.md
       reason ask --answer summary.md -e orders.csv --fail-on unknown
     """
-    from reason.ask import answer
-    from reason.evidence.case import prepare, read_report
+    from reason.ask.answer import AskRequest, as_answer, run_ask
+    from reason.evidence.candidates import is_markdown
     from reason.evidence.destinations import ANSWER, Destination
-    from reason.reports.research import corroboration_lines, markdown, recoded
+    from reason.kernel.verdict import exit_code
+    from reason.reports.research import markdown
 
     if task is None and prose is None:
         raise click.UsageError("give a question, or --answer FILE")
     if prose is not None and options["samples"] > 1:
         raise click.UsageError("an audit has one check a sentence, so it takes no --samples")
-    if safety_profile not in answer.SAFETY_PROFILES:
-        raise click.UsageError(f"--safety-profile: {suggest(safety_profile, answer.SAFETY_PROFILES)}")
-    as_report = Path(save_to or "").suffix.lower() in (".md", ".markdown")
+    as_report = is_markdown(save_to or "")
     if as_report and sign:
         raise click.UsageError("--sign signs an artifact, not a Markdown report; name a .json file with -o")
-    research = ResearchFlags.taken_from(options)
-    flags, resolver, side = ModelFlags.taken_from(options), ResolverFlags.taken_from(options), OwnersSide(**options)
+    research, flags = ResearchFlags.taken_from(options), ModelFlags.taken_from(options)
+    resolver, owner = ResolverFlags.taken_from(options), OwnerFlags(**options)
     settings = load_settings(output, flags.run, resolver)
-    save = None if as_report else artifact_saver(save_to, sign)
-    report = Destination(save_to, ANSWER) if save_to and as_report else None
-    evidence = side.load(prose, sign, *flags.context)
-    read = [side.input, side.receipts, prose, sign, output.config, *flags.context]
-    refuse_overwriting(save_to, evidence, [*read, *(research.files() if save_to else ())])
-    refuse_overwriting(flags.record, evidence, [*read, save_to])
-    manner, fetching = (
-        flags.manner(evidence.private_files, piped=not side.takes_stdin(*read))._replace(sources=research.sources),
-        answer.Fetching(resolver.resolver_facts, resolver.max_resolution_attempts),
+    reads = [prose, sign, output.config, *flags.context, *(research.files() if save_to else ())]
+    request = AskRequest(
+        owner.side(reads, [save_to, flags.record]),
+        flags.model(settings),
+        task,
+        flags.proposal(piped=not owner.takes_stdin(*reads)),
+        research.research(),
+        resolver.options(settings),
+        prose,
     )
-    evidence = evidence if task is None else answer.with_task(evidence, task)
-    audited, record = (None, None) if prose is None else read_report(prose, evidence)
-    evidence = research.gather(output, evidence, settings, audited.text() if audited and not task else None)
-    trial = prepare(side.checks, evidence, (), side.receipts or (), list(filter(None, (save_to, prose, flags.record))))
-    with flags.model(output, settings) as model:
-        consulted = answer.consult(trial._replace(report=record), model, settings, manner, fetching, audited)
+    report = Destination(save_to, ANSWER) if save_to and as_report else None
+    saved = None if as_report else artifact_file(save_to, sign)
+    with output.working():
+        asked = run_ask(request)
 
-    judgement = consulted.judgement
+    judgement = asked.judgement
     if report:
-        report.write(markdown(judgement.verdict, judgement.artifact, consulted.corroboration).encode(errors="replace"))
-    elif save:
-        save(judgement.artifact)
+        report.write(markdown(judgement.verdict, judgement.artifact, asked.corroboration).encode(errors="replace"))
+    elif saved:
+        saved.write(judgement.artifact)
     if output.format == "json":
-        output.envelope(answer.as_answer(consulted, model, settings, manner, fetching, safety_profile))
-    elif audited:
-        output.lines(lambda terminal: terminal.plain(corroboration_lines(consulted.corroboration)))
-        output.lines(lambda terminal: terminal.audit(judgement.verdict, judgement.claims))
+        output.envelope(as_answer(asked, safety_profile))
     else:
-        if verbose:
-            from reason.reports.terminal import Terminal
-            from reason.reports.wording import attempt_note
+        _show(output, asked, verbose=verbose)
+    return exit_code(judgement.ruling, fail_on)
 
-            for line in Terminal(colour=False).claims(judgement.verdict, judgement.claims):
-                output.note(line)
-            for note in (attempt_note(attempt) for done in consulted.rounds for attempt in done.attempts):
-                output.note(note)
-        output.lines(lambda terminal: terminal.plain(corroboration_lines(consulted.corroboration)))
-        output.lines(lambda terminal: terminal.answer(recoded(judgement.claims, consulted.corroboration)))
-    return gate(fail_on, judgement.verdict, judgement.required_open)
+
+def _show(output: Output, asked: "Asked", *, verbose: bool) -> None:
+    from reason.reports.research import corroboration_lines
+    from reason.reports.terminal import Terminal
+    from reason.reports.wording import attempt_note
+
+    verdict, claims, is_audit = asked.judgement.verdict, asked.judgement.claims, asked.request.prose is not None
+    if verbose and not is_audit:
+        attempts = (attempt_note(attempt) for done in asked.rounds for attempt in done.attempts)
+        for line in (*Terminal(colour=False).claims(verdict, claims), *attempts):
+            output.note(line)
+    output.lines(lambda terminal: terminal.plain(corroboration_lines(asked.corroboration)))
+    output.lines(lambda terminal: terminal.audit(verdict, claims) if is_audit else terminal.answer(claims))

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from reason.models.providers import Provider
 
 
-class Discreet(click.Command):
-    """Click would repeat an extra argument, which here is likely to be a key."""
+class KeyCommand(click.Command):
+    """Refuses an extra argument without printing it, as click would: here it is likely to be a key."""
 
     allow_extra_args = True
 
@@ -43,7 +43,7 @@ def read_key(provider: "Provider", *, piped: bool, from_env: bool) -> str:
 
 def _provider(output: Output, name: str | None) -> "Provider":
     from reason.admin.auth import keyed_provider
-    from reason.cli.options.resolver import load_settings
+    from reason.cli.options.settings import load_settings
 
     if not (name := name or load_settings(output).config.run.provider):
         raise ConfigurationError("no provider is configured; name one of those in `reason auth list`")
@@ -55,7 +55,7 @@ def auth_command() -> None:
     """Keep providers' keys in the keyring."""
 
 
-@auth_command.command("login", cls=Discreet)
+@auth_command.command("login", cls=KeyCommand)
 @click.argument("provider", required=False)
 @click.option("--stdin", "piped", is_flag=True, help="Read the key from standard input.")
 @click.option("--from-env", is_flag=True, help="Copy it from the provider's variable.")
@@ -70,11 +70,12 @@ def login_command(output: Output, /, provider: str | None, piped: bool, from_env
     named = _provider(output, provider)
     done = login(named, lambda: read_key(named, piped=piped, from_env=from_env), replace=replace)
     lines = [f"{'replaced' if done.replaced else 'stored'} the key for {done.provider}"]
-    lines += [f"{named.key_variable} is set, and comes first"] * (done.effective_source != "os_store")
+    if done.effective_source != "os_store":
+        lines.append(f"{named.key_variable} is set, and comes first")
     output.result(done, lambda terminal: terminal.plain(lines))
 
 
-@auth_command.command("logout", cls=Discreet)
+@auth_command.command("logout", cls=KeyCommand)
 @click.argument("provider", required=False)
 @output_options("human", "json")
 def logout_command(output: Output, /, provider: str | None) -> None:
@@ -83,7 +84,8 @@ def logout_command(output: Output, /, provider: str | None) -> None:
 
     done = logout(named := _provider(output, provider))
     lines = [f"{'removed the' if done.removed else 'there was no'} stored key for {done.provider}"]
-    lines += [f"{named.key_variable} is still set"] * (done.effective_source != "missing")
+    if done.effective_source != "missing":
+        lines.append(f"{named.key_variable} is still set")
     output.result(done, lambda terminal: terminal.plain(lines))
 
 
@@ -96,7 +98,7 @@ def _show(output: Output, operation: Literal["status", "list"], provider: str | 
     output.result(KeyStatuses(operation, found), lambda terminal: terminal.plain(lines))
 
 
-@auth_command.command("status", cls=Discreet)
+@auth_command.command("status", cls=KeyCommand)
 @click.argument("provider", required=False)
 @output_options("human", "json")
 def status_command(output: Output, /, provider: str | None) -> None:
@@ -104,7 +106,7 @@ def status_command(output: Output, /, provider: str | None) -> None:
     _show(output, "status", provider)
 
 
-@auth_command.command("list", cls=Discreet)
+@auth_command.command("list", cls=KeyCommand)
 @output_options("human", "json")
 def list_command(output: Output, /) -> None:
     """Show that for every provider that takes a key."""

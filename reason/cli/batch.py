@@ -5,12 +5,16 @@ import sys
 from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from reason.cli.options.common import fail_on_option, gate, output_options
+from reason.cli.options.common import fail_on_option, output_options
 from reason.cli.output import Output, write_all
 from reason_contracts.errors import CancelledError, Exit, InputError, ReasonError
+
+if TYPE_CHECKING:
+    from reason.kernel.verdict import FailOn
 
 _OUTCOMES = ("accept", "reject", "unknown", "failed")
 
@@ -31,7 +35,7 @@ def batch_command(
     resume: bool,
     jobs: int | None,
     dask: str | None,
-    fail_on: str | None,
+    fail_on: "FailOn | None",
 ) -> Exit:
     """Judge many cases: JSON Lines in, JSON Lines out, in order.
 
@@ -44,6 +48,8 @@ def batch_command(
     from reason.check.batch.run import case_lines, judge_all
     from reason.cli.progress import progress
     from reason.evidence.disk import open_file
+    from reason.kernel.verdict import exit_code, rule_on_cases
+    from reason_contracts.names import counted
 
     save_to = None if save_to == "-" else save_to
     if resume and not save_to:
@@ -60,7 +66,7 @@ def batch_command(
             from reason.check.batch.results_file import open_results
 
             results, counts = open_results(save_to, None if cases == "-" else Path(cases), lines, resume=resume)
-        report = stack.enter_context(progress(enabled=output.decorates and not results.isatty()))
+        bar = stack.enter_context(progress(output.note, enabled=output.decorates and not results.isatty()))
         size = status.st_size if file.seekable() else 0
         blocks = stack.enter_context(
             closing(judge_all(lines, Path(cases), Path(save_to or "-"), size=size, jobs=jobs, dask=dask))
@@ -69,7 +75,7 @@ def batch_command(
             for block in blocks:
                 write_all(results.fileno(), block.lines)
                 counts.update(block.counts)
-                report(f"KiB; {_total(counts):,} cases", file.tell() // 1024 if size else 0, size // 1024)
+                bar.report(f"KiB; {_total(counts):,} cases", file.tell() // 1024 if size else 0, size // 1024)
         except BrokenPipeError:
             # Cases went unjudged, so no gate has been passed.
             return Exit.FAILED if fail_on or counts["failed"] else Exit.COMPLETED
@@ -78,14 +84,8 @@ def batch_command(
         except KeyboardInterrupt:
             advice = "; --resume goes on from there" if save_to else ""
             raise CancelledError(f"interrupted after {_total(counts):,} cases{advice}") from None
-    output.note(
-        f"{_total(counts):,} case{'s' * (_total(counts) != 1)}: "
-        + ", ".join(f"{counts[name]:,} {name}" for name in _OUTCOMES)
-    )
-    if counts["failed"]:
-        return Exit.FAILED
-    unknown = counts["unknown"] or not _total(counts)
-    return gate(fail_on, "reject" if counts["reject"] else "unknown" if unknown else "accept", counts["required_open"])
+    output.note(f"{counted(_total(counts), 'case')}: " + ", ".join(f"{counts[name]:,} {name}" for name in _OUTCOMES))
+    return Exit.FAILED if counts["failed"] else exit_code(rule_on_cases(counts, counts["required_open"]), fail_on)
 
 
 def _total(counts: Counter[str]) -> int:

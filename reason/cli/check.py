@@ -1,4 +1,4 @@
-"""`reason check` and `reason run`."""
+"""`reason check`, and what `reason run` shares with it."""
 
 import os
 from collections.abc import Sequence
@@ -7,19 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import OwnersSide, fail_on_option, gate, output_options, owner_options, stacked
-from reason.cli.options.model import ModelFlags, proposing_options
-from reason.cli.options.resolver import ResolverFlags, has_settings, load_settings, resolver_options
-from reason.cli.options.saving import artifact_saver, refuse_overwriting, saving_options
+from reason.cli.options.common import fail_on_option, output_options, stacked
+from reason.cli.options.owner import OwnerFlags, owner_options
+from reason.cli.options.resolver import ResolverFlags, resolver_options
+from reason.cli.options.saving import artifact_file, saving_options
+from reason.cli.options.settings import has_settings, load_settings
 from reason.cli.output import Output
 from reason.reports.formats import FORMATS
-from reason_contracts.errors import ConfigurationError, Exit
+from reason_contracts.errors import Exit
 
 if TYPE_CHECKING:
     from reason.kernel.judge import Judgement
+    from reason.kernel.verdict import FailOn
     from reason_contracts.resolution import Round
 
-_run_options = stacked(
+judging_options = stacked(
     owner_options,
     click.option("--candidate", metavar="FILE", help="The claims of a model or an agent, or a Markdown report."),
     saving_options,
@@ -31,7 +33,7 @@ _run_options = stacked(
 @click.command("check")
 @click.argument("given", nargs=-1, metavar="[CHECK]...")
 @fail_on_option("unknown")
-@_run_options
+@judging_options
 def check_command(output: Output, /, given: tuple[str, ...], checks: tuple[str, ...], **options: Any) -> Exit:
     """Gate on checks: exit 0 only if all of them hold.
 
@@ -44,96 +46,36 @@ def check_command(output: Output, /, given: tuple[str, ...], checks: tuple[str, 
     for argument in given:
         if Path(argument).suffix and os.path.isfile(argument):  # noqa: PTH113 - it never raises
             raise click.UsageError(f"{argument} is a file, not a check; give it as -e {argument}")
-    return _judge(output, checks=(*given, *checks), **options)
+    return judge_candidate(output, checks=(*given, *checks), **options)
 
 
-@click.command("run")
-@fail_on_option()
-@proposing_options
-@_run_options
-def run_command(output: Output, /, **options: Any) -> Exit:
-    """Judge a candidate's claims, or a model's, and exit 0 on any verdict.
-
-    \b
-      reason run -e orders.csv --candidate agent.json --format json -o artifact.json
-      reason run --input task.json --provider mistral
-    """
-    model = ModelFlags.taken_from(options)
-    if options["candidate"] is not None and "provider" in model.run:
-        raise ConfigurationError("give --candidate or --provider, not both")
-    return _judge(output, model=model if options["candidate"] is None else None, **options)
-
-
-def _judge(
+def judge_candidate(
     output: Output,
     candidate: str | None,
     save_to: str | None,
     sign: str | None,
-    fail_on: str | None,
-    model: ModelFlags | None = None,
+    fail_on: "FailOn | None",
     **options: Any,
 ) -> Exit:
-    from reason.evidence.case import prepare
+    from reason.check.run import CheckRequest, run_check
+    from reason.kernel.verdict import exit_code
 
-    flags, side = ResolverFlags.taken_from(options), OwnersSide(**options)
-    settings = (
-        load_settings(output, model.run if model else None, flags)
-        if model or any(flags) or has_settings(output)
-        else None
-    )
-    if model and settings and not settings.config.run.provider:
-        raise ConfigurationError("run needs --candidate or --provider; to run only your own checks, use `reason check`")
-    save = artifact_saver(save_to, sign)
-    evidence = side.load(candidate, sign, *(model.context if model else ()))
-    read = [side.input, side.receipts, candidate, sign, output.config, *(model.context if model else ())]
-    refuse_overwriting(save_to, evidence, read)
-
-    proposal = () if candidate is None else candidate
-    trial = prepare(side.checks, evidence, proposal, side.receipts or (), [save_to] if save_to else ())
-    rounds: list[Round] = []
-    generation = investigation = None
-    if model and settings:
-        from reason.ask.answer import Fetching, consult
-
-        refuse_overwriting(model.record, evidence, [*read, save_to])
-        manner = model.manner(evidence.private_files)
-        with model.model(output, settings) as connected:
-            _, _, judgement, rounds, investigation, _ = consult(
-                trial, connected, settings, manner, Fetching(flags.resolver_facts, flags.max_resolution_attempts)
-            )
-        generation = connected.generation()
-    elif settings:
-        from reason.resolution.loop import resolve
-
-        _, judgement, rounds = resolve(
-            trial, settings.config.resolution, flags.resolver_facts, flags.max_resolution_attempts
-        )
-    else:
-        judgement = trial.judge()
-    if save:
-        save(judgement.artifact)
+    resolver = ResolverFlags.taken_from(options)
+    settings = load_settings(output, None, resolver) if any(resolver) or has_settings(output) else None
+    owner = OwnerFlags(**options).side([candidate, sign, output.config], [save_to])
+    saved = artifact_file(save_to, sign)
+    request = CheckRequest(owner, () if candidate is None else candidate, settings and resolver.options(settings))
+    with output.working():
+        judgement, rounds = run_check(request)
+    if saved:
+        saved.write(judgement.artifact)
     if output.format == "json":
-        from reason_contracts.codec import unstructure
-        from reason_contracts.results.run import Outcome, RunConfiguration, RunResult
+        from reason.check.result import as_result
 
-        configuration = RunConfiguration(config_sources=settings.sources if settings else ())
-        if generation and settings:
-            configuration.mode, configuration.max_tokens = "live_provider", settings.config.run.max_tokens
-            configuration.provider, configuration.model = generation.provider, generation.model
-        outcome, asked = Outcome(judgement.verdict, judgement.artifact), list(map(unstructure, rounds))
-        output.envelope(
-            RunResult(
-                configuration,
-                judgement.candidate.spelt_out(),
-                outcome,
-                unstructure(generation),
-                asked or None,
-                investigation,
-            )
-        )
+        output.envelope(as_result(judgement, rounds, settings.sources if settings else ()))
     else:
         show_claims(output, judgement, rounds)
-    return gate(fail_on, judgement.verdict, judgement.required_open)
+    return exit_code(judgement.ruling, fail_on)
 
 
 def show_claims(output: Output, judgement: "Judgement", rounds: "Sequence[Round]") -> None:

@@ -1,19 +1,11 @@
-"""`reason config` and `reason trust`."""
+"""`reason config`."""
 
 import json
-from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from reason.cli.options.common import output_options
 from reason.cli.output import Output
-
-if TYPE_CHECKING:
-    from reason_contracts.trust import TrustStatus
-
-_project_option = click.option("--project", type=click.Path(path_type=Path), help="Its folder, if not this one.")
 
 
 @click.command("config")
@@ -24,65 +16,11 @@ def config_command(output: Output, /, part: str | None) -> None:
     from reason.settings.load import effective
 
     found = effective(output.config, discover=not output.no_config)
-    sources = [f"{layer.name:9}{layer.state:10} {layer.path}" for layer in found.sources] * (part != "list")
-    values = (
-        f"{s.key} = {json.dumps(s.value, default=float, ensure_ascii=False)}  ({s.source})" for s in found.settings
-    )
-    output.result(found, lambda terminal: terminal.plain([*sources, *([] if part == "sources" else values)]))
-
-
-@click.group("trust")
-def trust_command() -> None:
-    """Let a project's configuration start programs."""
-
-
-def _described(status: "TrustStatus") -> Iterator[str]:
-    yield f"{status.state.replace('_', ' ')}: {status.config_path}"
-    yield from (f"  {'may' if status.trusted else 'wants to'} {action}" for action in status.allows)
-    yield from (f"  watched: {identity.path}" for identity in status.executable_identities)
-
-
-@trust_command.command("status")
-@_project_option
-@output_options("human", "json")
-def status_command(output: Output, /, project: Path | None) -> None:
-    """Show what the project's configuration would do, and whether it may."""
-    from reason.settings.trust_store import trust_status
-
-    status = trust_status(project or Path())
-    output.result(status, lambda terminal: terminal.plain(_described(status)))
-
-
-@trust_command.command("add")
-@_project_option
-@output_options("human", "json")
-def add_command(output: Output, /, project: Path | None) -> None:
-    """Trust it, until it or a program or script that it names changes."""
-    from reason.settings.trust_store import add_trust
-
-    status = add_trust(project or Path())
-    output.result(status, lambda terminal: terminal.plain(_described(status)))
-
-
-@trust_command.command("list")
-@output_options("human", "json")
-def list_command(output: Output, /) -> None:
-    """List the projects that were trusted."""
-    from reason.settings.trust_store import list_trust
-
-    found = list_trust()
-    output.result(found, lambda terminal: terminal.plain([p.project_path for p in found.projects] or ["none"]))
-
-
-@trust_command.command("revoke")
-@_project_option
-@click.option("--all", "everything", is_flag=True, help="Of every project.")
-@output_options("human", "json")
-def revoke_command(output: Output, /, project: Path | None, everything: bool) -> None:
-    """End the trust."""
-    from reason.settings.trust_store import revoke_trust
-
-    if everything and project:
-        raise click.UsageError("give --project or --all, not both")
-    done = revoke_trust(None if everything else project or Path())
-    output.result(done, lambda terminal: terminal.plain([f"revoked: {done.revoked}"]))
+    lines: list[str] = []
+    if part != "list":
+        lines += (f"{layer.name:9}{layer.state:10} {layer.path}" for layer in found.sources)
+    if part != "sources":
+        lines += (
+            f"{s.key} = {json.dumps(s.value, default=float, ensure_ascii=False)}  ({s.source})" for s in found.settings
+        )
+    output.result(found, lambda terminal: terminal.plain(lines))

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import gate, output_options
+from reason.cli.options.common import output_options
 from reason.cli.options.model import ModelFlags, model_options
-from reason.cli.options.resolver import load_settings
+from reason.cli.options.settings import load_settings
 from reason.cli.output import Output
 from reason_contracts.errors import Exit
 
 if TYPE_CHECKING:
+    from reason.kernel.verdict import FailOn
     from reason.reports.terminal import Terminal
     from reason_contracts.results.checks import Scores
 
@@ -25,25 +26,22 @@ if TYPE_CHECKING:
 )
 @model_options
 @output_options("human", "json")
-def eval_command(output: Output, /, folder: str, fail_on: str | None, **options: Any) -> Exit:
+def eval_command(output: Output, /, folder: str, fail_on: "FailOn | None", **options: Any) -> Exit:
     """Score a folder of cases against their expected verdicts.
 
     A case is a JSON file with "input", "candidate" and "expected_verdict". One with "request", "artifact" and
     "expected_decision" is for semantic-check: it is scored from its "recorded_decision", or live with --provider
     or --model.
     """
-    from reason.check.eval import score
+    from reason.check.eval import outcomes, score
+    from reason.kernel.verdict import exit_code, rule_on_cases
 
     flags = ModelFlags.taken_from(options)
     scores = _live(output, folder, flags) if flags.run.keys() & {"provider", "model"} else score(folder)
     output.result(scores, lambda terminal: _lines(terminal, scores))
     if scores.failed or (scores.semantic and scores.semantic.failed):
         return Exit.FAILED
-    wrong, needless = scores.false_accepts + scores.false_rejects, scores.needless_unknowns
-    if opinions := scores.semantic:
-        wrong += opinions.false_findings + opinions.missed_findings
-        needless += opinions.needless_abstentions
-    return gate(fail_on, "reject" if wrong else "unknown" if needless else "accept", 0)
+    return exit_code(rule_on_cases(outcomes(scores)), fail_on)
 
 
 def _live(output: Output, folder: str, flags: ModelFlags) -> "Scores":
@@ -52,7 +50,8 @@ def _live(output: Output, folder: str, flags: ModelFlags) -> "Scores":
 
     settings = load_settings(output, flags.run)
     configuration = configure(settings, seed=flags.seed)
-    with flags.model(output, settings) as model:
+    with output.working():
+        model = flags.model(settings).open()
         return score(folder, lambda given: observe(given, model, configuration).observation.decision)
 
 

@@ -1,12 +1,12 @@
-"""`reason facts`, `reason schema` and `reason help`: ways to learn what can be checked, and how."""
+"""`reason facts`."""
 
 from typing import Any
 
 import click
 
-from reason.cli.options.common import OwnersSide, evidence_options, output_options
+from reason.cli.options.common import output_options
+from reason.cli.options.owner import OwnerFlags, evidence_options
 from reason.cli.output import Output
-from reason_contracts.errors import suggest
 
 
 @click.command("facts")
@@ -22,42 +22,11 @@ def facts_command(output: Output, /, expression: str | None, **owner: Any) -> No
     """
     from reason.evidence.outline import compute, outline
 
-    evidence = OwnersSide(**owner).load()
+    with output.working():
+        evidence = OwnerFlags(**owner).side().loaded()
     if expression is None:
         offers = outline(evidence)
         output.result(offers, lambda terminal: terminal.outline(offers))
     else:
         value = compute(expression, evidence)
         output.result(value, lambda terminal: terminal.computed(value))
-
-
-@click.command("schema")
-@click.argument("kind")
-@output_options("json", "human")
-def schema_command(output: Output, /, kind: str) -> None:
-    """Print the JSON Schema of a document or a result.
-
-    KIND is input, candidate, receipts, artifact, config, capture, envelope, failure, resolver-request,
-    resolver-response, semantic-check, or the name of a command, for its result.
-    """
-    from reason_contracts.schemas import KINDS, published
-
-    if kind not in KINDS:
-        raise click.UsageError(f'there is no schema "{kind}"; {suggest(kind, KINDS)}')
-    output.envelope(published(kind))
-
-
-@click.command("help")
-@click.argument("topic", required=False)
-@click.pass_context
-def help_command(context: click.Context, topic: str | None) -> None:
-    """Explain a command, or the language: `reason help checks`."""
-    root = context.find_root()
-    if topic == "checks":
-        from importlib.resources import files
-
-        click.echo((files("reason") / "guide.txt").read_text("utf-8"), nl=False)
-    elif topic and isinstance(root.command, click.Group) and (command := root.command.get_command(root, topic)):
-        click.echo(command.get_help(click.Context(command, root, topic)))
-    else:
-        click.echo(root.get_help())

@@ -2,23 +2,27 @@
 
 import signal
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import OwnersSide, evidence_options, output_options, stacked
+from reason.cli.options.common import output_options, stacked
 from reason.cli.options.model import ModelFlags, model_options
+from reason.cli.options.owner import OwnerFlags, evidence_options
 from reason.cli.options.research import ResearchFlags, research_options
-from reason.cli.options.resolver import load_settings
+from reason.cli.options.settings import load_settings
 from reason.cli.output import Output
-from reason.cli.session import naming, path_of, store_option
-from reason_contracts.errors import ConfigurationError, SessionError
+from reason.cli.session import naming, new_session, path_of, store_option
+from reason_contracts.errors import ConfigurationError
 
 if TYPE_CHECKING:
+    from reason.inquire.cycles import Inquirer
+    from reason.models.options import ModelOptions
     from reason.settings.layers import Settings
-    from reason_sessions.session import Session
+    from reason_sessions.events import Runtime
 
 _budget_options = stacked(
     click.option("--cycles", type=click.IntRange(1, 100), default=6, show_default=True, metavar="N"),
@@ -59,14 +63,7 @@ def inquire_command(
     \b
       reason inquire "Why did checkout fail on Tuesday?" --attach requests.csv --attach deploys.log
     """
-    from reason.ask.answer import with_task
-    from reason.evidence.case import prepare
-    from reason.inquire import dossiers
-    from reason.inquire.cycles import needs_shallow
-    from reason.turns import lifecycle
-    from reason.turns.pinned_model import PINNED
-    from reason.turns.turn import Turn
-    from reason_sessions import folder
+    from reason.inquire.run import InquireRequest, needs_shallow, start_inquiry
 
     flags, research = ModelFlags.taken_from(options), ResearchFlags.taken_from(options)
     settings = load_settings(output, flags.run)
@@ -76,16 +73,17 @@ def inquire_command(
     if not shallow and needs_shallow(run):
         raise ConfigurationError(f"{run.model} qualified as too weak for a critic; use `reason inquire --shallow`")
     options["files"] += attach
-    evidence = with_task(OwnersSide(**options).load(), question)
-    evidence = dossiers.with_dossier(evidence, dossier) if dossier else evidence
-    evidence = research.gather(output, evidence, settings)
-    thread_id = folder.checked_id(thread_id or folder.new_id())
-    path = store or folder.place_of(thread_id)
-    runtime = {name: getattr(run, name) for name in PINNED} | {"shallow": shallow, "seed": flags.seed}
-    first = partial(Turn, operation="start", given=prepare((), evidence, (), (), [path]))
-    with lifecycle.started(path, thread_id, question, runtime, first, dossiers.digest_of(evidence)) as (session, turn):
-        turn.finish()
-        _run_cycles(output, session, settings, flags, cycles, token_budget)
+    request = InquireRequest(
+        *new_session(thread_id, store),
+        OwnerFlags(**options).side([output.config], [flags.record]),
+        _model_within(token_budget, flags, settings),
+        question,
+        proposal=flags.proposal(),
+        research=research.research(),
+        dossier=dossier,
+        shallow=shallow,
+    )
+    _run_cycles(output, start_inquiry(request), cycles)
 
 
 @click.command("continue")
@@ -95,40 +93,35 @@ def continue_command(
     output: Output, /, thread_id: str | None, store: Path | None, cycles: int, token_budget: int, **options: Any
 ) -> None:
     """Go on with an inquiry, on a new budget. No call that had come back is made again."""
+    from reason.inquire.run import continue_inquiry
     from reason.turns.pinned_model import settings_for
-    from reason_sessions.session import opened
 
     flags = ModelFlags.taken_from(options)
-    with opened(path_of(thread_id, store), writing=True) as session:
-        if "dossier" not in session.about:
-            raise SessionError("state", "this session is no inquiry; go on with `reason session add`")
-        session.allow("turn_opened")
-        settings = settings_for(session.about["runtime"], flags.run, partial(load_settings, output))
-        _run_cycles(output, session, settings, flags, cycles, token_budget)
+
+    def model_for(runtime: "Runtime") -> "ModelOptions":
+        return _model_within(token_budget, flags, settings_for(runtime, flags.run, partial(load_settings, output)))
+
+    _run_cycles(output, continue_inquiry(path_of(thread_id, store), model_for), cycles)
 
 
-def _run_cycles(
-    output: Output, session: "Session", settings: "Settings", flags: ModelFlags, cycles: int, tokens: int
-) -> None:
-    from threading import Event
-
-    from reason.inquire.cycles import Inquirer
-    from reason.reports.inquiry import inquiry_lines
-    from reason.turns.conjectures import describe_inquiry
-
+def _model_within(tokens: int, flags: ModelFlags, settings: "Settings") -> "ModelOptions":
     run = settings.config.run
     run.max_total_tokens = min(tokens, run.max_total_tokens or tokens)
-    with flags.model(output, settings) as model:
-        inquirer = Inquirer(session, model, cancelled := Event())
+    return flags.model(settings)
+
+
+def _run_cycles(output: Output, inquiry: "AbstractContextManager[Inquirer]", cycles: int) -> None:
+    from reason.reports.inquiry import inquiry_lines
+
+    with output.working(), inquiry as inquirer:
 
         def stop_soon(*_: object) -> None:
-            cancelled.set()
+            inquirer.cancelled.set()
             signal.signal(signal.SIGINT, signal.default_int_handler)
             output.note("stopping at the end of this cycle; press Ctrl-C again to stop now")
 
         signal.signal(signal.SIGINT, stop_soon)
-        stop_reason = inquirer.run(cycles)
-    result = describe_inquiry(session, stop_reason, model.meter.spent)
+        result = inquirer.result(inquirer.run(cycles))
     output.result(result, lambda terminal: inquiry_lines(terminal, result))
 
 
@@ -139,8 +132,8 @@ def cancel_command(output: Output, /, **named: Any) -> None:
     """Have a running inquiry stop at the end of its cycle."""
     from reason.inquire.cycles import request_stop
     from reason_contracts.results.sessions import Listing
-    from reason_sessions import folder
+    from reason_sessions.folder import summary_of
 
     request_stop(path := path_of(**named))
-    result = Listing("cancel", (folder.summary_of(path),))
+    result = Listing("cancel", (summary_of(path),))
     output.result(result, lambda terminal: terminal.plain(["if it is running, it stops at the end of its cycle"]))

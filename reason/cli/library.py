@@ -34,12 +34,11 @@ def library_command() -> None:
 @_shared
 def add(output: Output, /, paths: Sequence[str], library_path: Path | None, **options: Any) -> Exit:
     """Add files, globs and folders. Run it again to catch up with changes."""
-    from reason.cli.progress import progress
     from reason.library import manage
     from reason.reports.library import change_lines
 
-    with progress(enabled=output.decorates) as report:
-        change = manage.add(paths, library_path, progress=report, **options)
+    with output.working():
+        change = manage.add(paths, library_path, **options)
     output.result(change, lambda terminal: terminal.plain(change_lines(change)))
     is_empty = not (change.added or change.updated or change.unchanged or change.removed)
     if is_empty and not change.refused:

@@ -5,7 +5,7 @@ import threading
 import click
 
 from reason.cli.options.common import output_options
-from reason.cli.options.resolver import load_settings
+from reason.cli.options.settings import load_settings
 from reason.cli.output import Output
 
 

@@ -1,22 +1,17 @@
-"""`reason models` and `reason model`."""
+"""`reason models`."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import output_options, stacked
+from reason.cli.options.common import output_options
 from reason.cli.options.model import ModelFlags, model_options
-from reason.cli.options.resolver import load_settings
+from reason.cli.options.settings import load_settings
 from reason.cli.output import Output
 
 if TYPE_CHECKING:
-    from reason_contracts.results.accounts import Catalog, ModelChoice, SetUp
-
-choice_options = stacked(
-    click.option("--base-url", metavar="URL", help="The address, for openai-compatible and azure."),
-    click.option("--unlisted", is_flag=True, help="Take a model that the catalogue lacks."),
-)
+    from reason_contracts.results.accounts import Catalog
 
 
 @click.command("qualify")
@@ -24,13 +19,12 @@ choice_options = stacked(
 @output_options("human", "json")
 def qualify_command(output: Output, /, **options: Any) -> None:
     """Ask a model six questions with known answers, and store its tier."""
-    from reason.admin.qualify import cost, qualify
+    from reason.admin.qualify import qualify
 
     flags = ModelFlags.taken_from(options)
     settings = load_settings(output, flags.run)
-    with flags.model(output, settings) as model:
-        output.note(cost(settings.config.run))
-        done = qualify(model, settings, flags.seed)
+    with output.working():
+        done = qualify(flags.model(settings), flags.seed)
     found = done.qualification
     lines = [f"{mark:9}{question}" for question, mark in done.marks.items()]
     lines.append(f"{found.model}: {found.tier}, {found.right} of {found.questions} right")
@@ -71,37 +65,3 @@ def models_command(output: Output, /, provider: str | None, configured: bool) ->
     elif open_ended := [each.name for each in asked if not each.recommended_model]:
         lines.append(f"Name any model of: {', '.join(open_ended)}")
     output.result(found, lambda terminal: terminal.plain(lines))
-
-
-def saved(done: "ModelChoice | SetUp") -> Iterator[str]:
-    yield f"default model: {done.provider} {done.model}, in {done.config_path}"
-    if done.dropped:
-        yield f"dropped with the provider before: {', '.join(done.dropped)}"
-
-
-@click.group("model")
-def model_command() -> None:
-    """Choose the default model."""
-
-
-@model_command.command("set")
-@click.argument("provider")
-@click.argument("model")
-@choice_options
-@output_options("human", "json")
-def set_command(output: Output, /, provider: str, model: str, base_url: str | None, unlisted: bool) -> None:
-    """Write it to the user's configuration."""
-    from reason.admin.auth import key_trouble
-    from reason.admin.default_model import choose, draft
-
-    refuse_other_config(output)
-    done = choose(chosen := draft(provider, model, base_url, unlisted=unlisted))
-    trouble = key_trouble(chosen.provider, done.credential_status)
-    output.result(
-        done, lambda terminal: terminal.plain([*saved(done), *(["; run: ".join(trouble)] if trouble else [])])
-    )
-
-
-def refuse_other_config(output: Output) -> None:
-    if output.config is not None or output.no_config:
-        raise click.UsageError("this writes the user's configuration, so it takes neither --config nor --no-config")

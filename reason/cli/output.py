@@ -32,12 +32,12 @@ class Output:
         return not (self.plain or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb")
 
     @contextmanager
-    def reading(self) -> Iterator[None]:
-        """Show the progress of the evidence files that are read meanwhile."""
+    def working(self) -> Iterator[None]:
+        """Show the progress and the notes of what is done meanwhile."""
         from reason.cli.progress import progress
-        from reason.evidence.files import watching
+        from reason.evidence.progress import Observer, observed_by
 
-        with progress(enabled=self.decorates) as report, watching(report):
+        with progress(self.note, enabled=self.decorates) as bar, observed_by(Observer(*bar)):
             yield
 
     def result(self, result: Any, report: Callable[["Terminal"], Iterable[str]]) -> None:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
+from typing import NamedTuple
 
 DELAY_SECONDS = 0.5
 _FRAME_SECONDS = 0.1
@@ -13,11 +14,18 @@ _WIDTH = 20
 _CLEAR = "\r\x1b[K"
 
 
+class Bar(NamedTuple):
+    """`report` takes a label, done and total. With a total under 2, the bar only shows that work goes on."""
+
+    report: Callable[[str, int, int], None]
+    note: Callable[[str], None]
+
+
 @contextmanager
-def progress(*, enabled: bool) -> Iterator[Callable[[str, int, int], None]]:
-    """Gives `report(label, done, total)`. With a total under 2, the bar only shows that work goes on."""
+def progress(note: Callable[[str], None], *, enabled: bool) -> Iterator[Bar]:
+    """The bar's own `note` clears the line before it calls the one given."""
     if not (enabled and sys.stderr and sys.stderr.isatty()):
-        yield lambda label, done, total: None
+        yield Bar(lambda label, done, total: None, note)
         return
     import threading
 
@@ -26,6 +34,11 @@ def progress(*, enabled: bool) -> Iterator[Callable[[str, int, int], None]]:
     def report(label: str, done: int, total: int) -> None:
         nonlocal state
         state = (label, done, total)
+
+    def note_above(text: str) -> None:
+        if time.monotonic() - began > DELAY_SECONDS:
+            print(_CLEAR, end="", file=sys.stderr)
+        note(text)
 
     def draw() -> None:
         if finished.wait(DELAY_SECONDS):
@@ -42,7 +55,7 @@ def progress(*, enabled: bool) -> Iterator[Callable[[str, int, int], None]]:
     painter = threading.Thread(target=draw, daemon=True)
     painter.start()
     try:
-        yield report
+        yield Bar(report, note_above)
     finally:
         finished.set()
         painter.join()

@@ -7,8 +7,7 @@ import click
 
 from reason.cli.options.common import output_options
 from reason.cli.options.model import ModelFlags, model_options
-from reason.cli.options.resolver import load_settings
-from reason.cli.options.saving import refuse_overwriting
+from reason.cli.options.settings import load_settings
 from reason.cli.output import Output
 from reason_contracts.errors import Exit
 
@@ -31,16 +30,17 @@ def semantic_check_command(output: Output, /, path: str, profile: str, **options
 
     It can add a finding or abstain. It changes no claim and no verdict.
     """
-
     from reason.ask import semantic_check
+    from reason.evidence.case import refuse_overwriting
     from reason.evidence.disk import read_document, shown
 
     flags = ModelFlags.taken_from(options)
     settings = load_settings(output, flags.run)
-    refuse_overwriting(flags.record, None, [path])
+    refuse_overwriting([flags.record] if flags.record else [], [path])
     given = semantic_check.read_input(read_document(path), shown(path))
     configuration = semantic_check.configure(settings, profile, flags.seed)
-    result = semantic_check.semantic_check(given, configuration, lambda: flags.model(output, settings))
+    with output.working():
+        result = semantic_check.semantic_check(given, configuration, flags.model(settings))
     if output.format == "json":
         output.envelope(result)
     elif observed := result.observation:

@@ -2,20 +2,20 @@
 
 import gc
 import sys
-import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import OwnersSide, output_options, owner_options
+from reason.cli.options.common import output_options
 from reason.cli.options.model import ModelFlags, model_options
+from reason.cli.options.owner import OwnerFlags, owner_options
 from reason.cli.options.research import ResearchFlags, research_options, sources_option
-from reason.cli.options.resolver import load_settings
+from reason.cli.options.settings import load_settings
 from reason.cli.output import Output
 
 if TYPE_CHECKING:
-    from reason.server.tools import Service
+    from reason.server.tools import Dispatcher
 
 DEFAULT_PORT = 8470
 _NOT_REPEATED = ("--print-registration", "--mcp")
@@ -58,7 +58,7 @@ def serve_command(
     if print_registration and not over_stdio:
         raise click.UsageError("--print-registration is for stdio; leave out --host, --port and --open")
     try:
-        service = _service(output, options)
+        dispatcher = _dispatcher(output, **options)
     finally:
         # Stdout is the protocol's, even for a failure.
         output.format = "human" if over_stdio else output.format
@@ -72,35 +72,30 @@ def serve_command(
 
         from reason.server.mcp import serve_stdio
 
-        anyio.run(serve_stdio, service)
+        anyio.run(serve_stdio, dispatcher)
     else:
-        _listen(output, service, host or "127.0.0.1", DEFAULT_PORT if port is None else port, opens=opens)
+        _listen(output, dispatcher, host or "127.0.0.1", DEFAULT_PORT if port is None else port, opens=opens)
 
 
-def _service(output: Output, options: dict[str, Any]) -> "Service":
-    from reason.server.service import Desk, Offering
-    from reason.server.sessions import Sessions
-    from reason.server.tools import Service
+def _dispatcher(output: Output, max_runs: int, all_sessions: bool, **options: Any) -> "Dispatcher":
+    from reason.server.service import ServerOptions, Service
+    from reason.server.tools import Dispatcher
 
-    max_runs, shares_all = options.pop("max_runs"), options.pop("all_sessions")
-    research, flags, side = ResearchFlags.taken_from(options), ModelFlags.taken_from(options), OwnersSide(**options)
-    if side.takes_stdin() or flags.record:
+    research, flags, owner = ResearchFlags.taken_from(options), ModelFlags.taken_from(options), OwnerFlags(**options)
+    if owner.takes_stdin() or flags.record:
         raise click.UsageError("a server takes no standard input and no --record")
-    settings, read_ns = load_settings(output, flags.run), time.time_ns()
-    evidence = side.load()
-    offering = Offering(
-        evidence=evidence,
-        read_ns=read_ns,
-        checks=side.checks,
-        receipts=side.receipts,
-        root=Path(side.root) if side.root else None,
-        settings=settings,
-        manner=flags.manner(evidence.private_files)._replace(sources=research.sources),
+    served = ServerOptions(
+        settings=load_settings(output, flags.run),
+        owner=owner.side(),
         research=research.research(),
+        root=Path(owner.root) if owner.root else None,
+        seed=flags.seed,
         max_runs=max_runs,
         discover=not output.no_config,
+        shares_sessions=all_sessions,
     )
-    return Service(desk := Desk(offering), Sessions(desk, shares_all=shares_all))
+    with output.working():
+        return Dispatcher(Service(served))
 
 
 def _registration() -> bytes:
@@ -108,18 +103,19 @@ def _registration() -> bytes:
     from reason_contracts.codec import to_json
 
     given = [argument for argument in sys.argv[sys.argv.index("serve") + 1 :] if argument not in _NOT_REPEATED]
-    before = sys.argv[1 : sys.argv.index("serve")]
-    arguments = ["-P", "-m", "reason", "-C", str(Path.cwd()), *["--no-config"] * ("--no-config" in before)]
+    arguments = ["-P", "-m", "reason", "-C", str(Path.cwd())]
+    if "--no-config" in sys.argv[1 : sys.argv.index("serve")]:
+        arguments.append("--no-config")
     return to_json(
         {"mcpServers": {"reason": {"command": sys.executable, "args": [*arguments, "serve", "--mcp", *given]}}}
     )
 
 
-def _listen(output: Output, service: "Service", host: str, port: int, *, opens: bool) -> None:
+def _listen(output: Output, dispatcher: "Dispatcher", host: str, port: int, *, opens: bool) -> None:
     import threading
     import webbrowser
 
-    from reason.server.listening import TOKEN_VARIABLE, listen
+    from reason.server.listen import TOKEN_VARIABLE, listen
     from reason_contracts.addresses import is_local
     from reason_contracts.results.server import Listening
 
@@ -136,4 +132,4 @@ def _listen(output: Output, service: "Service", host: str, port: int, *, opens: 
         elif sys.stderr.isatty():
             output.note(f"this link opens the page once: {link}")
 
-    listen(service, host, port, announce)
+    listen(dispatcher, host, port, announce)

@@ -1,5 +1,6 @@
 """`reason session`: the commands that read a session, and how they name one and show it."""
 
+import os
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -7,13 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import confirm, fail_on_option, gate, output_options, stacked, yes_option
+from reason.cli.options.common import confirm, fail_on_option, output_options, stacked, yes_option
 from reason.cli.output import Output
 from reason_contracts.errors import Exit
 
 if TYPE_CHECKING:
-    from reason_contracts.results.sessions import Difference
-    from reason_sessions.session import Session
+    from reason.kernel.verdict import FailOn
+    from reason.turns.view import SessionView
+    from reason_contracts.results.sessions import Summary
+    from reason_sessions.folder import SessionFolder
 
 store_option = click.option("--store", type=Path, metavar="PATH", help="A session's file, in place of an id.")
 naming = stacked(click.argument("thread_id", metavar="[ID]", required=False), store_option)
@@ -48,52 +51,45 @@ def session_command() -> None:
     """
 
 
-def path_of(thread_id: str | None, store: Path | None) -> Path:
-    from reason_sessions.folder import find
+def session_folder() -> "SessionFolder":
+    from reason.settings.places import data_folder
+    from reason_sessions.folder import SessionFolder
 
+    return SessionFolder(data_folder())
+
+
+def path_of(thread_id: str | None, store: Path | None) -> Path:
     if store is not None and thread_id is None:
         return store
     if store is None and thread_id is not None:
-        return find(thread_id)
+        return session_folder().find(thread_id)
     raise click.UsageError("name one session, by its ID or with --store PATH")
 
 
-def show(
-    output: Output,
-    session: "Session",
-    fail_on: str | None,
-    turn: "tuple[Sequence[str], Sequence[Difference]] | None" = None,
-    *,
-    verified: bool = False,
-) -> Exit:
+def new_session(thread_id: str | None, store: Path | None) -> tuple[Path, str]:
+    """The file and the id of a session that is about to be made."""
+    from reason_sessions.folder import checked_id, new_id
+
+    thread_id = checked_id(thread_id or new_id())
+    return store or session_folder().file_for(thread_id), thread_id
+
+
+def show(output: Output, view: "SessionView", fail_on: "FailOn | None") -> Exit:
+    from reason.kernel.verdict import exit_code
     from reason.reports.sessions import session_lines
-    from reason.turns.lifecycle import claims_of, describe
 
-    claims, operation = claims_of(session), output.command.removeprefix("session ")
-    result = describe(session, operation, claims, *(turn or ((), ())), verified=verified)
-    if fail_on and result.verdict == "accept" and not turn:
-        from reason.turns.turn import gone_stale
-
-        if stale := [
-            name for name, files in gone_stale(session).items() if files != session.world.named["files"][name]
-        ]:
-            output.note(
-                f"note: the capture {stale[0]} has gone stale since the last turn; capture it again, and add it"
-            )
-            result.verdict, result.required_open = "unknown", result.required_open + 1
-    if "dossier" in session.about:
+    result, inquiry = view.result, view.inquiry
+    if inquiry and output.format != "json":
         from reason.reports.inquiry import inquiry_lines
-        from reason.turns.conjectures import describe_inquiry
-        from reason_contracts.codec import unstructure
 
-        result.inquiry = unstructure(inquiry := describe_inquiry(session))
-        if output.format != "json":
-            output.lines(lambda terminal: inquiry_lines(terminal, inquiry))
-            if not (claims or verified or result.pending_revalidation):
-                return gate(fail_on, result.verdict, result.required_open)
-    by_model = {claim_id for claim_id, claim in session.world.claims.items() if claim["by"] == "model"}
-    output.result(result, lambda terminal: session_lines(terminal, result, claims, by_model, is_turn=bool(turn)))
-    return gate(fail_on, result.verdict, result.required_open)
+        output.lines(lambda terminal: inquiry_lines(terminal, inquiry))
+    if output.format == "json" or not inquiry or view.claims or result.verification or result.pending_revalidation:
+        output.result(
+            result, lambda terminal: session_lines(terminal, result, view.claims, view.by_model, is_turn=view.is_turn)
+        )
+    if result.verification and not result.verification.valid:
+        return Exit.FAILED
+    return exit_code(view.ruling, fail_on)
 
 
 @session_command.command("inspect")
@@ -101,37 +97,32 @@ def show(
 @click.option("--verify", is_flag=True, help="Also derive every verdict again, from the frozen evidence.")
 @reporting
 def inspect_command(
-    output: Output, /, thread_id: str | None, store: Path | None, verify: bool, fail_on: str | None
+    output: Output, /, thread_id: str | None, store: Path | None, verify: bool, fail_on: "FailOn | None"
 ) -> Exit:
     """Show where a session stands. Nothing is called or written."""
-    from reason_sessions.session import opened
+    from reason.turns.run import inspect_session
 
-    with opened(path_of(thread_id, store), verifying=verify) as session:
-        return show(output, session, fail_on, verified=verify)
+    return show(output, inspect_session(path_of(thread_id, store), verify=verify), fail_on)
 
 
 @session_command.command("resume")
 @naming
 @reporting
-def resume_command(output: Output, /, thread_id: str | None, store: Path | None, fail_on: str | None) -> Exit:
+def resume_command(output: Output, /, thread_id: str | None, store: Path | None, fail_on: "FailOn | None") -> Exit:
     """Take a session up again, finishing any turn that was cut short. No model or resolver is called."""
-    from reason.turns.turn import resume
-    from reason_sessions.session import opened
+    from reason.turns.run import resume_session
 
-    with opened(path_of(thread_id, store), writing=True) as session:
-        return show(output, session, fail_on, resume(session))
+    return show(output, resume_session(path_of(thread_id, store)), fail_on)
 
 
 @session_command.command("close")
 @naming
 @reporting
-def close_command(output: Output, /, thread_id: str | None, store: Path | None, fail_on: str | None) -> Exit:
+def close_command(output: Output, /, thread_id: str | None, store: Path | None, fail_on: "FailOn | None") -> Exit:
     """End a session. It can then go on only as a fork."""
-    from reason_sessions.session import opened
+    from reason.turns.run import close_session
 
-    with opened(path_of(thread_id, store), writing=True) as session:
-        session.append("closed", {})
-        return show(output, session, fail_on)
+    return show(output, close_session(path_of(thread_id, store)), fail_on)
 
 
 @session_command.command("fork")
@@ -141,17 +132,21 @@ def close_command(output: Output, /, thread_id: str | None, store: Path | None, 
 @click.option("--checkpoint", metavar="ID", help="The turn to fork from, as session-checkpoint-N.  [default: the last]")
 @reporting
 def fork_command(
-    output: Output, /, out: Path | None, new_id: str | None, checkpoint: str | None, fail_on: str | None, **named: Any
+    output: Output,
+    /,
+    out: Path | None,
+    new_id: str | None,
+    checkpoint: str | None,
+    fail_on: "FailOn | None",
+    **named: Any,
 ) -> Exit:
     """Branch off a new session. The old one is left as it is."""
-    from reason.turns import lifecycle
-    from reason_sessions import folder
-    from reason_sessions.session import opened
+    from reason.turns.run import inspect_session
+    from reason_sessions.copies import fork
 
-    new_id = folder.checked_id(new_id or folder.new_id())
-    lifecycle.copy(path_of(**named), out := out or folder.place_of(new_id), new_id=new_id, checkpoint=checkpoint)
-    with opened(out) as session:
-        return show(output, session, fail_on)
+    target, new_id = new_session(new_id, out)
+    fork(path_of(**named), target, new_id, checkpoint)
+    return show(output, inspect_session(target, "fork"), fail_on)
 
 
 @session_command.command("export")
@@ -160,12 +155,17 @@ def fork_command(
 @output_options("human", "json")
 def export_command(output: Output, /, out: Path, **named: Any) -> Exit:
     """Copy a session to a file that needs nothing else."""
-    from reason.turns import lifecycle
-    from reason_sessions.session import opened
+    from reason.turns.run import inspect_session
+    from reason_sessions.copies import export
 
-    lifecycle.copy(path_of(**named), out)
-    with opened(out) as session:
-        return show(output, session, None)
+    export(path_of(**named), out)
+    return show(output, inspect_session(out, "export"), None)
+
+
+def _verdict_now(path: Path) -> str:
+    from reason.turns.run import inspect_session
+
+    return inspect_session(path).result.verdict
 
 
 @session_command.command("list")
@@ -174,9 +174,8 @@ def list_command(output: Output, /) -> None:
     """List the sessions in your data folder, newest first."""
     from reason.reports.sessions import listing_lines
     from reason_contracts.results.sessions import Listing
-    from reason_sessions import folder
 
-    listing = Listing("list", tuple(folder.listed()))
+    listing = Listing("list", tuple(session_folder().summaries(_verdict_now)))
     output.result(listing, lambda terminal: terminal.plain(listing_lines(listing)))
 
 
@@ -187,14 +186,13 @@ _removing: Callable[[Any], Any] = stacked(
 )
 
 
-def _remove(output: Output, sessions: Sequence[Any], dry_run: bool, yes: bool) -> None:
+def _remove(output: Output, sessions: "Sequence[Summary]", dry_run: bool, yes: bool) -> None:
     from reason.reports.sessions import listing_lines
     from reason_contracts.results.sessions import Listing
-    from reason_sessions import folder
 
     if sessions and not dry_run:
         confirm(f"Delete {len(sessions):,} session(s) for good?", yes=yes)
-        folder.remove(sessions)
+        session_folder().remove(sessions)
     listing = Listing(output.command.removeprefix("session "), tuple(sessions), dry_run)
     output.result(listing, lambda terminal: terminal.plain(listing_lines(listing)))
 
@@ -204,9 +202,9 @@ def _remove(output: Output, sessions: Sequence[Any], dry_run: bool, yes: bool) -
 @_removing
 def delete_command(output: Output, /, thread_id: str, dry_run: bool, yes: bool) -> None:
     """Delete one session."""
-    from reason_sessions import folder
+    from reason_sessions.folder import summary_of
 
-    _remove(output, [folder.summary_of(folder.find(thread_id))], dry_run, yes)
+    _remove(output, [summary_of(session_folder().find(thread_id))], dry_run, yes)
 
 
 @session_command.command("purge")
@@ -215,11 +213,9 @@ def delete_command(output: Output, /, thread_id: str, dry_run: bool, yes: bool) 
 @_removing
 def purge_command(output: Output, /, everything: bool, older_than_days: int | None, dry_run: bool, yes: bool) -> None:
     """Delete many sessions."""
-    from reason_sessions import folder
-
     if everything == (older_than_days is not None):
         raise click.UsageError("give --all or --older-than-days N")
-    _remove(output, folder.older_than(older_than_days or 0), dry_run, yes)
+    _remove(output, session_folder().older_than(older_than_days or 0), dry_run, yes)
 
 
 @session_command.command("trace")
@@ -238,9 +234,7 @@ def trace_command(output: Output, /, **named: Any) -> None:
 
 
 def _paths(thread_id: str | None, store: Path | None) -> list[Path]:
-    from reason_sessions.folder import shelved
-
-    return [path_of(thread_id, store)] if thread_id or store else shelved()
+    return [path_of(thread_id, store)] if thread_id or store else session_folder().files()
 
 
 @session_command.command("metrics")
@@ -265,6 +259,7 @@ def note_command(
     output: Output, /, words: tuple[str, ...], store: Path | None, rating: int | None, search: str | None
 ) -> None:
     """Add a note or a rating, which is never evidence; or find notes."""
+    from reason.evidence.redaction import Redactor
     from reason_contracts.results.sessions import Notes
     from reason_sessions import history
 
@@ -272,8 +267,8 @@ def note_command(
     if text or rating:
         if search is not None:
             raise click.UsageError("add a note or search for one, not both")
-        found = Notes((history.add_note(path_of(thread_id, store), text, rating),))
+        found = Notes((history.add_note(path_of(thread_id, store), Redactor(os.environ).text(text), rating),))
     else:
         found = Notes(tuple(history.notes(_paths(thread_id, store), search or "")))
-    lines = (f"{n.thread_id}  {'★' * (n.rating or 0)}{' ' * bool(n.rating)}{n.text}" for n in found.notes)
+    lines = (f"{n.thread_id}  " + f"{'★' * (n.rating or 0)} {n.text}".strip() for n in found.notes)
     output.result(found, lambda terminal: terminal.plain(lines if found.notes else ["no note was found"]))

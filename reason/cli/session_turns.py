@@ -1,5 +1,7 @@
 """`reason session start`, `add` and `correct`."""
 
+import os
+import select
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -7,17 +9,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import OwnersSide, fail_on_option, output_options, owner_options, pair_option, stacked
-from reason.cli.options.model import ModelFlags, is_piped, proposing_options
-from reason.cli.options.resolver import ResolverFlags, load_settings, resolver_options
+from reason.cli.options.common import fail_on_option, output_options, pair_option, stacked
+from reason.cli.options.model import ModelFlags, is_piped, proposing_options, safety_profile_option
+from reason.cli.options.owner import OwnerFlags, owner_options
+from reason.cli.options.resolver import ResolverFlags, resolver_options
+from reason.cli.options.settings import load_settings
 from reason.cli.output import Output
-from reason.cli.session import naming, path_of, reporting, show, store_option
+from reason.cli.session import naming, new_session, path_of, reporting, show, store_option
 from reason_contracts.errors import ConfigurationError, Exit, InputError
 
 if TYPE_CHECKING:
-    from reason.evidence.case import Case
-    from reason.turns.turn import Help, Turn
-    from reason_sessions.session import Session
+    from reason.kernel.verdict import FailOn
+    from reason.models.options import ModelOptions
+    from reason_sessions.events import Runtime
 
 _turn_options = stacked(
     owner_options,
@@ -26,31 +30,11 @@ _turn_options = stacked(
 )
 
 
-class _Given:
-    """What one command line brings to a turn."""
-
-    def __init__(self, candidate: str | None, options: dict[str, Any]) -> None:
-        self.candidate, self.flags = candidate, ModelFlags.taken_from(options)
-        self.side = OwnersSide(**options)
-        self.takes_stdin = self.side.takes_stdin(candidate, *self.flags.context)
-        if candidate is not None and "provider" in self.flags.run:
-            raise ConfigurationError("give --candidate or --provider, not both")
-
-    def trial(self, store: Path, session: "Session | None" = None) -> "Case":
-        from reason.evidence.case import prepare
-        from reason.turns.earlier_options import load_into
-
-        declared = self.side.declare(self.candidate, *self.flags.context)
-        with click.get_current_context().obj.reading():
-            evidence = load_into(session, declared) if session else declared.load()
-        claims = () if self.candidate is None else self.candidate
-        return prepare(self.side.checks, evidence, claims, self.side.receipts or (), [store])
-
-    def turn(self, operation: str, trial: "Case", session: "Session", **parts: Any) -> "Turn":
-        from reason.turns.turn import Turn
-
-        session.own_files = list(filter(None, (self.candidate, self.flags.record)))
-        return Turn(session, operation, trial, **parts)
+def _model_flags(candidate: str | None, options: dict[str, Any]) -> ModelFlags:
+    flags = ModelFlags.taken_from(options)
+    if candidate is not None and "provider" in flags.run:
+        raise ConfigurationError("give --candidate or --provider, not both")
+    return flags
 
 
 @click.command("start")
@@ -59,7 +43,7 @@ class _Given:
 @store_option
 @_turn_options
 @resolver_options
-@click.option("--safety-profile", default="current", hidden=True)
+@safety_profile_option
 @fail_on_option()
 @output_options("human", "json")
 def start_command(
@@ -70,7 +54,7 @@ def start_command(
     store: Path | None,
     candidate: str | None,
     safety_profile: str,
-    fail_on: str | None,
+    fail_on: "FailOn | None",
     **options: Any,
 ) -> Exit:
     """Begin a session, with the flags of `run`.
@@ -78,27 +62,28 @@ def start_command(
     Its claims come from --candidate, or else from the model that is configured. With neither, only your own
     checks run. Resolvers are asked in this turn only.
     """
-    from reason.ask.answer import SAFETY_PROFILES, Fetching, with_task
-    from reason.turns import lifecycle
-    from reason.turns.pinned_model import PINNED
-    from reason.turns.turn import Help
-    from reason_sessions import folder
+    from msgspec.structs import replace
 
-    if safety_profile not in SAFETY_PROFILES:
-        raise click.UsageError(f"--safety-profile: choose from {', '.join(SAFETY_PROFILES)}")
-    resolver, given = ResolverFlags.taken_from(options), _Given(candidate, options)
-    thread_id = folder.checked_id(thread_id or folder.new_id())
-    path, settings = store or folder.place_of(thread_id), load_settings(output, given.flags.run, resolver)
-    run, trial = settings.config.run, given.trial(path)
-    task = trial.evidence.brief.task if task is None else with_task(trial.evidence, task).brief.task
-    has_model = candidate is None and run.provider is not None
-    manner = given.flags.manner(trial.evidence.private_files, piped=not given.takes_stdin)
-    runtime = {name: getattr(run, name) if has_model else None for name in PINNED} | {"safety_profile": safety_profile}
-    connect = partial(given.flags.model, output, settings) if has_model else None
-    consult = Help(settings, manner, Fetching(resolver.resolver_facts, resolver.max_resolution_attempts), connect)
-    first_turn = partial(given.turn, "start", trial, context=dict(manner.context))
-    with lifecycle.started(path, thread_id, task, runtime, first_turn) as (session, turn):
-        return show(output, session, fail_on, turn.finish(consult))
+    from reason.turns.pinned_model import pinned_to
+    from reason.turns.run import StartRequest, start_session
+    from reason_sessions.events import Runtime
+
+    resolver, flags, owner = ResolverFlags.taken_from(options), _model_flags(candidate, options), OwnerFlags(**options)
+    settings, reads = load_settings(output, flags.run, resolver), [candidate, output.config, *flags.context]
+    has_model = candidate is None and settings.config.run.provider is not None
+    request = StartRequest(
+        *new_session(thread_id, store),
+        owner.side(reads, [flags.record]),
+        task,
+        () if candidate is None else candidate,
+        flags.proposal(piped=not owner.takes_stdin(*reads)),
+        replace(pinned_to(settings.config.run) if has_model else Runtime(), safety_profile=safety_profile),
+        flags.model(settings) if has_model else None,
+        resolver.options(settings),
+    )
+    with output.working():
+        view = start_session(request)
+    return show(output, view, fail_on)
 
 
 @click.command("add")
@@ -114,7 +99,7 @@ def add_command(output: Output, /, attach: Sequence[str], **options: Any) -> Exi
     read what changed are derived again.
     """
     options["files"] += attach
-    if not any(options[name] for name in (*OwnersSide._fields, "candidate", "context", "question") if name != "root"):
+    if not any(options[name] for name in (*OwnerFlags._fields, "candidate", "context", "question") if name != "root"):
         raise click.UsageError("give something to add, such as -e FILE, --fact KEY=VALUE or --candidate FILE")
     return _take_turn(output, **options)
 
@@ -139,62 +124,42 @@ def _take_turn(
     thread_id: str | None,
     store: Path | None,
     candidate: str | None,
-    fail_on: str | None,
+    fail_on: "FailOn | None",
     premises: Sequence[tuple[str, str]] = (),
     withdrawn: Sequence[str] = (),
     question: str | None = None,
     **options: Any,
 ) -> Exit:
-    from reason_sessions.session import opened
+    from reason.turns.run import TurnRequest, take_turn
 
-    path, given = path_of(thread_id, store), _Given(candidate, options)
-    if not given.takes_stdin and _has_piped_text():
+    path, flags, owner = path_of(thread_id, store), _model_flags(candidate, options), OwnerFlags(**options)
+    reads = [candidate, output.config, *flags.context]
+    if not owner.takes_stdin(*reads) and _has_piped_text():
         raise InputError("piped text would go unrecorded; give it as --file -")
-    with opened(path, writing=True) as session:
-        session.allow("turn_opened")
-        trial = given.trial(path, session)
-        context = dict(given.flags.manner(trial.evidence.private_files).context)
-        if question is not None:
-            from reason.ask.answer import with_task
 
-            with_task(trial.evidence, question)
-        consult = _help(output, given, session.about["runtime"])
-        turn = given.turn(
-            output.command.removeprefix("session "),
-            trial,
-            session,
-            premises=premises,
-            withdrawn=withdrawn,
-            context=context,
-            task=question,
-        )
-        turn.save()
-        return show(output, session, fail_on, turn.finish(consult))
+    def model_for(runtime: "Runtime") -> "ModelOptions | None":
+        """The model that the session was started with, or that the flags name."""
+        if candidate is not None or not (runtime.provider or "provider" in flags.run):
+            return None
+        from reason.turns.pinned_model import settings_for
+
+        return flags.model(settings_for(runtime, flags.run, partial(load_settings, output)))
+
+    request = TurnRequest(
+        path,
+        output.command.removeprefix("session "),
+        owner.side(reads, [flags.record]),
+        question,
+        () if candidate is None else candidate,
+        flags.proposal(),
+        premises,
+        withdrawn,
+        model_for,
+    )
+    with output.working():
+        view = take_turn(request)
+    return show(output, view, fail_on)
 
 
 def _has_piped_text() -> bool:
-    import os
-    import select
-
     return is_piped() and os.name == "posix" and bool(select.select([0], [], [], 0.02)[0] and os.read(0, 1))
-
-
-def _help(output: Output, given: _Given, runtime: dict[str, Any]) -> "Help | None":
-    """The model that the session was started with, or that the flags name. No resolver is asked again.
-
-    An inquiry is only amended here. Its model is asked by `continue`.
-    """
-    if (
-        given.candidate is not None
-        or "shallow" in runtime
-        or not (runtime.get("provider") or "provider" in given.flags.run)
-    ):
-        return None
-    from reason.ask.answer import Fetching
-    from reason.ask.propose import Manner
-    from reason.turns.pinned_model import settings_for
-    from reason.turns.turn import Help
-
-    settings = settings_for(runtime, given.flags.run, partial(load_settings, output))
-    manner = Manner({}, given.flags.repairs, given.flags.samples, given.flags.seed)
-    return Help(settings, manner, Fetching(), partial(given.flags.model, output, settings))

@@ -2,14 +2,14 @@
 
 import click
 
-from reason.cli.auth import Discreet, at_terminal, read_key
-from reason.cli.models import choice_options, refuse_other_config, saved
+from reason.cli.auth import KeyCommand, at_terminal, read_key
+from reason.cli.model import choice_options, refuse_other_config, saved_lines
 from reason.cli.options.common import output_options
 from reason.cli.output import Output
 from reason_contracts.errors import CredentialsError
 
 
-def _asked(provider: str | None, model: str | None, base_url: str | None) -> tuple[str, str, str | None]:
+def _prompt_for_model(provider: str | None, model: str | None, base_url: str | None) -> tuple[str, str, str | None]:
     from reason.admin.default_model import needs_address
     from reason.models.providers import PROVIDERS, provider_named
 
@@ -21,7 +21,7 @@ def _asked(provider: str | None, model: str | None, base_url: str | None) -> tup
     return named.name, model or click.prompt("Model", default=named.recommended_model, err=True), base_url
 
 
-@click.command("setup", cls=Discreet)
+@click.command("setup", cls=KeyCommand)
 @click.option("--provider", help="Who serves the model.")
 @click.option("--model", help="The model's name.  [default: the provider's suggested one]")
 @choice_options
@@ -57,7 +57,7 @@ def setup_command(
         raise click.UsageError("--replace-credential needs --credential-stdin or --from-env")
     if asks:
         unlisted = unlisted or model is None
-        provider, model, base_url = _asked(provider, model, base_url)
+        provider, model, base_url = _prompt_for_model(provider, model, base_url)
     if provider is None:
         raise click.UsageError("give --provider; `reason models` lists them")
     chosen, keys = draft(provider, model, base_url, unlisted=unlisted), Keys()
@@ -70,5 +70,9 @@ def setup_command(
     if live is None:
         live = asks and click.confirm("Try it with one short call, which may be billed?", err=True)
     done = set_up(chosen, keys, live=live)
-    lines = [*saved(done), f"key: {done.credential_source.replace('_', ' ')}", f"live check: {done.live_readiness}"]
+    lines = [
+        *saved_lines(done),
+        f"key: {done.credential_source.replace('_', ' ')}",
+        f"live check: {done.live_readiness}",
+    ]
     output.result(done, lambda terminal: terminal.plain([*lines, f"try: {done.first_command}"]))

@@ -1,17 +1,20 @@
 """`reason think`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import OwnersSide, fail_on_option, gate, output_options, owner_options, pair_option
+from reason.cli.options.common import fail_on_option, output_options, pair_option
 from reason.cli.options.model import ModelFlags, proposing_options
+from reason.cli.options.owner import OwnerFlags, owner_options
 from reason.cli.options.research import ResearchFlags, research_options, sources_option
-from reason.cli.options.resolver import load_settings
-from reason.cli.options.saving import refuse_overwriting
+from reason.cli.options.settings import load_settings
 from reason.cli.output import Output
 from reason_contracts.errors import Exit
+
+if TYPE_CHECKING:
+    from reason.kernel.verdict import FailOn
 
 
 @click.command("think")
@@ -40,7 +43,7 @@ def think_command(
     temperature: float,
     budget: Sequence[str],
     save_trace: bool,
-    fail_on: str | None,
+    fail_on: "FailOn | None",
     **options: Any,
 ) -> Exit:
     """Think a question through in set steps.
@@ -51,7 +54,7 @@ def think_command(
       reason think "Should we split the service?" --profile quick
       reason think "Is EU our best region?" -p proofguard -e orders.csv
     """
-    from reason.reports.thinking import listing, report
+    from reason.reports.thought import listing, report
     from reason.think import catalog
 
     if lists:
@@ -61,24 +64,23 @@ def think_command(
     if question is None:
         raise click.UsageError("give a question, or --list")
 
-    from reason.ask.answer import with_task
-    from reason.evidence.case import prepare
-    from reason.kernel.judge import required_open
-    from reason.think.profile import ProfileRun
-    from reason.think.run import carry_out, with_budget
+    from reason.kernel.verdict import Ruling, exit_code, required_open
+    from reason.think.budget import with_budget
+    from reason.think.run import ThinkRequest, run_think
 
-    research = ResearchFlags.taken_from(options)
-    flags, side = ModelFlags.taken_from(options), OwnersSide(**options)
+    research, flags, owner = ResearchFlags.taken_from(options), ModelFlags.taken_from(options), OwnerFlags(**options)
     settings = load_settings(output, with_budget(flags.run, budget))
-    plan = catalog.plan(protocol, profile, dict(inputs), discover=not output.no_config)
-    evidence, read = side.load(*flags.context), [side.input, side.receipts, output.config, *flags.context]
-    refuse_overwriting(flags.record, evidence, read)
-    written = [flags.record] if flags.record else []
-    evidence = research.gather(output, with_task(evidence, question), settings)
-    trial = prepare(side.checks, evidence, (), side.receipts or (), written)
-    manner = flags.manner(evidence.private_files, piped=not side.takes_stdin(*read))._replace(sources=research.sources)
-    deliberation = ProfileRun(plan, trial, manner, temperature)
-    with flags.model(output, settings) as model:
-        thought = carry_out(deliberation, model, save_trace=save_trace)
+    request = ThinkRequest(
+        owner.side([output.config, *flags.context], [flags.record]),
+        flags.model(settings),
+        question,
+        catalog.plan(protocol, profile, dict(inputs), discover=not output.no_config),
+        flags.proposal(piped=not owner.takes_stdin(*flags.context)),
+        research.research(),
+        temperature,
+        save_trace,
+    )
+    with output.working():
+        thought = run_think(request)
     output.result(thought, lambda terminal: report(terminal, thought))
-    return gate(fail_on, thought.verdict, required_open(thought.required))
+    return exit_code(Ruling(thought.verdict, required_open(thought.required)), fail_on)

@@ -1,6 +1,5 @@
-"""`reason update` and `reason uninstall`."""
+"""`reason update`."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -13,7 +12,7 @@ from reason.cli.output import Output
 from reason_contracts.errors import ReleaseError
 
 if TYPE_CHECKING:
-    from reason_contracts.results.install import Removal, Update
+    from reason_contracts.results.install import Update
 
 _NEEDED_AFTERWARDS = (
     "msgspec.json",
@@ -25,14 +24,14 @@ _NEEDED_AFTERWARDS = (
 
 
 @contextmanager
-def _replacing_ourselves(output: Output, label: str) -> Iterator[None]:
-    """Once the installer has run, nothing more can be imported."""
+def running_installer(output: Output, label: str) -> Iterator[None]:
+    """Import first what the command still needs: the installer replaces or removes these modules."""
     from reason.cli.progress import progress
 
     for module in _NEEDED_AFTERWARDS:
         import_module(module)
-    with progress(enabled=output.decorates) as report:
-        report(label, 0, 0)
+    with progress(output.note, enabled=output.decorates) as bar:
+        bar.report(label, 0, 0)
         yield
 
 
@@ -62,7 +61,7 @@ def update_command(
     if yes and update.engine_change and not allow_engine_change:
         raise ReleaseError("the engine changes; to go on without being asked, also pass --allow-engine-change")
     confirm(f"Install {update.target_cli_version} with {update.installer}?", yes=yes, preview="--check")
-    with _replacing_ourselves(output, f"installing {update.tag}"):
+    with running_installer(output, f"installing {update.tag}"):
         apply(update)
     return output.result(update, lambda terminal: terminal.plain([f"this is now reason {update.target_cli_version}"]))
 
@@ -78,34 +77,3 @@ def _update_lines(update: "Update") -> Iterator[str]:
     )
     if update.engine_change:
         yield f"engine {update.current_engine_version} → {update.target_engine_version}: a verdict could differ"
-
-
-@click.command("uninstall")
-@click.option("--dry-run", is_flag=True, help="Only say what would go.")
-@click.option("--purge-data", is_flag=True, help="Also delete sessions, the library and your configuration.")
-@click.option("--purge-credentials", is_flag=True, help="Also delete the keys in the keyring.")
-@yes_option
-@output_options("human", "json")
-def uninstall_command(output: Output, /, yes: bool, **options: bool) -> None:
-    """Remove the program, and keep your data."""
-    from reason.admin import uninstall
-
-    removal = uninstall.plan(**options)
-    if removal.dry_run:
-        return output.result(removal, lambda terminal: terminal.plain(_removal_lines(removal)))
-    for line in _removal_lines(removal):
-        output.note(line)
-    confirm("Go ahead?", yes=yes)
-    with _replacing_ourselves(output, "uninstalling"):
-        uninstall.apply(removal)
-    return output.result(removal, lambda terminal: terminal.plain(["reason is uninstalled"]))
-
-
-def _removal_lines(removal: "Removal") -> Iterator[str]:
-    yield f"to run: {shlex.join(removal.command)}"
-    yield from (f"to delete: {path}" for path in removal.data)
-    yield from (f"to delete from the keyring: {name}" for name in removal.credentials)
-    if not (removal.kept or removal.data):
-        yield "there is no stored data"
-    if removal.kept:
-        yield f"to keep: {len(removal.kept):,} file(s) of data; --purge-data deletes them"

@@ -1,15 +1,21 @@
 """`reason verify`."""
 
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import OwnersSide, fail_on_option, gate, output_options, owner_options
+from reason.cli.options.common import fail_on_option, output_options
+from reason.cli.options.owner import OwnerFlags, owner_options
 from reason.cli.options.research import library_path_option
-from reason.cli.options.resolver import has_settings, load_settings
+from reason.cli.options.settings import has_settings, load_settings
 from reason.cli.output import Output
 from reason.reports.formats import FORMATS
 from reason_contracts.errors import Exit
+
+if TYPE_CHECKING:
+    from reason.evidence.case import OwnersSide
+    from reason.kernel.verdict import FailOn
 
 
 @click.command("verify")
@@ -23,7 +29,16 @@ from reason_contracts.errors import Exit
 @click.option("--web", is_flag=True, help="Fetch its web pages again, to see which have changed.")
 @output_options("human", "json", *FORMATS)
 def verify_command(
-    output: Output, /, artifact: str, fail_on: str | None, key: str | None, trust_artifact: bool, **owner: Any
+    output: Output,
+    /,
+    artifact: str,
+    fail_on: "FailOn | None",
+    key: str | None,
+    trust_artifact: bool,
+    candidate: str | None,
+    library_path: Path | None,
+    web: bool,
+    **options: Any,
 ) -> Exit:
     """Derive an artifact again, and exit 1 if it differs.
 
@@ -34,32 +49,25 @@ def verify_command(
       reason verify artifact.json
       reason verify artifact.json --input gate.toml --fail-on unknown
     """
-    from reason.check.verify import verify
+    from reason.check.verify import VerifyRequest, run_verify
+    from reason.kernel.verdict import Ruling, exit_code
 
-    library, candidate, web = owner.pop("library_path"), owner.pop("candidate"), None
-    settings = load_settings(output) if has_settings(output) else None
-    if owner.pop("web"):
-        from reason_contracts.config import Web
-
-        web = (settings and settings.config.resolution.web) or Web()
-    side = OwnersSide(**owner)
-    anchor = (
-        side.declare(artifact, candidate) if any(value for name, value in owner.items() if name != "root") else None
-    )
-    brief = anchor.brief if anchor else None
-    if (
-        fail_on
-        and not (trust_artifact or key is not None)
-        and not (anchor and anchor.has_evidence and brief and (side.checks or brief.checks or brief.hypotheses))
-    ):
+    settings, flags = load_settings(output) if has_settings(output) else None, OwnerFlags(**options)
+    anchor = flags.side([artifact, candidate]) if any(flags._replace(root=None)) else None
+    if fail_on and not (trust_artifact or key is not None or (anchor and _can_gate(anchor))):
         raise click.UsageError(
             "--fail-on needs an anchor: your own evidence and at least one check, as in -e FILE --check CHECK; "
             "or --key. To believe the artifact's own, pass --trust-artifact"
         )
-    with output.reading():
-        owners: dict[str, Any] = {"anchor": anchor, "receipts": side.receipts or (), "root": side.root}
-        owners["candidate"] = candidate or ()
-        result = verify(artifact, *side.checks, key=key, trusted=trust_artifact, library=library, web=web, **owners)
+    pages, reports = None, [candidate] if candidate else []
+    if web:
+        from reason_contracts.config import Web
+
+        pages = (settings and settings.config.resolution.web) or Web()
+    with output.working():
+        result = run_verify(
+            VerifyRequest(artifact, anchor, key, trust_artifact, flags.root, library_path, pages, reports)
+        )
     if output.format != "json":
         for diagnostic in result.diagnostics:
             output.note(f"{diagnostic.code}: {diagnostic.message}")
@@ -69,6 +77,11 @@ def verify_command(
         output.report(Report.of_verification(result))
     else:
         output.result(result, lambda terminal: terminal.verification(result))
-    if not result.valid:
-        return Exit.FAILED
-    return gate(fail_on, result.verdict, result.required_open)
+    return exit_code(Ruling(result.verdict, result.required_open), fail_on) if result.valid else Exit.FAILED
+
+
+def _can_gate(anchor: "OwnersSide") -> bool:
+    from reason.evidence.load import Declared
+
+    brief, has_evidence = anchor.evidence.brief, isinstance(anchor.evidence, Declared) and anchor.evidence.has_evidence
+    return has_evidence and bool(anchor.checks or brief.checks or brief.hypotheses)

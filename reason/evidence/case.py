@@ -1,19 +1,14 @@
-"""Judging checks and a candidate against loaded evidence."""
+"""A case: the owner's side and a candidate, ready to be judged."""
 
-import os
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from reason.evidence.disk import STDIN, StrPath, read_bytes, read_document, shown
-from reason.evidence.files import labels
-from reason.evidence.load import Evidence
-from reason.evidence.privacy import is_env_file
+from reason.evidence.candidates import Proposal, read_proposal
+from reason.evidence.disk import StrPath, is_path, read_document, shown
+from reason.evidence.load import Declared, Evidence
 from reason.kernel.judge import Judgement
-from reason.readers.data.json_data import parse_text
-from reason.readers.file import File
-from reason_contracts.candidate import Candidate, Diagnostic, read_candidate
+from reason_contracts.candidate import Candidate, Diagnostic
 from reason_contracts.codec import structure
 from reason_contracts.errors import InputError
 from reason_contracts.inputs import Receipt, RequiredCheck
@@ -21,12 +16,16 @@ from reason_contracts.inputs import Receipt, RequiredCheck
 if TYPE_CHECKING:
     from reason_contracts.artifact import ReportRecord
 
-Proposal = StrPath | Sequence[Any] | Mapping[str, Any]
-Receipts = StrPath | Sequence[Mapping[str, Any]]
+MAX_QUESTION = 20_000
+
+Receipts = StrPath | Sequence[Mapping[str, Any] | Receipt]
 
 
 class Case(NamedTuple):
-    """All that a verdict follows from. Loops change a part of it, and judge again."""
+    """All that a verdict follows from. Loops change a part of it, and judge again.
+
+    `pending` gives the expression behind each check that stands in for a value which is still to be fetched.
+    """
 
     evidence: Evidence
     candidate: Candidate
@@ -34,71 +33,66 @@ class Case(NamedTuple):
     receipts: Sequence[Receipt] = ()
     notes: Sequence[Diagnostic] = ()
     report: "ReportRecord | None" = None
+    pending: Mapping[str, str] = {}
 
     def judge(self) -> Judgement:
-        return Judgement(*self)
+        return Judgement(self.evidence, self.candidate, self.checks, self.receipts, self.notes, self.report)
 
 
-def check(
-    *checks: str,
-    evidence: Evidence,
-    candidate: Proposal = (),
-    receipts: Receipts = (),
-    outputs: Sequence[StrPath] = (),
-    config: StrPath | None = None,
-) -> Judgement:
-    """Judge the owner's `checks`, and the claims of a proposer's `candidate`.
+class OwnersSide(NamedTuple):
+    """What the owner brings to any request.
 
-    The candidate is a list of checks or claims, a candidate document, the JSON or the path of either,
-    or the path of a Markdown report with checks in comments. Neither it nor the `outputs`, which the caller is
-    about to write, make a capture stale, unless git tracks them. `config` is a file whose resolvers may be asked.
+    `outputs` are about to be written, and so must be none of the evidence. Neither they nor the other `own_files`
+    of the command make a capture stale, unless git tracks them.
     """
-    case = prepare(checks, evidence, candidate, receipts, outputs)
-    if config is None:
-        return case.judge()
-    from reason.resolution.loop import resolve
-    from reason.settings.load import load_settings
 
-    return resolve(case, load_settings(config, discover=False).config.resolution).judgement
+    evidence: Evidence | Declared
+    checks: Sequence[str] = ()
+    receipts: Receipts = ()
+    outputs: Sequence[StrPath] = ()
+    own_files: Sequence[StrPath] = ()
 
+    def case(self, candidate: Proposal = (), question: str | None = None) -> Case:
+        """Read whatever is still unread. A `question` takes the place of the input's task."""
+        evidence = self.loaded()
+        if question is not None:
+            evidence = evidence.changed(task=checked_question(question))
+        proposed, notes, report = read_proposal(candidate, evidence)
+        if evidence.loaded:
+            evidence = fresh(evidence, [*self.outputs, *self.own_files, *filter(is_path, [candidate])])
+        return Case(evidence, proposed, self.checks, self.read_receipts() if self.receipts else (), notes, report)
 
-def prepare(
-    checks: Sequence[str], evidence: Evidence, candidate: Proposal, receipts: Receipts, outputs: Sequence[StrPath] = ()
-) -> Case:
-    refuse_misuse(checks, evidence)
-    report = None
-    if isinstance(candidate, str | os.PathLike) and is_report(candidate):
-        from reason.readers import markdown_report
+    def loaded(self) -> Evidence:
+        evidence = self.evidence.load() if isinstance(self.evidence, Declared) else self.evidence
+        if not isinstance(evidence, Evidence):
+            raise InputError("evidence must be loaded first, as in reason.load(files=[...])")
+        for check in self.checks:
+            if not isinstance(check, str):
+                raise InputError("each check is an argument of its own, as text; unpack a list with *")
+        if self.outputs:
+            refuse_overwriting(self.outputs, [path for files in evidence.loaded.values() for path in files.paths])
+        return evidence
 
-        file, report = read_report(candidate, evidence)
-        proposed, notes = markdown_report.read(file), list[Diagnostic]()
-    else:
-        proposed, notes = as_candidate(candidate)
-    if evidence.loaded:
-        evidence = fresh(evidence, [*outputs, *[candidate] * isinstance(candidate, str | os.PathLike)])
-    return Case(evidence, proposed, checks, as_receipts(receipts) if receipts else (), notes, report)
-
-
-def read_report(path: StrPath, evidence: Evidence) -> tuple[File, "ReportRecord | None"]:
-    """A text whose sentences are claims, and the record by which `verify` finds it again."""
-    from hashlib import sha256
-
-    from reason_contracts.artifact import ReportRecord
-
-    data = read_bytes(path)
-    digest = sha256(data).hexdigest()
-    if evidence.private_files.holds(path, digest) or is_env_file(path):
-        raise InputError(f"{shown(path)}: it is private, and its sentences would be shown; give it only as evidence")
-    if path == STDIN:
-        return File(data, shown(path)), None
-    root = next((files.root for files in evidence.loaded.values()), Path.cwd())
-    # Locations are saved in artifacts, which must not tell of this machine's folders.
-    (location,), (label,) = labels([Path(path)], Path(), Path()), labels([Path(path)], root, Path())
-    return File(data, location), ReportRecord(label, digest)
+    def read_receipts(self) -> tuple[Receipt, ...]:
+        if is_path(self.receipts):
+            return structure(read_document(self.receipts), tuple[Receipt, ...], shown(self.receipts))
+        if isinstance(self.receipts, tuple) and all(isinstance(each, Receipt) for each in self.receipts):
+            return self.receipts
+        return structure(self.receipts, tuple[Receipt, ...], "receipts")
 
 
-def is_report(path: StrPath) -> bool:
-    return Path(path).suffix.lower() in (".md", ".markdown")
+def checked_question(question: str) -> str:
+    if not question.strip() or len(question) > MAX_QUESTION:
+        raise InputError(f"a question takes 1 to {MAX_QUESTION:,} characters; give long text as a file")
+    return question
+
+
+def refuse_overwriting(outputs: Sequence[StrPath], inputs: Sequence[StrPath]) -> None:
+    taken = {Path(path).resolve() for path in inputs}
+    for path in outputs:
+        if Path(path).resolve() in taken:
+            raise InputError(f"{shown(path)}: this run reads that file, and would overwrite it; choose another")
+        taken.add(Path(path).resolve())
 
 
 def fresh(evidence: Evidence, own_files: Sequence[Any] = ()) -> Evidence:
@@ -108,31 +102,3 @@ def fresh(evidence: Evidence, own_files: Sequence[Any] = ()) -> Evidence:
     from reason.evidence import freshness
 
     return freshness.as_of_now(evidence, freshness.named(own_files))
-
-
-def refuse_misuse(checks: Sequence[object], evidence: object) -> None:
-    if not isinstance(evidence, Evidence):
-        raise InputError("evidence must be loaded first, as in reason.load(files=[...])")
-    for given in checks:
-        if not isinstance(given, str):
-            raise InputError("each check is an argument of its own, as text; unpack a list with *")
-
-
-def as_candidate(candidate: Proposal) -> tuple[Candidate, list[Diagnostic]]:
-    if isinstance(candidate, list):
-        return read_candidate(candidate)
-    if isinstance(candidate, str) and re.match(r'\s*(?:\[\s*["{\]]|\{\s*["}])', candidate):
-        return read_candidate(parse_text(candidate, "the candidate"))
-    if isinstance(candidate, str | os.PathLike):
-        if is_report(candidate):
-            from reason.readers import markdown_report
-
-            return markdown_report.read(File(read_bytes(candidate), shown(candidate))), []
-        return read_candidate(read_document(candidate), shown(candidate))
-    return read_candidate(candidate)
-
-
-def as_receipts(receipts: Receipts) -> tuple[Receipt, ...]:
-    if isinstance(receipts, str | os.PathLike):
-        return structure(read_document(receipts), tuple[Receipt, ...], shown(receipts))
-    return structure(receipts, tuple[Receipt, ...], "receipts") if receipts else ()

@@ -13,7 +13,6 @@ from reason_contracts.errors import InputError
 from reason_contracts.results.library import REPORT_MARK
 
 _OPENING_BYTES = 2**17
-_LARGEST_ARTIFACT = 2**30
 
 
 class Kind(NamedTuple):
@@ -23,30 +22,10 @@ class Kind(NamedTuple):
     recognises: Callable[[BinaryIO], bool]
 
 
-def _is_artifact(file: BinaryIO) -> bool:
-    import msgspec
-
-    try:
-        opening = file.read(_OPENING_BYTES)
-        if not opening.lstrip().startswith(b"{"):
-            return False
-        match msgspec.json.decode(opening + file.read(_LARGEST_ARTIFACT)):
-            case {"schema_version": "reasoning-artifact-v1"}:
-                return True
-            case {"payloadType": _} as envelope:
-                from reason.check import signatures
-
-                return bool(signatures.unwrap(envelope, None, "")[0])
-    except (msgspec.DecodeError, RecursionError, UnicodeError, InputError):
-        pass
-    return False
-
-
 def _opens_with(pattern: str) -> Callable[[BinaryIO], bool]:
     return lambda file: bool(re.match(pattern.encode(), file.read(_OPENING_BYTES)))
 
 
-ARTIFACT = Kind("artifact", _is_artifact)
 ANSWER = Kind("saved answer", _opens_with(rf"# .*\n\nVerdict: \*\*\w+\*\*\. {REPORT_MARK}"))
 CAPTURE = Kind("capture", _opens_with(r'\{\s*"schema_version":\s*"reason-capture-v1"'))
 RECORDING = Kind("recording", _opens_with(r'\{\s*"schema_version":\s*"reason-recording-v1"'))

@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeGuard
 
 from reason.readers import registry
 from reason.readers.data import json_data
@@ -15,6 +15,10 @@ MAX_FILE_BYTES = 256 * 2**20
 STDIN = "-"
 
 StrPath = str | os.PathLike[str]
+
+
+def is_path(value: object) -> TypeGuard[StrPath]:
+    return isinstance(value, str | os.PathLike)
 
 
 def shown(path: StrPath) -> str:

@@ -3,9 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +14,7 @@ import attrs
 from reason.evidence.disk import MAX_FILE_BYTES, STDIN, read_bytes, shown
 from reason.evidence.globs import WILDCARD, Walk
 from reason.evidence.privacy import NONE_PRIVATE, PrivateFiles, is_env_file
+from reason.evidence.progress import observer
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.namespace import Source
 from reason.readers import registry
@@ -25,9 +25,6 @@ from reason_contracts.inputs import Evidence, FileRecord, FileSpec, ReaderOption
 MAX_FILES = 50_000
 _UNREAD_NAMED = 5
 _READ_IT_ALL = "mend or remove it, or name the files with a glob that leaves it out"
-
-Watcher = Callable[[str, int, int], None]
-_watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda label, done, total: None)
 
 
 class Found(NamedTuple):
@@ -62,9 +59,11 @@ class Loaded(NamedTuple):
                 yield record.file, digest, path
 
     def with_private(self, private: PrivateFiles) -> "Loaded":
-        """The same, but private if any of its files is."""
+        """The same, but private if any of its files is, or is a capture that took a copy of one."""
+        holds_copy = any(private.holds(None, digest) for digest in getattr(self.source.value, "report_digests", ()))
         records = [
-            _without_hash(record) if private.holds(path, digest) else record for record, digest, path in self.files()
+            _without_hash(record) if holds_copy or private.holds(path, digest) else record
+            for record, digest, path in self.files()
         ]
         if records == [record.file for record in self.records]:
             return self
@@ -85,16 +84,6 @@ def _privacy_notes(records: Sequence[FileRecord]) -> tuple[str, ...]:
     return (f"{next(r.path for r in records if r.private)} makes all of it private; leave it out with a glob",)
 
 
-@contextmanager
-def watching(watcher: Watcher) -> Iterator[None]:
-    """Tell `watcher` what is being read, and how many of how many files are done."""
-    token = _watcher.set(watcher)
-    try:
-        yield
-    finally:
-        _watcher.reset(token)
-
-
 def default_name(path: str) -> str:
     """A file's stem in lower case, with other characters as `_`."""
     name = Path(path).name if Path(path).name not in ("", "..") else Path(path).resolve().name
@@ -104,7 +93,7 @@ def default_name(path: str) -> str:
 
 def load_files(name: str, spec: FileSpec, base: Path, root: Path, private: PrivateFiles = NONE_PRIVATE) -> Loaded:
     """`spec.path` is relative to `base`. What is recorded is relative to `root`."""
-    _watcher.get()(f"reading {shown(spec.path)}", 0, 0)
+    observer().progress(f"reading {shown(spec.path)}", 0, 0)
     return load_found(name, spec, base, root, expand(spec.path, base), private)
 
 
@@ -121,13 +110,31 @@ def load_found(
         readers.append(spec.reader or ("env" if is_env and not found.merged and not path.suffix else None))
         if (size := size + len(data)) > MAX_FILE_BYTES:
             raise InputError(f"{spec.path}: its files are larger than {MAX_FILE_BYTES // 2**20} MiB in all; narrow it")
-    loaded = read_files(name, files, readers, merged=found.merged, unread=found.unread)
+    pattern = _pattern_from(root, base / spec.path) if found.merged else None
+    loaded = read_files(name, files, readers, merged=found.merged, unread=found.unread, pattern=pattern)
     source = loaded.source._replace(notes=found.notes + loaded.source.notes)
     return loaded._replace(source=source, paths=() if spec.path == STDIN else tuple(found.paths), wanted=(spec, base))
 
 
+def _pattern_from(root: Path, pattern: Path) -> str | None:
+    absolute = Path(os.path.abspath(pattern))  # noqa: PTH100 - a link keeps its own name
+    return labels([absolute], root, root)[0] if absolute.is_relative_to(root.absolute()) else None
+
+
+def read_recorded(name: str, files: Sequence[File], records: Sequence[FileRecord]) -> Loaded:
+    """Files that are read again, as their records say."""
+    first, readers = records[0], [record.reader for record in records]
+    return read_files(name, files, readers, merged=bool(first.merged), unread=first.unread or (), pattern=first.pattern)
+
+
 def read_files(
-    name: str, files: Sequence[File], chosen: Sequence[str | None], *, merged: bool, unread: Sequence[str] = ()
+    name: str,
+    files: Sequence[File],
+    chosen: Sequence[str | None],
+    *,
+    merged: bool,
+    unread: Sequence[str] = (),
+    pattern: str | None = None,
 ) -> Loaded:
     from hashlib import sha256
 
@@ -141,6 +148,7 @@ def read_files(
         record.options, record.merged = options, merged or None
         records.append(_without_hash(record) if file.private or reader == "env" else record)
     value, notes = reading
+    records[0].pattern = pattern
     if unread:
         records[0].unread = tuple(unread)
         value = Undecided("missing_evidence", f"{name} was not read whole: {unread[0]}", _READ_IT_ALL)
@@ -184,7 +192,7 @@ def _read_folder(files: Sequence[File], readers: Sequence[str]) -> Reading:
 
     readings: list[Reading] = []
     for file, reader in zip(files, readers, strict=True):
-        _watcher.get()(f"reading {file.path}", len(readings), len(files))
+        observer().progress(f"reading {file.path}", len(readings), len(files))
         with _offering_a_glob(file, files if reader == "text" else ()):
             readings.append(registry.read([file], [reader]))
     return merge(files, readings)
@@ -217,7 +225,7 @@ def expand(pattern: str, base: Path, within: Path | None = None) -> Found:
         raise InputError(f"{pattern}: it holds more than {MAX_FILES:,} files; narrow it")
     if not found:
         raise InputError("; ".join((f"{pattern}: no file matches", "check the path", *walk.notes())), "no_match")
-    unread = walk.unread | dict.fromkeys(islice(_hidden_twins(walk, found), _UNREAD_NAMED), "is hidden")
+    unread = dict.fromkeys(islice(_hidden_twins(walk, found), _UNREAD_NAMED), "is hidden") | walk.unread
     first = sorted(unread)[:_UNREAD_NAMED]
     causes = (f"{label} {unread[path]}" for path, label in zip(first, labels(first, base, base), strict=True))
     return Found(found, True, walk.notes(), tuple(causes) if first else ())

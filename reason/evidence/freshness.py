@@ -58,7 +58,7 @@ def _is_of_another_tree(files: Loaded) -> bool:
 
 
 def _stale(files: Loaded, changed: list[str]) -> Loaded:
-    more = f" and {len(changed) - _NAMES_SHOWN:,} more" * (len(changed) > _NAMES_SHOWN)
+    more = f" and {len(changed) - _NAMES_SHOWN:,} more" if len(changed) > _NAMES_SHOWN else ""
     message = (
         f"{files.source.label} is stale: {', '.join(changed[:_NAMES_SHOWN])}{more} changed since the command began"
     )

@@ -44,19 +44,16 @@ class Walk:
 
     def hidden_files(self) -> Iterator[Path]:
         """After `files`: those that would have matched too, had they or their folders not been hidden."""
-        unread, enough = dict(self.unread), len(self._seen) + _MOST_HIDDEN_FOLDERS
-        try:
-            while self._hidden and len(self._seen) < enough:
-                yield from self._walk([self._hidden.pop()], refuses=False)
-        finally:
-            self.unread = unread
+        enough = len(self._seen) + _MOST_HIDDEN_FOLDERS
+        while self._hidden and len(self._seen) < enough:
+            yield from self._walk([self._hidden.pop()], is_hidden=True)
 
     def notes(self) -> tuple[str, ...]:
         names = sorted(self._passed)
         listed = ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
         return (f"hidden files and generated folders are not walked: {listed}",) if names else ()
 
-    def _walk(self, first: list[_Step], *, refuses: bool = True) -> Iterator[Path]:
+    def _walk(self, first: list[_Step], *, is_hidden: bool = False) -> Iterator[Path]:
         # Links wait to the end, so that a file which is reached both ways goes by its own path.
         pending = deque((step, os.path.realpath(step.path)) for step in first)
         while pending:
@@ -65,7 +62,7 @@ class Walk:
                 continue
             self._seen.add((real, part))
             try:
-                mode = self._mode(path, real)
+                mode = self._mode(path, real, {} if is_hidden else self.unread)
                 if part == len(self._parts) and mode and not stat.S_ISDIR(mode):
                     yield path
                 elif part < len(self._parts) and stat.S_ISDIR(mode):
@@ -77,13 +74,14 @@ class Walk:
                         else:
                             pending.append((step, os.path.join(real, step.path.name)))  # noqa: PTH118 - for speed
             except OSError as error:
-                if refuses:
+                if not is_hidden:
                     raise InputError(f"{error.filename}: {error.strerror}") from None
+                self.unread[path] = "is hidden, and cannot be read"
 
-    def _mode(self, path: Path, real: str) -> int:
+    def _mode(self, path: Path, real: str, unread: dict[Path, str]) -> int:
         """0 for what is not there."""
         if self._within and not Path(real).is_relative_to(self._within):
-            self.unread[path] = "leads outside the root"
+            unread[path] = "leads outside the root"
             return 0
         try:
             return path.stat().st_mode
@@ -91,7 +89,7 @@ class Walk:
             raise
         except (OSError, ValueError):
             if os.path.lexists(path):
-                self.unread[path] = "is a link that leads nowhere"
+                unread[path] = "is a link that leads nowhere"
             return 0
 
     def _steps(self, folder: Path, part: int) -> Iterator[_Step]:

@@ -10,9 +10,8 @@ import attrs
 from reason.evidence.disk import STDIN, StrPath, read_document, shown
 from reason.evidence.files import Loaded, default_name, expand, load_files
 from reason.evidence.privacy import NONE_PRIVATE, PrivateFiles
-from reason.kernel.ground import Ground
+from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.documents import Document, Excerpts, Readout
-from reason.kernel.language.values import loose_name
 from reason.kernel.namespace import Source
 from reason.kernel.validation import brief_flaws, is_bare, refuse
 from reason.readers.data.plain import fit
@@ -20,6 +19,7 @@ from reason_contracts import inputs
 from reason_contracts.codec import structure
 from reason_contracts.errors import InputError, NameClashError
 from reason_contracts.inputs import Brief, FileSpec, Input, Proposition
+from reason_contracts.names import loose_name
 
 INLINE = "inline"
 
@@ -36,7 +36,7 @@ class Wanted(NamedTuple):
     base: Path
 
 
-class Evidence(Ground):
+class Evidence(IndexedEvidence):
     """The owner's side, read and indexed. Checking against it changes nothing in it, so it can be reused."""
 
     def __init__(

@@ -9,10 +9,11 @@ from fractions import Fraction
 from itertools import islice
 from keyword import iskeyword
 
-from reason.evidence.case import check, fresh
+from reason.evidence.case import fresh
 from reason.evidence.load import Evidence
 from reason.kernel.checks import evaluate
-from reason.kernel.ground import owners_mistake
+from reason.kernel.indexed import owners_mistake
+from reason.kernel.judge import Judgement
 from reason.kernel.language.access import items_of
 from reason.kernel.language.comparison import BOOLEANS, attempt, is_numeric
 from reason.kernel.language.dates import read_date
@@ -24,6 +25,8 @@ from reason.kernel.language.syntax import CONSTANTS
 from reason.kernel.language.tables import Row, Selection, Table
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Value, digits, show
+from reason_contracts.candidate import Candidate
+from reason_contracts.names import counted
 from reason_contracts.results.checks import Computed, Field, Offer, Outline
 
 MAX_FIELDS = 60
@@ -93,7 +96,7 @@ def _variable_names(env: dict[str, str | None]) -> list[str]:
 
 def names_private(expression: str, evidence: Evidence) -> bool:
     """Such an expression may spell out the very value that is private."""
-    texts, definitions = [expression] * evidence.has_private, dict(evidence.brief.definitions)
+    texts, definitions = [expression] if evidence.has_private else [], dict(evidence.brief.definitions)
     for text in texts:
         for word in re.findall(r"\w+", text) + re.findall(r"[\w-]+", text):
             if (source := evidence.namespace.source((word,))) and source.private:
@@ -109,7 +112,7 @@ def _offer(name: str, label: str, value: Value, notes: tuple[str, ...], evidence
     example = None
     if evidence is not None:
         examples = islice(_examples(_root(name), value, evidence), 8)
-        example = next((text for text in examples if check(evidence=evidence, candidate=[text])), None)
+        example = next((text for text in examples if Judgement(evidence, Candidate((text,)))), None)
     return Offer(name, label, _kind(value), tuple(fields[:MAX_FIELDS]), notes, example)
 
 
@@ -166,7 +169,7 @@ def _kind(value: Value) -> str:
         return "boolean" if value.lower() in BOOLEANS else "text"
     if isinstance(value, Table | list):
         noun = "row" if isinstance(value, Table) or (value and isinstance(value[0], dict)) else "item"
-        return f"{len(value):,} {noun}{'s' * (len(value) != 1)}"
+        return counted(len(value), noun)
     kinds = {
         Document: "document",
         dict: "record",

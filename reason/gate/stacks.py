@@ -58,7 +58,8 @@ def detect(top: Path, files: Collection[str]) -> Stack:
     if coverage:
         measured = " ".join(f"--cov={folder}" for folder in _sources(files)) or "--cov"
         tests += f" {measured} --cov-report=xml:.reason-gate/coverage.xml"
-    return Stack("pytest" + ", coverage" * coverage + ", ruff" * ruff, tests, coverage=coverage, ruff=ruff)
+    name = ", ".join(tool for tool, used in (("pytest", True), ("coverage", coverage), ("ruff", ruff)) if used)
+    return Stack(name, tests, coverage=coverage, ruff=ruff)
 
 
 def _top_packages(files: Collection[str]) -> set[PurePosixPath]:

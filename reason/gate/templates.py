@@ -105,19 +105,23 @@ _RUFF = """\
 
 
 def gate(stack: Stack) -> str:
-    pytest = stack.name.startswith("pytest")
-    return _GATE.format(
-        unless="base_is_empty or " * pytest,
-        checks=_COVERAGE_CHECKS * stack.coverage + _RUFF_CHECKS * stack.ruff,
-        definitions=_COVERAGE_DEFINITIONS * stack.coverage + _NO_TESTS * pytest,
-        files=_RUFF_FILES * stack.ruff,
-    )
+    parts = dict.fromkeys(("unless", "checks", "definitions", "files"), "")
+    if stack.coverage:
+        parts["checks"] += _COVERAGE_CHECKS
+        parts["definitions"] += _COVERAGE_DEFINITIONS
+    if stack.ruff:
+        parts["checks"] += _RUFF_CHECKS
+        parts["files"] += _RUFF_FILES
+    if stack.name.startswith("pytest"):
+        parts["unless"] = "base_is_empty or "
+        parts["definitions"] += _NO_TESTS
+    return _GATE.format(**parts)
 
 
 def script(stack: Stack) -> str:
     return _SCRIPT.format(
-        take=" --take coverage=.reason-gate/coverage.xml" * stack.coverage,
+        take=" --take coverage=.reason-gate/coverage.xml" if stack.coverage else "",
         tests=stack.tests,
-        lint=_RUFF * stack.ruff,
+        lint=_RUFF if stack.ruff else "",
         prepare=stack.prepare and f"{stack.prepare}\n",
     )

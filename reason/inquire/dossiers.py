@@ -1,36 +1,40 @@
 """A dossier: the set of files that an inquiry froze, named by their digest."""
 
 import hashlib
+import json
+
+import attrs
 
 from reason.evidence.load import Evidence
+from reason.settings.places import data_folder
+from reason.turns.deriver import Deriver
 from reason_contracts.codec import to_json, unstructure
 from reason_contracts.errors import InputError, NameClashError, SessionError
 from reason_sessions import store
-from reason_sessions.folder import shelved
-from reason_sessions.session import Session, decode
+from reason_sessions.events import TurnOpened
+from reason_sessions.folder import SessionFolder
+from reason_sessions.session import Session
 
 _SHORTEST_PREFIX = 8
 
 
 def digest_of(evidence: Evidence) -> str:
-    records = [
-        unstructure(record.file) for record in evidence.brief.evidence if record.file and not record.file.private
-    ]
+    public = (files for _, files in sorted(evidence.loaded.items()) if not files.source.private)
+    records = [unstructure(attrs.evolve(record, pattern=None)) for files in public for record, _, _ in files.files()]
     return hashlib.sha256(to_json(records, indent=0)).hexdigest()
 
 
 def with_dossier(evidence: Evidence, digest: str) -> Evidence:
     """The evidence, and the files that an inquiry in the data folder began with."""
     digest = digest.removeprefix("sha256:")
-    for path in shelved() if len(digest) >= _SHORTEST_PREFIX else ():
+    for path in SessionFolder(data_folder()).files() if len(digest) >= _SHORTEST_PREFIX else ():
         try:
             with store.opened(path) as kept:
-                if not str(decode(kept.head.summary).get("dossier")).startswith(digest):
+                if not str(json.loads(kept.head.summary).get("dossier")).startswith(digest):
                     continue
-                session = Session(kept, path)
-                next(event for event, _ in session.replay() if event.kind == "turn_opened")
-                names = [name for name, files in session.world.named["files"].items() if "records" in files]
-                loaded = {name: session.deriver.load(name) for name in names}
+                deriver = Deriver(session := Session(kept, path))
+                next(event for _, event in session.replay() if isinstance(event, TurnOpened))
+                loaded = {name: deriver.load(name) for name, files in session.state.files.items() if files.records}
         except (SessionError, ValueError):
             continue
         if clash := set(loaded) & set(evidence.loaded):

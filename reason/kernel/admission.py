@@ -51,7 +51,8 @@ def _objections(
     if source.scope:
         # The source must cover all that it claims, so claiming anything outside its own scope is an expansion.
         gaps = list(scope_shortfalls(source.scope, claimed.scope))
-        yield from ["scope_mismatch" if "missing_scope_metadata" in gaps else "scope_expansion"] * bool(gaps)
+        if gaps:
+            yield "scope_mismatch" if "missing_scope_metadata" in gaps else "scope_expansion"
     for scope in required:
         yield from _uncovered(claimed.scope, scope)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, zip_longest
-from typing import Any
+from typing import Any, cast, get_args
 
 import attrs
 
@@ -10,7 +10,7 @@ from reason.kernel.receipts import is_malformed
 from reason.kernel.validation import KERNEL_VERIFIERS, repeats
 from reason_contracts import ENGINE_VERSION
 from reason_contracts.artifact import Artifact
-from reason_contracts.candidate import Candidate, CandidateClaim, Diagnostic
+from reason_contracts.candidate import Candidate, CandidateClaim, ClaimWithheld, Diagnostic, Withheld
 from reason_contracts.claims import Claim
 from reason_contracts.inputs import Brief, Evidence, Receipt
 
@@ -43,15 +43,19 @@ def proposed(claim: Claim) -> CandidateClaim:
         claim.check,
         claim.problems[0].message if is_malformed(claim) else None,
         claim.location,
+        _withheld(claim),
     )
+
+
+def _withheld(claim: Claim) -> Withheld | None:
+    for problem in claim.problems if claim.withheld else ():
+        if problem.code in get_args(ClaimWithheld):
+            return Withheld(cast(ClaimWithheld, problem.code), problem.message, problem.hint)
+    return None
 
 
 def outside_receipts(artifact: Artifact) -> list[Receipt]:
     return [receipt for receipt in artifact.verification_receipts if receipt.verifier not in KERNEL_VERIFIERS]
-
-
-def engine_of(artifact: Artifact) -> str:
-    return artifact.engine or "1"
 
 
 def differences(recorded: Artifact, derived: Artifact, private: Collection[str] | None = None) -> Iterator[Diagnostic]:
@@ -61,29 +65,20 @@ def differences(recorded: Artifact, derived: Artifact, private: Collection[str] 
     """
     for flaw in repeats("duplicate_claim_id", "claims", (claim.id for claim in recorded.claims)):
         yield Diagnostic(flaw.code, f"{flaw.path}: {flaw.advice}")
-    is_of_other_engine = recorded.schema_version is not None and engine_of(recorded) != ENGINE_VERSION
+    engine = (recorded.engine or "1") if recorded.schema_version else ENGINE_VERSION
     unwritten = () if recorded.schema_version else _ADDED
     claims = {claim.id: claim for claim in derived.claims}
     ignoring = set(private or ())
     for claim in recorded.claims:
         if (twin := claims.pop(claim.id, None)) is None:
             yield Diagnostic("claim_not_derived", f'claim "{claim.id}" is none of the checks that the artifact lists')
-        elif claim.id in ignoring:
-            continue
-        elif claim.state != twin.state and is_of_other_engine and claim.state in _DERIVED_STATES:
-            ignoring.add(claim.id)
-            yield _engine_change(claim, twin, engine_of(recorded))
-        elif claim.state != twin.state:
-            message = f'claim "{claim.id}" is recorded as {claim.state}, which does not follow from the evidence'
-            yield Diagnostic("state_not_derived", message)
-        elif claim != twin:
-            fields = [name for name in _differing(claim, twin, unwritten) if name in _TESTED or not is_of_other_engine]
-            if fields:
-                message = f'claim "{claim.id}": its {fields[0]} does not follow from the evidence'
-                yield Diagnostic("claim_not_derived", message)
+        elif claim.id not in ignoring and (difference := claim_difference(claim, twin, engine, unwritten)):
+            yield difference
+            if difference.code == "engine_changed":
+                ignoring.add(claim.id)
     for claim_id in claims:
         yield Diagnostic("missing_required_claim", f'the required claim "{claim_id}" was removed')
-    findings = () if private is not None or is_of_other_engine else _FINDINGS
+    findings = () if private is not None or engine != ENGINE_VERSION else _FINDINGS
     for name in ("verification_receipts", *findings, "inferences"):
         if name not in unwritten or getattr(recorded, name):
             given, twins = (
@@ -91,6 +86,22 @@ def differences(recorded: Artifact, derived: Artifact, private: Collection[str] 
                 for artifact in (recorded, derived)
             )
             yield from islice(_altered(name.removesuffix("s"), given, twins), 1)
+
+
+def claim_difference(
+    recorded: Claim, derived: Claim, engine: str, unwritten: tuple[str, ...] = ()
+) -> Diagnostic | None:
+    """How a claim that was stored under `engine` is not the one that is derived now."""
+    if recorded.state != derived.state:
+        if engine != ENGINE_VERSION and recorded.state in _DERIVED_STATES:
+            return _engine_change(recorded, derived, engine)
+        message = f'claim "{recorded.id}" is recorded as {recorded.state}, which does not follow from the evidence'
+        return Diagnostic("state_not_derived", message)
+    for name in _differing(recorded, derived, unwritten) if recorded != derived else ():
+        if engine == ENGINE_VERSION or name in _TESTED:
+            message = f'claim "{recorded.id}": its {name} does not follow from the evidence'
+            return Diagnostic("claim_not_derived", message)
+    return None
 
 
 def _engine_change(claim: Claim, twin: Claim, engine: str) -> Diagnostic:

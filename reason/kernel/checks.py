@@ -1,9 +1,9 @@
-"""Deciding one check against the ground."""
+"""Deciding one check against the evidence."""
 
 from typing import NamedTuple
 
 from reason.kernel.explanation import Explanation
-from reason.kernel.ground import Ground
+from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.comparison import as_truth
 from reason.kernel.language.evaluator import Evaluation
 from reason.kernel.language.parser import parse_check
@@ -30,32 +30,32 @@ class PrivateRefusal(Refused):
     """The refusal of a check that read private evidence. Its cause could quote a value, and so is left out."""
 
 
-def evaluate(tree: Node, ground: Ground, budget: Budget, *, owners: bool) -> tuple[Value, Explanation]:
-    namespace = ground.namespace
-    read = namespace.read_public if ground.has_private and not owners else namespace.read
-    evaluation = Evaluation(read, ground.definitions, Work(budget))
+def evaluate(tree: Node, evidence: IndexedEvidence, budget: Budget, *, owners: bool) -> tuple[Value, Explanation]:
+    namespace = evidence.namespace
+    read = namespace.read_public if evidence.has_private and not owners else namespace.read
+    evaluation = Evaluation(read, evidence.definitions, Work(budget))
     try:
-        return evaluation.value(tree), Explanation(tree, evaluation.values, ground)
+        return evaluation.value(tree), Explanation(tree, evaluation.values, evidence)
     except Refused as refused:
-        if owners and ground.has_private and Explanation(tree, evaluation.values, ground).reads_private():
+        if owners and evidence.has_private and Explanation(tree, evaluation.values, evidence).reads_private():
             raise PrivateRefusal(*_WITHHELD, refused.reason.code) from None
         raise
 
 
-def decide_check(check: str, words: str | None, ground: Ground, budget: Budget, *, owners: bool) -> Decision:
+def decide_check(check: str, words: str | None, evidence: IndexedEvidence, budget: Budget, *, owners: bool) -> Decision:
     """`words` is what the proposer says that the check shows. Raises Refused for a check that cannot stand."""
     tree = parse_check(check)
-    value, explanation = evaluate(tree, ground, budget, owners=owners)
+    value, explanation = evaluate(tree, evidence, budget, owners=owners)
     truth = value if type(value) is bool else as_truth(value)
-    is_private = owners and ground.has_private and explanation.reads_private()
-    if type(truth) is bool and constants_decide(tree, ground, budget):
+    is_private = owners and evidence.has_private and explanation.reads_private()
+    if type(truth) is bool and constants_decide(tree, evidence, budget):
         return Decision(_UNREAD, is_private=is_private)
     if is_private:
         return Decision(without_values(truth), explanation.evidence_ids(), is_private=True)
     if truth is True and words and not owners:
-        from reason.kernel.statements import uncovered
+        from reason.kernel.sentences.figures import uncovered
 
-        truth = uncovered(words, explanation, ground.brief.task) or True
+        truth = uncovered(words, explanation, evidence.brief.task) or True
     lacking = () if type(truth) is bool else explanation.lacking()
     return Decision(truth, explanation.evidence_ids(), explanation.observed(), explanation.witnesses(), lacking)
 
@@ -71,5 +71,5 @@ def _unread(_: Keys) -> Undecided:
     return _UNREAD
 
 
-def constants_decide(tree: Node, ground: Ground, budget: Budget) -> bool:
-    return type(Evaluation(_unread, ground.definitions, Work(budget)).value(tree)) is not Undecided
+def constants_decide(tree: Node, evidence: IndexedEvidence, budget: Budget) -> bool:
+    return type(Evaluation(_unread, evidence.definitions, Work(budget)).value(tree)) is not Undecided

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from reason.kernel.ground import Ground
+from reason.kernel.indexed import IndexedEvidence
 from reason_contracts.candidate import CandidateClaim, Diagnostic, Inference
 from reason_contracts.claims import Claim, Problem
 from reason_contracts.inputs import Proposition, RequiredCheck
@@ -24,9 +24,9 @@ class _Ids:
         return given
 
 
-def materialize(
+def undecided_claims(
     proposed: Sequence[str | CandidateClaim],
-    ground: Ground,
+    evidence: IndexedEvidence,
     checks: Mapping[str, RequiredCheck],
     notes: list[Diagnostic],
 ) -> list[Claim]:
@@ -46,19 +46,19 @@ def materialize(
         if not isinstance(claim, str):
             if position in written and claim_id != claim.id:
                 notes.append(Diagnostic("renamed_duplicate_claim_id", f'a second "{claim.id}" is now "{claim_id}"'))
-            claims.append(_claim(claim, claim_id, ground, notes))
+            claims.append(_claim(claim, claim_id, evidence, notes))
         elif claim.isascii() and claim.strip():
             claims.append(Claim(claim_id, claim, "assumed", None, (), claim))
         else:
-            claims.append(_claim(CandidateClaim(check=claim), claim_id, ground, notes))
-    if ground.brief.hypotheses:
-        _add_hypotheses(claims, ground.brief.hypotheses, ids)
+            claims.append(_claim(CandidateClaim(check=claim), claim_id, evidence, notes))
+    if evidence.brief.hypotheses:
+        _add_hypotheses(claims, evidence.brief.hypotheses, ids)
     for check_id, check in checks.items():
         claims.append(Claim(check_id, check.check, "assumed", None, (), check.check, True, check.statement))
     return claims
 
 
-def _claim(proposed: CandidateClaim, claim_id: str, ground: Ground, notes: list[Diagnostic]) -> Claim:
+def _claim(proposed: CandidateClaim, claim_id: str, evidence: IndexedEvidence, notes: list[Diagnostic]) -> Claim:
     check, proposition, fault = proposed.check, proposed.proposition, proposed.fault
     words = proposed.statement if proposed.statement and proposed.statement.strip() else None
     claim = Claim(claim_id, check or words or "", "unknown" if proposed.proposed_state == "unknown" else "assumed")
@@ -79,10 +79,12 @@ def _claim(proposed: CandidateClaim, claim_id: str, ground: Ground, notes: list[
     else:
         claim.check, claim.proposition = check, proposition
         claim.proposed_statement = words if check is not None and words != check else None
+        if withheld := proposed.withheld:
+            claim.withheld, claim.problems = True, (Problem(withheld.code, withheld.message, withheld.hint, "check"),)
     if proposed.evidence_ids:
-        claim.evidence_ids = tuple(cited for cited in proposed.evidence_ids if cited in ground.evidence_ids)
+        claim.evidence_ids = tuple(cited for cited in proposed.evidence_ids if cited in evidence.evidence_ids)
         for cited in proposed.evidence_ids:
-            if cited not in ground.evidence_ids:
+            if cited not in evidence.evidence_ids:
                 message = f'claim "{claim_id}" cites "{cited}", which is no evidence'
                 notes.append(Diagnostic("dropped_missing_candidate_evidence_reference", message))
     return claim
@@ -90,7 +92,7 @@ def _claim(proposed: CandidateClaim, claim_id: str, ground: Ground, notes: list[
 
 def _add_hypotheses(claims: list[Claim], hypotheses: Sequence[Proposition], ids: _Ids) -> None:
     # A claim that also has a check cannot stand in: a bad check would leave the hypothesis undecided.
-    stand_ins = {claim.proposition: claim for claim in reversed(claims) if claim.check is None}
+    stand_ins = {claim.proposition: claim for claim in reversed(claims) if claim.check is None and not claim.withheld}
     for position, hypothesis in enumerate(hypotheses):
         if (claim := stand_ins.get(hypothesis)) is None:
             claim = Claim(ids.take(f"harness_hypothesis_{position}"), str(hypothesis), "assumed", hypothesis)

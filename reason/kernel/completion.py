@@ -3,59 +3,55 @@
 import json
 from datetime import date
 from fractions import Fraction
+from typing import Literal, NamedTuple
 
 from reason.kernel.checks import evaluate
-from reason.kernel.ground import Ground
+from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.access import items_of
 from reason.kernel.language.comparison import attempt, is_numeric, settled
 from reason.kernel.language.dates import is_version
 from reason.kernel.language.numbers import as_number, rounded, split
-from reason.kernel.language.operations import COMPARISONS, CONDITIONS
 from reason.kernel.language.parser import parse_expression
 from reason.kernel.language.sets import Set
 from reason.kernel.language.syntax import Node
 from reason.kernel.language.tables import Selection
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import StringLiteral, Value, digits, show
-from reason.kernel.statements import figures_in
+from reason.kernel.sentences.figures import figures_in
 
-NO_VALUE_YET = " is not null"
 MAX_ITEMS = 50
 MAX_TEXT = 500
 _SIGNIFICANT_DIGITS = 6
 # Numbers that a calculation may need of its own: small counts, and what converts one unit to another.
 _USUAL = frozenset({*range(13), 24, 52, 60, 365, 1_024, 3_600, *(10**power for power in range(2, 13))})
-# Operations whose arguments after the first only select or describe, and so cannot become the value.
-_SELECTING = CONDITIONS - COMPARISONS - {"and", "or", "not"} | {
-    "get",
-    "slice",
-    "round",
-    "cell",
-    "quoted",
-    "number",
-    "split",
-    "strip",
-    "days",
-}
 
 
-def completed(expression: str, ground: Ground) -> str:
+class Completion(NamedTuple):
+    """The `check` for an expression. `kind` says what the expression was.
+
+    For one that is `pending`, and has no value until evidence is fetched, the check only tests that it has one.
+    """
+
+    check: str
+    kind: Literal["condition", "value", "pending"]
+
+
+def completed(expression: str, evidence: IndexedEvidence) -> Completion:
     """A condition as it is; a value as a check that holds. Raises Undecided for what no answer can be made of."""
     try:
         tree = parse_expression(expression)
-        _refuse_inventions(tree, _given_numbers(ground.brief.task))
-        if tree.op in CONDITIONS:
-            return expression
-        value, _ = evaluate(tree, ground, ground.budget(), owners=False)
+        _refuse_inventions(tree, _given_numbers(evidence.brief.task))
+        if tree.operation.is_condition:
+            return Completion(expression, "condition")
+        value, _ = evaluate(tree, evidence, evidence.budget(), owners=False)
     except Refused:
-        return expression
+        return Completion(expression, "condition")
     source = expression.strip()
     if isinstance(value, Undecided):
-        # Any comparison keeps the reason, and the keys that a resolver could be asked for.
-        return source + NO_VALUE_YET
+        return Completion(f"{source} is not null", "pending")
     if is_numeric(value) and digits(number := split(value)[0]).endswith("…"):
-        return f"about({source}, {_rounded(Fraction(number))})"
-    return f"{source} is None" if value is None else f"{source} == {_literal(value)}"
+        return Completion(f"about({source}, {_rounded(Fraction(number))})", "value")
+    return Completion(f"{source} is None" if value is None else f"{source} == {_literal(value)}", "value")
 
 
 def _given_numbers(task: str) -> set[Value]:
@@ -64,24 +60,22 @@ def _given_numbers(task: str) -> set[Value]:
 
 def _invented(value: Value) -> Undecided:
     return Undecided(
-        "invalid_check", f"{show(value)} is not from the evidence or the question", "read it from the evidence"
+        "misleading_check", f"{show(value)} is not from the evidence or the question", "read it from the evidence"
     )
 
 
 def _refuse_inventions(node: Node, given: set[Value]) -> None:
     """`max(999, x)` is truly 999, and `a or b` may be true, but each puts something false in front of the reader."""
-    if node.op in ("or", "if"):
-        raise Undecided("invalid_check", "an answer cannot offer alternatives", "state the one that holds")
+    if node.operation.misleads and (cause := node.operation.misleads(node.args)):
+        raise cause
     if node.op == "const" and not isinstance(node.value, bool | None):
         number = attempt(as_number, node.value)
         if is_numeric(number) and abs(split(number)[0]) not in given:
             raise _invented(node.value)
-    if node.op in ("*", "**") and any(arg.op == "const" and arg.value == 0 for arg in node.args):
-        raise Undecided("invalid_check", "a zero cancels the evidence", "leave it out")
-    args = node.args[:1] if node.op in _SELECTING else node.args
+    args = node.args[:1] if node.operation.selects else node.args
     if node.op == "each":
         args = (node.args[0], *(loop.source for loop in node.value))
-    elif node.op in COMPARISONS:
+    elif node.operation.shown_as == "comparison":
         args = tuple(arg for arg in args if any(part.op in ("path", "var") for part in arg.walk()))
     for arg in args:
         _refuse_inventions(arg, given)
@@ -109,4 +103,4 @@ def _literal(value: Value, depth: int = 0) -> str:
     ):
         listed = ", ".join(_literal(item, depth + 1) for item in items.values)
         return f"set([{listed}])" if isinstance(value, Set) else f"[{listed}]"
-    raise Undecided("invalid_check", "its value is too much to state", "ask for one field, a count or a total")
+    raise Undecided("misleading_check", "its value is too much to state", "ask for one field, a count or a total")

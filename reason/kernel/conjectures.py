@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 Argument = TypeVar("Argument", bound=Hashable)
 Standing = Literal["supported", "untested", "refuted", "suspended"]
+InquiryResolution = Literal["one_survivor", "underdetermined", "no_survivor"]
 
 
 def grounded(
@@ -29,31 +30,43 @@ def grounded(
     return set(accepted), defeated
 
 
-class Stake(NamedTuple):
+class Commitments(NamedTuple):
     """The claims that must hold if a conjecture is right, and the earlier conjectures that it builds on."""
 
-    commitments: Sequence[str]
+    checks: Sequence[str]
     premises: Sequence[str] = ()
 
 
-def standings(conjectures: Mapping[str, Stake], states: Mapping[str, str]) -> dict[str, Standing]:
+def standings(conjectures: Mapping[str, Commitments], states: Mapping[str, str]) -> dict[str, Standing]:
     """`states` gives each claim's. To be undefeated is not to be supported: that takes commitments which held."""
     attacks = [
         (("claim", claim), ("conjecture", name))
-        for name, stake in conjectures.items()
-        for claim in stake.commitments
+        for name, held in conjectures.items()
+        for claim in held.checks
         if states.get(claim) == "contradicted"
     ]
     arguments = [*(("conjecture", name) for name in conjectures), *(attacker for attacker, _ in attacks)]
     accepted, defeated = grounded(arguments, attacks)
     result: dict[str, Standing] = {}
-    for name, stake in conjectures.items():
-        premises = {result.get(premise, "suspended") for premise in stake.premises}
-        held = bool(stake.commitments) and all(states.get(claim) == "supported" for claim in stake.commitments)
+    for name, held in conjectures.items():
+        premises = {result.get(premise, "suspended") for premise in held.premises}
+        all_held = bool(held.checks) and all(states.get(claim) == "supported" for claim in held.checks)
         if ("conjecture", name) in defeated:
             result[name] = "refuted"
         elif ("conjecture", name) not in accepted or premises & {"refuted", "suspended"}:
             result[name] = "suspended"
         else:
-            result[name] = "supported" if held and "untested" not in premises else "untested"
+            result[name] = "supported" if all_held and "untested" not in premises else "untested"
     return result
+
+
+def resolution_of(conjectures: Mapping[str, Commitments], standing: Mapping[str, Standing]) -> InquiryResolution:
+    """`one_survivor` when one supported conjecture is left, and some rival fell."""
+    surviving = [name for name in conjectures if standing[name] in ("supported", "untested")]
+    # One that another builds on is part of that explanation, and no rival to it.
+    rivals = [name for name in surviving if not any(name in conjectures[other].premises for other in surviving)]
+    if "refuted" not in standing.values():
+        return "underdetermined"
+    if len(rivals) == 1 and standing[rivals[0]] == "supported":
+        return "one_survivor"
+    return "underdetermined" if surviving else "no_survivor"

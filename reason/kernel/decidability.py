@@ -12,7 +12,11 @@ from reason_contracts.semantics import Decidability, SemanticTarget
 def decidability(target: SemanticTarget, artifact: Artifact) -> Decidability:
     claims = claims_of(target, artifact)
     stated = [*propositions_of(target), *(claim.proposition for claim in claims if claim)]
-    reasons = ["missing_target_binding"] * (None in claims) + ["missing_proposition_binding"] * (None in stated)
+    reasons = []
+    if None in claims:
+        reasons.append("missing_target_binding")
+    if None in stated:
+        reasons.append("missing_proposition_binding")
     for need in artifact.evidence_requirements:
         if need.proposition in stated:
             reasons += _unmet(need, artifact)

@@ -1,10 +1,9 @@
 """What an evaluated check read and found. Nothing here can change its outcome."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress, islice
+from itertools import islice
 
-from reason.kernel.ground import Ground
-from reason.kernel.language.operations import COMPARISONS, CONDITIONS, METHODS
+from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.sets import Set
 from reason.kernel.language.syntax import Keys, Node
 from reason.kernel.language.tables import Row, Rows, Selection, Table
@@ -12,17 +11,18 @@ from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Record, Value, show
 from reason.kernel.namespace import walk
 from reason_contracts.claims import Witness
+from reason_contracts.names import counted
 
 MAX_WITNESSES = 8
 ROWS_SHOWN = 3
-WANTING = ("missing_evidence", "unqualified_evidence")
+_FETCHABLE = ("missing_evidence", "unqualified_evidence")
 
 
 class Explanation:
-    __slots__ = ("_ground", "_values", "tree")
+    __slots__ = ("_evidence", "_values", "tree")
 
-    def __init__(self, tree: Node, values: dict[Node, Value], ground: Ground) -> None:
-        self.tree, self._values, self._ground = tree, values, ground
+    def __init__(self, tree: Node, values: dict[Node, Value], evidence: IndexedEvidence) -> None:
+        self.tree, self._values, self._evidence = tree, values, evidence
 
     def value(self, node: Node) -> Value:
         return node.value if node.op == "const" else self._values.get(node)
@@ -31,10 +31,10 @@ class Explanation:
         return [node.value for node in self._values if node.op == "path"]
 
     def reads_private(self) -> bool:
-        return any(source.private for source in map(self._ground.namespace.source, self._paths()) if source)
+        return any(source.private for source in map(self._evidence.namespace.source, self._paths()) if source)
 
     def evidence_ids(self) -> tuple[str, ...]:
-        namespace = self._ground.namespace
+        namespace = self._evidence.namespace
         ids: set[str] = set()
         for keys in self._paths():
             if source := namespace.source(keys):
@@ -44,12 +44,12 @@ class Explanation:
 
     def lacking(self) -> tuple[str, ...]:
         """The keys for which more evidence could help."""
-        ground = self._ground
+        evidence = self._evidence
         return tuple(
             ".".join(node.value)
             for node, value in self._values.items()
-            if node.op == "path" and isinstance(value, Undecided) and value.code in WANTING
-            if node.value[0] not in ground.definitions and ground.namespace.is_open(node.value)
+            if node.op == "path" and isinstance(value, Undecided) and value.code in _FETCHABLE
+            if node.value[0] not in evidence.definitions and evidence.namespace.is_open(node.value)
         )
 
     def observed(self) -> str:
@@ -58,23 +58,23 @@ class Explanation:
         return text if len(text) <= 400 else text[:400] + "…"
 
     def _observed(self, node: Node) -> str:
-        op = node.op
-        if op in COMPARISONS:
-            return f"{show(self.value(node.args[0]))} {op} {show(self.value(node.args[1]))}"
-        if op in ("and", "or", "not"):
+        op, shown_as = node.op, node.operation.shown_as
+        if shown_as == "result":
+            return show(self.value(node))
+        if shown_as == "connective":
             parts = [f"({self._observed(a)})" if a.op in ("and", "or") else self._observed(a) for a in node.args]
             return f"not {parts[0]}" if op == "not" else f" {op} ".join(parts)
-        if op not in CONDITIONS or op in ("all", "any", "quote"):
-            return show(self.value(node))
         first, *others = (show(self.value(arg)) for arg in node.args)
-        return f"{first}.{op}({others[0]})" if op in METHODS else f"{op}({', '.join([first, *others])})"
+        if shown_as == "comparison":
+            return f"{first} {op} {others[0]}"
+        return f"{first}.{op}({others[0]})" if shown_as == "method" else f"{op}({', '.join([first, *others])})"
 
     def deciding(self, node: Node | None = None) -> Iterator[Node]:
         """The conditions that gave the check its outcome: of a false `and`, only the false parts."""
         node = node or self.tree
-        if node.op == "path" and len(node.value) == 1 and node.value[0] in self._ground.definitions:
-            yield from self.deciding(self._ground.definitions[node.value[0]])
-        elif node.op in ("and", "or", "not"):
+        if node.op == "path" and len(node.value) == 1 and node.value[0] in self._evidence.definitions:
+            yield from self.deciding(self._evidence.definitions[node.value[0]])
+        elif node.operation.shown_as == "connective":
             outcome = self.value(node)
             alike = [a for a in node.args if self.value(a) is outcome or type(self.value(a)) is not bool]
             for arg in alike if node.op != "not" else node.args:
@@ -87,11 +87,11 @@ class Explanation:
         """`node` and all below it, with each definition opened once."""
         opened = set() if opened is None else opened
         for part in node.walk():
-            if part.op != "path" or part.value[0] not in self._ground.definitions:
+            if part.op != "path" or part.value[0] not in self._evidence.definitions:
                 yield part
             elif part.value[0] not in opened:
                 opened.add(part.value[0])
-                yield from self.parts(self._ground.definitions[part.value[0]], opened)
+                yield from self.parts(self._evidence.definitions[part.value[0]], opened)
 
     def witnesses(self) -> tuple[Witness, ...]:
         found: list[Witness] = []
@@ -99,25 +99,19 @@ class Explanation:
             parts = [part for part in self.parts(condition) if part in self._values]
             uses = {arg: part for part in parts for arg in part.args}
             for part in parts:
-                found += [w for w in self._behind(part, uses.get(part)) if w not in found]
+                found += [w for w in self._witnesses_of(part, uses.get(part)) if w not in found]
                 if len(found) >= MAX_WITNESSES:
                     return tuple(found[:MAX_WITNESSES])
         return tuple(found)
 
-    def _behind(self, node: Node, use: Node | None) -> Sequence[Witness]:
+    def _witnesses_of(self, node: Node, use: Node | None) -> Sequence[Witness]:
         value = self._values[node]
         if isinstance(value, Row):
             return [row_witness(value)]
-        if node.op == "cell" and not isinstance(value, Undecided):
-            from reason.kernel.language import cells
-
-            return [cells.witness(*map(self.value, node.args))]
-        if node.op in ("quote", "quoted") and not isinstance(value, Undecided):
-            from reason.kernel.language import quotes
-
-            passage = quotes.witness(self.value(node.args[0]), self.value(node.args[1]), self._label(node))
-            return [passage] if passage else []
-        if use and use.op in ("cell", "quote", "quoted"):
+        if node.operation.witness and not isinstance(value, Undecided):
+            found = node.operation.witness(self._label(node), *map(self.value, node.args))
+            return [found] if found else []
+        if use and use.operation.witness:
             return ()
         if node.op == "each" and isinstance(value, Selection):
             return self._selected(node, value, use)
@@ -131,33 +125,27 @@ class Explanation:
         ):
             return ()
         keys = node.value
-        record = walk(self._ground.namespace.files, keys[:-1])
+        record = walk(self._evidence.namespace.files, keys[:-1])
         behind = record.behind.get(keys[-1]) if isinstance(record, Record) else None
         return behind or [Witness(self._label(node), f"{'.'.join(keys)} = {show(value)}")]
 
     def _label(self, node: Node) -> str:
-        namespace = self._ground.namespace
+        namespace = self._evidence.namespace
         keys = next((part.value for part in self.parts(node) if part.op == "path"), ("",))
         source = namespace.source(keys)
         return source.label if source else min((r.source for r in namespace.records(keys)), default="check")
 
     def _selected(self, node: Node, selection: Selection, use: Node | None) -> list[Witness]:
         """How many rows were selected, and the first of those that matter to what was done with them."""
-        origin, op = selection.origin, use.op if use else ""
-        positions: Iterator[int] = iter(range(len(origin)))
-        if op in ("all", "any"):
-            positions = compress(positions, (item is (op == "any") for item in selection.items.values))
-        elif op in ("min", "max") and use and (numbers := selection.items.numbers) and self.value(use) in numbers:
-            positions = iter([numbers.index(self.value(use))])
-        elif op not in ("sum", "mean", "median", "count", "len", "only"):
-            positions = iter(())
+        origin = selection.origin
+        positions = use.operation.rows_shown(selection, self.value(use)) if use and use.operation.rows_shown else ()
         label = self._label(node.value[-1].source)
         shown = list(islice(positions, ROWS_SHOWN))
         if isinstance(origin, Rows):
             summary = Witness(label, f"{len(origin):,} of {len(origin.table):,} rows")
             return [summary, *(row_witness(origin.at(position)) for position in shown)]
         items = (Witness(label, show(origin.at(position), 160)) for position in shown)
-        return [Witness(label, f"{len(origin):,} item{'s' * (len(origin) != 1)}"), *items]
+        return [Witness(label, counted(len(origin), "item")), *items]
 
 
 def row_witness(row: Row) -> Witness:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from reason.kernel.ground import Ground
+from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.propositions import disagree, holdings, ids_of, says
 from reason.kernel.qualification import REASONS, shortfalls
 from reason_contracts.artifact import AdversarialFinding, AssumptionFinding, CausalFinding, QualificationFinding
@@ -11,14 +11,14 @@ from reason_contracts.claims import Claim
 from reason_contracts.inputs import CausalEvidence, Proposition, Relation
 
 
-def adversarial(claims: Sequence[Claim], ground: Ground) -> Iterator[AdversarialFinding]:
+def adversarial(claims: Sequence[Claim], indexed: IndexedEvidence) -> Iterator[AdversarialFinding]:
     for claim in claims:
         if (proposition := claim.proposition) is None:
             continue
-        source = ground.namespace.source(tuple(proposition.key.split(".")))
+        source = indexed.namespace.source(tuple(proposition.key.split(".")))
         if source and source.private and not claim.required:
             continue
-        found = holdings(proposition.key, ground)
+        found = holdings(proposition.key, indexed)
         if differing := [holding for holding in found if not says(holding.value, proposition.value)]:
             yield AdversarialFinding(
                 id=f"structured_fact_conflict:{claim.id}",
@@ -31,11 +31,11 @@ def adversarial(claims: Sequence[Claim], ground: Ground) -> Iterator[Adversarial
             )
 
 
-def qualification(ground: Ground) -> Iterator[QualificationFinding]:
-    for position, requirement in enumerate(ground.brief.evidence_requirements):
+def qualification(indexed: IndexedEvidence) -> Iterator[QualificationFinding]:
+    for position, requirement in enumerate(indexed.brief.evidence_requirements):
         qualified, proposition = [], requirement.proposition
-        for holding in holdings(proposition.key, ground):
-            reasons = shortfalls(holding.metadata, requirement, ground.brief.authority_policy.ranks)
+        for holding in holdings(proposition.key, indexed):
+            reasons = shortfalls(holding.metadata, requirement, indexed.brief.authority_policy.ranks)
             qualified += [] if reasons else [holding]
             for reason in reasons:
                 cited = holding.evidence_ids[0]

@@ -1,19 +1,20 @@
 """The one call by which every command reaches a verdict."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from reason.kernel.claims import materialize, sound_inferences
+from reason.kernel.claims import sound_inferences, undecided_claims
 from reason.kernel.direct import decide_directly
-from reason.kernel.ground import Ground, owners_mistake, required_checks
+from reason.kernel.indexed import IndexedEvidence, owners_mistake, required_checks
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.work import Budget
 from reason.kernel.receipts import apply_receipts, restate
 from reason.kernel.validation import receipt_flaws, refuse
+from reason.kernel.verdict import Ruling, required_open, verdict_of
 from reason_contracts import ENGINE_VERSION
 from reason_contracts.candidate import Candidate, Diagnostic
-from reason_contracts.claims import Claim, Problem, Verdict
+from reason_contracts.claims import Claim, Problem
 from reason_contracts.inputs import Receipt, RequiredCheck
 
 if TYPE_CHECKING:
@@ -22,21 +23,6 @@ if TYPE_CHECKING:
 
 _NO_CHECK = Problem("missing_evidence", "the claim has no check", 'add one, such as "tests.failed == 0"', "check")
 _FALSE = Problem("contradicted", "the evidence contradicts it", "correct the work, or the claim", "work")
-
-
-def verdict_of(claims: Iterable[Claim]) -> Verdict:
-    return verdict_from({claim.state for claim in claims})
-
-
-def verdict_from(states: set[str]) -> Verdict:
-    # Checking nothing must not count as passing.
-    return "reject" if "contradicted" in states else "accept" if states == {"supported"} else "unknown"
-
-
-def required_open(claims: Iterable[Claim]) -> int:
-    """How many undecided claims fail even `--fail-on reject`: the owner's, and any that others crowded out."""
-    undecided = (claim for claim in claims if claim.state in ("assumed", "unknown"))
-    return sum(claim.required or any(p.code == "crowded_out" for p in claim.problems) for claim in undecided)
 
 
 def _receipt(verifier: str, claim: Claim, holds: bool, evidence_ids: tuple[str, ...]) -> Receipt:
@@ -52,7 +38,7 @@ class Judgement:
 
     def __init__(
         self,
-        ground: Ground,
+        evidence: IndexedEvidence,
         candidate: Candidate,
         checks: Sequence[str | RequiredCheck] = (),
         receipts: Sequence[Receipt] = (),
@@ -60,29 +46,31 @@ class Judgement:
         report: "ReportRecord | None" = None,
     ) -> None:
         self._report = report
-        self.candidate, self._ground, self._notes = candidate, ground, list(notes)
+        self.candidate, self._evidence, self._notes = candidate, evidence, list(notes)
         self._receipts: Sequence[Receipt] = ()
         self.receipt_subjects: Sequence[str] = ()
-        self._checks = (*ground.brief.checks, *checks)
+        self._checks = (*evidence.brief.checks, *checks)
         self._decisions: dict[str, tuple[Decision | None, Decision | None]] = {}
         required = required_checks(self._checks) if self._checks else {}
-        self.claims = materialize(candidate.claims, ground, required, self._notes)
-        sources = ground.plain_sources
+        self.claims = undecided_claims(candidate.claims, evidence, required, self._notes)
+        sources = evidence.plain_sources
         for claim in self.claims:
             is_bare = claim.proposition is None and (claim.required or claim.proposed_statement is None)
-            if not (is_bare and decide_directly(claim, sources)):
+            if claim.withheld:
+                self._decisions[claim.id] = None, None
+            elif not (is_bare and decide_directly(claim, sources)):
                 self._decide(claim)
             elif claim.state == "contradicted":
                 claim.problems = (_FALSE,)
         if receipts:
-            refuse(receipt_flaws(receipts, ground.evidence_ids), "receipts")
+            refuse(receipt_flaws(receipts, evidence.evidence_ids), "receipts")
             self._receipts = [*self._own_receipts(), *receipts]
             self.receipt_subjects = apply_receipts(receipts, self.claims)
-        self.verdict = verdict_of(self.claims)
+        self.verdict = verdict_of({claim.state for claim in self.claims})
 
     @cached_property
     def _budget(self) -> Budget:
-        return self._ground.budget(len(self.candidate.claims))
+        return self._evidence.budget(len(self.candidate.claims))
 
     def __repr__(self) -> str:
         return f"<Judgement {self.verdict}: {len(self.claims)} claims>"
@@ -95,6 +83,10 @@ class Judgement:
     def required_open(self) -> int:
         return required_open(self.claims)
 
+    @property
+    def ruling(self) -> Ruling:
+        return Ruling(self.verdict, self.required_open)
+
     def reads_private(self, claim: Claim) -> bool:
         return any(decision and decision.is_private for decision in self._decisions.get(claim.id, ()))
 
@@ -105,17 +97,19 @@ class Judgement:
         by_check, by_proposition = self._decisions.get(claim.id, (None, None))
         keys = list(by_check.lacking) if by_check else []
         if claim.proposition and by_proposition and type(by_proposition.truth) is not bool:
-            keys += [claim.proposition.key] * self._ground.namespace.is_open(tuple(claim.proposition.key.split(".")))
+            key = claim.proposition.key
+            if self._evidence.namespace.is_open(tuple(key.split("."))):
+                keys.append(key)
         return keys
 
     def _decide(self, claim: Claim) -> None:
-        budget = self._ground.owners_budget() if claim.required else self._budget
+        budget = self._evidence.owners_budget() if claim.required else self._budget
         by_check = None if claim.check is None else self._check(claim, claim.check, budget)
         by_proposition = None
         if claim.proposition is not None:
             from reason.kernel.propositions import decide_proposition
 
-            by_proposition = decide_proposition(claim.proposition, self._ground, budget, owners=claim.required)
+            by_proposition = decide_proposition(claim.proposition, self._evidence, budget, owners=claim.required)
             if type(by_proposition.truth) is bool:
                 restate(claim)
         self._decisions[claim.id] = by_check, by_proposition
@@ -137,14 +131,14 @@ class Judgement:
         from reason.kernel.checks import Decision, PrivateRefusal, decide_check
 
         try:
-            return decide_check(check, claim.proposed_statement, self._ground, budget, owners=claim.required)
+            return decide_check(check, claim.proposed_statement, self._evidence, budget, owners=claim.required)
         except Refused as refused:
             if claim.required and refused.reason.code == "invalid_check":
                 raise owners_mistake("the check", check, refused) from None
             return Decision(refused.reason, is_private=isinstance(refused, PrivateRefusal))
 
     def _own_receipts(self) -> Iterator[Receipt]:
-        qualified = "qualified_" if self._ground.brief.evidence_requirements else ""
+        qualified = "qualified_" if self._evidence.brief.evidence_requirements else ""
         for claim in self.claims:
             if claim.id not in self._decisions:
                 yield _receipt("check_evaluation", claim, claim.state == "supported", claim.evidence_ids)
@@ -158,7 +152,7 @@ class Judgement:
     def artifact(self) -> "Artifact":
         from reason_contracts.artifact import Artifact
 
-        brief, notes = self._ground.brief, list(self._notes)
+        brief, notes = self._evidence.brief, list(self._notes)
         owners = brief.owners_fields()
         owners["checks"] = self._checks
         artifact = Artifact(
@@ -173,9 +167,9 @@ class Judgement:
             from reason.kernel import findings
 
             steps = artifact.inferences = tuple(sound_inferences(self.candidate.inferences, self.claims, notes))
-            artifact.adversarial_findings = tuple(findings.adversarial(self.claims, self._ground))
+            artifact.adversarial_findings = tuple(findings.adversarial(self.claims, self._evidence))
             artifact.assumption_findings = tuple(findings.assumption(self.claims, steps, brief.assumptions))
-            artifact.evidence_qualification_findings = tuple(findings.qualification(self._ground))
+            artifact.evidence_qualification_findings = tuple(findings.qualification(self._evidence))
             artifact.causal_findings = tuple(findings.causal(self.claims, steps, brief.causal_evidence))
         artifact.candidate_diagnostics = tuple(notes)
         return artifact

@@ -8,9 +8,10 @@ from reason.kernel.language.access import get
 from reason.kernel.language.comparison import attempt, equal
 from reason.kernel.language.syntax import Keys
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import BLANKS, Record, Value, composed, loose_name, names_of, show
+from reason.kernel.language.values import BLANKS, Record, Value, composed, names_of, show
 from reason.kernel.qualification import shortfalls
 from reason_contracts.inputs import Brief, Evidence, Metadata, Requirement
+from reason_contracts.names import loose_name
 
 ABSENT: Value = object()
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reason.kernel.checks import Decision, PrivateRefusal, constants_decide, evaluate, without_values
 from reason.kernel.explanation import MAX_WITNESSES, Explanation
-from reason.kernel.ground import Ground
+from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.comparison import is_numeric
 from reason.kernel.language.numbers import split
 from reason.kernel.language.syntax import Node
@@ -50,9 +50,9 @@ def _is_single(value: Value) -> bool:
     return isinstance(value, str | bool) or is_numeric(value) or hasattr(value, "isoformat")
 
 
-def holdings(key: str, ground: Ground, *, guarded: bool = False) -> list[Holding]:
+def holdings(key: str, evidence: IndexedEvidence, *, guarded: bool = False) -> list[Holding]:
     """Each flat fact and file that holds `key`. Unless `guarded`, qualified or not."""
-    namespace = ground.namespace
+    namespace = evidence.namespace
     found = [Holding((r.id,), r.source, r.facts[key], r.metadata) for r in namespace.holders.get(key, ())]
     if guarded and (requirement := namespace.requirements.get(key)):
         passes = (not namespace.shortfalls(record, requirement) for record in namespace.holders.get(key, ()))
@@ -65,33 +65,35 @@ def holdings(key: str, ground: Ground, *, guarded: bool = False) -> list[Holding
     return found
 
 
-def decide_proposition(proposition: Proposition, ground: Ground, budget: Budget, *, owners: bool) -> Decision:
+def decide_proposition(
+    proposition: Proposition, evidence: IndexedEvidence, budget: Budget, *, owners: bool
+) -> Decision:
     key, keys = proposition.key, tuple(proposition.key.split("."))
     try:
-        value, explanation = evaluate(Node("path", (), keys), ground, budget, owners=owners)
+        value, explanation = evaluate(Node("path", (), keys), evidence, budget, owners=owners)
     except Refused as refused:
         return Decision(refused.reason, is_private=isinstance(refused, PrivateRefusal))
-    private = ground.has_private and explanation.reads_private()
+    private = evidence.has_private and explanation.reads_private()
     if private and not owners:
         return Decision(Undecided("unqualified_evidence", f"{key} is private", "only the owner can test it"))
-    decision = _compare(proposition, value, explanation, ground, budget)
+    decision = _compare(proposition, value, explanation, evidence, budget)
     return Decision(without_values(decision.truth), decision.evidence_ids, is_private=True) if private else decision
 
 
 def _compare(
-    proposition: Proposition, value: Value, explanation: Explanation, ground: Ground, budget: Budget
+    proposition: Proposition, value: Value, explanation: Explanation, evidence: IndexedEvidence, budget: Budget
 ) -> Decision:
     key, keys = proposition.key, tuple(proposition.key.split("."))
-    found = holdings(key, ground, guarded=True)
-    if keys[0] in ground.definitions and _is_single(value):
-        if constants_decide(explanation.tree, ground, budget):
+    found = holdings(key, evidence, guarded=True)
+    if keys[0] in evidence.definitions and _is_single(value):
+        if constants_decide(explanation.tree, evidence, budget):
             return Decision(Undecided("reads_no_evidence", f"{key} is a constant", "name a key of the evidence"))
         found = [Holding(explanation.evidence_ids(), "definition", value, Metadata())]
 
     if not found:
         missing = Undecided("missing_evidence", f"no evidence has exactly the key {show(key)}", "see `reason facts`")
         return Decision(missing if _is_single(value) else unfit(value, "a single value"))
-    if key in ground.namespace.requirements and disagree(found):
+    if key in evidence.namespace.requirements and disagree(found):
         return Decision(
             Undecided("conflicting_evidence", f"sources disagree on {key}", "correct the one that is wrong")
         )

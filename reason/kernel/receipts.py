@@ -49,7 +49,9 @@ def _apply(receipt: Receipt, claim: Claim) -> None:
     if receipt.conclusion == "contradicted":
         claim.state = "contradicted"
         claim.problems = (Problem("contradicted", f"{receipt.verifier} contradicts it", "correct the claim", "work"),)
-    elif claim.check is None and receipt.proposition == claim.proposition and not is_malformed(claim):
+    elif (
+        claim.check is None and receipt.proposition == claim.proposition and not (is_malformed(claim) or claim.withheld)
+    ):
         claim.state, claim.evidence_ids, claim.problems = "supported", receipt.evidence_ids, ()
 
 

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from reason.evidence.disk import StrPath, read_bytes
-from reason.evidence.files import Watcher, expand
+from reason.evidence.files import expand
 from reason.evidence.globs import WILDCARD
 from reason.evidence.privacy import is_env_file
+from reason.evidence.progress import observer
 from reason.library import embeddings, index, passages
 from reason.library.index import Entry, Index
 from reason.library.search import Searcher
@@ -71,7 +72,6 @@ def add(
     doc_type: str | None = None,
     keywords_only: bool = False,
     embedding_model: str | None = None,
-    progress: Watcher = lambda label, done, total: None,
 ) -> LibraryChange:
     """Bring the library level with files, globs and folders. What has left a folder leaves the library."""
     if "-" in paths:
@@ -91,13 +91,13 @@ def add(
         gone = [path for path in known if path.startswith(folders) and not os.path.lexists(path)]
         library.remove(gone)
         change.removed = len(gone)
-        _read_into(library, found, doc_type, change, progress)
+        _read_into(library, found, doc_type, change)
         change.refused += tuple(unread)
         if not known.keys() <= library.entries().keys():
             library.compact()
         if not keywords_only and (embedding_model or embeddings.is_installed()):
             model = embedding_model or library.embedding_model() or embeddings.DEFAULT_MODEL
-            change.embedded = _embed(library, str(Path(model).resolve()) if Path(model).is_dir() else model, progress)
+            change.embedded = _embed(library, str(Path(model).resolve()) if Path(model).is_dir() else model)
     return change
 
 
@@ -114,14 +114,12 @@ def _files(given: str, left_out: list[LeftOut]) -> Iterator[tuple[str, str]]:
         yield str(path), (path.relative_to(start) if path.is_relative_to(start) else Path(path.name)).as_posix()
 
 
-def _read_into(
-    library: Index, found: Mapping[str, str], doc_type: str | None, change: LibraryChange, progress: Watcher
-) -> None:
+def _read_into(library: Index, found: Mapping[str, str], doc_type: str | None, change: LibraryChange) -> None:
     known, left_out = library.entries(), list[LeftOut]()
     taken = {entry.source for entry in known.values()}
     batch, committed = list[tuple[Entry, list[passages.Cut]]](), time.monotonic()
     for done, (path, source) in enumerate(found.items()):
-        progress(f"reading {source}", done, len(found))
+        observer().progress(f"reading {source}", done, len(found))
         old = known.get(path)
         try:
             if not path.isprintable():
@@ -157,10 +155,10 @@ def _unused(source: str, taken: set[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
-def _embed(library: Index, model: str, progress: Watcher) -> int:
+def _embed(library: Index, model: str) -> int:
     waiting = library.not_embedded(model)
     for done, entry in enumerate(waiting):
-        progress(f"embedding {entry.source}", done, len(waiting))
+        observer().progress(f"embedding {entry.source}", done, len(waiting))
         library.put_vectors(entry, model, embeddings.embedder(model).stored(library.texts(entry.path)))
     return len(waiting)
 

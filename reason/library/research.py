@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from reason.evidence.disk import StrPath, read_bytes
 from reason.evidence.load import Evidence, refuse_names
+from reason.evidence.progress import observer
 from reason.library import index
 from reason.library.independence import Work, origins, site_of
 from reason.library.index import Entry, Index
@@ -41,6 +42,9 @@ class Research(NamedTuple):
     sources: int | None = None
 
 
+NO_RESEARCH = Research()
+
+
 class Lead(NamedTuple):
     """A document that matched, under the evidence `name` that it would have."""
 
@@ -54,8 +58,11 @@ def text_digest(texts: Iterable[str]) -> str:
     return hashlib.sha256("".join("".join(texts).split()).encode(errors="replace")).hexdigest()
 
 
-def gather(evidence: Evidence, research: Research, settings: Settings, about: str | None = None) -> Evidence:
+def with_research(evidence: Evidence, research: Research, settings: Settings, about: str | None = None) -> Evidence:
     """The evidence, with what was found for its task, or for the text that it is `about`."""
+    if not (research.library or research.web):
+        return evidence
+    observer().progress("looking for evidence", 0, 0)
     if research.depth not in DEPTHS:
         raise InputError(f"depth: {suggest(research.depth, DEPTHS)}")
     if research.sources is not None and not 1 <= research.sources <= 10:
@@ -87,7 +94,10 @@ def gather(evidence: Evidence, research: Research, settings: Settings, about: st
     records = []
     for name, noted in notes.items():
         sources = tuple(source for owner, source in found if owner == name)
-        noted += [f"nothing in the {name} matches the question"] * (not sources)
+        if not sources:
+            noted.append(f"nothing in the {name} matches the question")
+        for note in noted:
+            observer().note(f"note: {note}")
         # All that one name offers stands no higher than the weakest page in it.
         admitted = [standing[source.source] for source in sources if name == "web"]
         weakest = min(admitted, key=lambda each: ranks[each.provenance_class or ""], default=Metadata())

@@ -1,4 +1,4 @@
-"""The one way in which a model is called: within the budget, on the record, and never taking half a reply."""
+"""The one way in which a model is called: within the budget, and on the record."""
 
 import time
 from collections.abc import Callable
@@ -29,6 +29,7 @@ class Model:
         return attrs.evolve(prompt, messages=tuple(Message(m.role, self.censor(m.content)) for m in prompt.messages))
 
     def complete(self, prompt: Prompt) -> Completion:
+        """The completion may be `truncated`. Call this through `request`, which never reads half a reply."""
         limits, prompt = self.meter.limits, self.censored(prompt)
         wanted, seconds = prompt.max_tokens or limits.max_tokens or 1_024, (limits.timeout_ms or 120_000) / 1000
         reservation = self.meter.reserve(prompt, wanted, seconds)
@@ -51,10 +52,6 @@ class Model:
             record(call)
         if completion.truncated and reservation.output_tokens < wanted:
             raise BudgetError("tokens")
-        if completion.truncated:
-            raise ProviderError(
-                "protocol", f"the reply was cut off at {wanted:,} tokens; raise --max-tokens", "truncated"
-            )
         return completion
 
     def generation(self) -> Generation:

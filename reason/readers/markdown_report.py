@@ -14,7 +14,8 @@ from markdown_it.token import Token
 
 from reason.kernel.language.parser import parse_check
 from reason.kernel.language.undecided import Refused
-from reason.kernel.statements import figures_in
+from reason.kernel.sentences.figures import figures_in
+from reason.kernel.sentences.splitting import sentence_spans
 from reason.readers.file import File
 from reason_contracts.candidate import MAX_CLAIMS, Candidate, CandidateClaim
 
@@ -25,10 +26,6 @@ _COMMENT = re.compile(
     r"|(?P<opening><!--)(?:(?P<body>(?:(?!<!--|-->).)*+)-->)?"
     r"|(?P<broken><(?:!|[ !]*[-\u2013\u2014])[-\u2013\u2014 !]*(?i:check)\b)",
     re.DOTALL,
-)
-_SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bapprox)(?<!\bFig)(?<!\bNo)"
-    r"(?:[.!?][\"'\u201d\u2019)]*+(?=\s|⸢)|。)(?:\s*⸢\d+⸣)*+(?!\s*[a-z])"
 )
 _TAG = re.compile(r"(?is)<(pre|script|style)\b.*?</\1>|</?[a-z][^<>]*>")
 _TARGET = re.compile(r"https?://[!-~]*[\w/]|\[\^\w+\]:?", re.ASCII)
@@ -159,9 +156,8 @@ def _plain(token: Token) -> str:
 
 
 def _sentences(text: str, line: int) -> Iterator[tuple[int, str]]:
-    start = 0
-    for end in (*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)):
-        piece, start = text[start:end], end
+    for start, end in sentence_spans(text, attached=r"⸢\d+⸣"):
+        piece = text[start:end]
         if words := piece.lstrip():
             yield line + piece.count("\n") - words.count("\n"), words
         line += piece.count("\n")

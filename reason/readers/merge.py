@@ -5,8 +5,9 @@ from itertools import chain
 
 from reason.kernel.language.documents import Document, Folder
 from reason.kernel.language.tables import Column, Table
-from reason.kernel.language.values import Value, loose_name
+from reason.kernel.language.values import Value
 from reason.readers.file import File, Reading
+from reason_contracts.names import loose_name
 
 
 def merge(files: Sequence[File], readings: Sequence[Reading]) -> Reading:

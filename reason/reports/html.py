@@ -4,8 +4,9 @@ from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
 
+from reason.reports.claim_view import view_of
 from reason.reports.report import Report
-from reason.reports.wording import MARKS, clipped, escape_controls, escaped, failures_first, place, sentence, standing
+from reason.reports.wording import MARKS, clipped, escape_controls, escaped, failures_first, place
 from reason_contracts.claims import Claim, Witness
 
 MAX_CLAIMS = 2_000
@@ -76,22 +77,22 @@ def _text(text: str) -> str:
 
 
 def _claim(claim: Claim) -> str:
-    state = standing(claim)
-    origin = "required by you" if claim.required else "proposed"
-    origin += f" at {claim.location}" if claim.location else ""
+    view = view_of(claim)
+    state, origin = view.state, "required by you" if claim.required else "proposed"
+    origin += f" at {view.location}" if view.location else ""
     parts = [
         f'<p><span class="state">{MARKS[state]} {state}</span> <span class="aside">{_text(origin)}</span></p>',
-        f"<h2><code>{_text(claim.statement)}</code></h2>",
+        f"<h2><code>{_text(view.tested)}</code></h2>",
     ]
-    if claim.observed and state != "undecided":
-        parts.append(f'<p>found <code class="state">{_text(claim.observed)}</code></p>')
-    if words := sentence(claim):
-        parts.append(f'<p class="aside">{_text(words)}</p>')
-    for problem in claim.problems:
-        if problem.code != "contradicted":
-            parts.append(f'<p>{_text(problem.message)} <span class="aside">{_text(problem.code)}</span></p>')
-        parts.append(f"<p>→ {_text(problem.hint)}</p>")
-    witnesses = "".join(f"<dt>{_text(place(each))}</dt><dd>{_witness(each)}</dd>" for each in claim.witnesses)
+    if view.found:
+        parts.append(f'<p>found <code class="state">{_text(view.found)}</code></p>')
+    if view.sentence:
+        parts.append(f'<p class="aside">{_text(view.sentence)}</p>')
+    for cause, code, hint in view.advice:
+        if cause:
+            parts.append(f'<p>{_text(cause)} <span class="aside">{_text(code)}</span></p>')
+        parts.append(f"<p>→ {_text(hint)}</p>")
+    witnesses = "".join(f"<dt>{_text(place(each))}</dt><dd>{_witness(each)}</dd>" for each in view.witnesses)
     behind = witnesses and f"<dl>{witnesses}</dl>"
     return f'<article class="claim {state}"><div>{"".join(parts)}</div>{behind}</article>'
 

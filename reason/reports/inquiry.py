@@ -30,7 +30,8 @@ def _conjecture(conjecture: Conjecture) -> Iterator[str]:
 def inquiry_lines(terminal: "Terminal", inquiry: Inquiry) -> Iterator[str]:
     conjectures = (*inquiry.surviving, *inquiry.suspended, *inquiry.refuted)
     lines = [line for conjecture in conjectures for line in _conjecture(conjecture)]
-    lines += ["The explanations and notes are the model's words. Only the checks were verified."] * bool(conjectures)
+    if conjectures:
+        lines.append("The explanations and notes are the model's words. Only the checks were verified.")
     stop = f", stopped: {inquiry.stop_reason.replace('_', ' ')}" if inquiry.stop_reason else ""
     tokens = f", {inquiry.usage.total_tokens:,} tokens" if inquiry.usage else ""
     dossier = "amended since dossier" if inquiry.epoch > 1 else "dossier"

@@ -31,7 +31,8 @@ def _cases(cases: list[Entry]) -> Iterator[str]:
         # Servers merge cases of one name, and a pass could then hide a failure.
         seen[case.title] += 1
         group = "verdict" if case.claim is None else "required" if case.claim.required else "proposed"
-        group += f".{seen[case.title]}" * (seen[case.title] > 1)
+        if seen[case.title] > 1:
+            group += f".{seen[case.title]}"
         element, attributes = _ELEMENTS.get(case.state, "error"), ""
         if case.state != "supported":
             message = ": ".join([case.state, *case.details[:1]])

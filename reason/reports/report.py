@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from reason.reports.wording import clipped, failures_first, invalidity, place, sentence, standing, summary
+from reason.reports.claim_view import ClaimView, view_of
+from reason.reports.wording import clipped, failures_first, invalidity, place, standing, summary
 from reason_contracts.claims import Claim, Verdict
 
 if TYPE_CHECKING:
@@ -57,24 +58,25 @@ def entries(report: Report) -> Iterator[Entry]:
     if all(standing(claim) != report.state for claim in report.claims):
         yield Entry(report.state, report.headline, report.notes)
     for claim in report.claims:
-        yield Entry(standing(claim), clipped(claim.statement), [clipped(line) for line in _details(claim)], claim)
+        view = view_of(claim)
+        yield Entry(view.state, clipped(view.tested), [clipped(line) for line in _details(view)], claim)
 
 
-def _details(claim: Claim) -> Iterator[str]:
-    if claim.observed and standing(claim) != "undecided":
-        yield f"found: {claim.observed}"
-    if claim.location:
-        yield f"at {claim.location}"
-    if words := sentence(claim):
-        yield words
-    for witness in claim.witnesses:
+def _details(view: ClaimView) -> Iterator[str]:
+    if view.found:
+        yield f"found: {view.found}"
+    if view.location:
+        yield f"at {view.location}"
+    if view.sentence:
+        yield view.sentence
+    for witness in view.witnesses:
         yield f"{place(witness)}  {witness.sentence or witness.value}"
-    for problem in claim.problems:
-        if problem.code != "contradicted":
-            yield f"{problem.message} [{problem.code}]"
-        yield f"→ {problem.hint}"
+    for cause, code, hint in view.advice:
+        if cause:
+            yield f"{cause} [{code}]"
+        yield f"→ {hint}"
 
 
 def _bounded(notes: Sequence[str]) -> list[str]:
-    hidden = len(notes) - MAX_NOTES
-    return [clipped(note, 1000) for note in notes[:MAX_NOTES]] + [f"… and {hidden:,} more"] * (hidden > 0)
+    shown = [clipped(note, 1000) for note in notes[:MAX_NOTES]]
+    return [*shown, f"… and {len(notes) - MAX_NOTES:,} more"] if len(notes) > MAX_NOTES else shown

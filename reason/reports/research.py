@@ -2,40 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve
-
 from reason.kernel.answer import visible_claims
+from reason.reports.claim_view import finding
 from reason.reports.markdown import code
-from reason.reports.wording import MARKS, escape_controls, finding, place, standing
+from reason.reports.wording import MARKS, escape_controls, place, standing
 from reason_contracts.artifact import Artifact
-from reason_contracts.claims import Claim, Verdict, Witness
+from reason_contracts.claims import Verdict, Witness
+from reason_contracts.names import counted
 from reason_contracts.results.answer import Corroboration, Testimony
 from reason_contracts.results.library import REPORT_MARK
 
 OPINION = "Each quote was found in its source. Whether a passage bears on the question is the model's opinion."
-_CODES = {"too_few": "with too few sources", "disputed": "disputed"}
 _MARKS = {"agrees": "+", "disagrees": "−"}
-
-
-def recoded(claims: Sequence[Claim], found: Sequence[Corroboration]) -> list[Claim]:
-    """To the kernel a withheld claim is merely invalid. A reader is better told why."""
-    codes = {each.claim_id: _CODES[each.outcome] for each in found if each.outcome in _CODES}
-    return [evolve(c, problems=(evolve(c.problems[0], code=codes[c.id]),)) if c.id in codes else c for c in claims]
 
 
 def _headline(found: Corroboration) -> str:
     if found.outcome == "disputed":
         return "the sources disagree"
-    return (
-        f"backed by {found.independent} independent source{'s' * (found.independent != 1)}; {found.required} required"
-    )
+    return f"backed by {counted(found.independent, 'independent source')}; {found.required} required"
 
 
-def _bearing(found: Corroboration) -> Iterator[tuple[Testimony, str, str]]:
+def _relevant(found: Corroboration) -> Iterator[tuple[Testimony, str, str]]:
     """Each source that bears on the claim, with its place and a remark."""
     first: dict[str, str] = {}
     for each in (testimony for testimony in found.testimonies if testimony.stance in _MARKS):
-        remarks = ["the model's opinion"] * (each.judged_by == "model")
+        remarks = ["the model's opinion"] if each.judged_by == "model" else []
         if each.stance == "agrees" and (twin := first.setdefault(each.origin, each.source)) != each.source:
             remarks.append(f"counts as one with {twin}")
         yield each, place(Witness(each.source, "", each.line, each.page)), "; ".join(remarks)
@@ -44,9 +35,10 @@ def _bearing(found: Corroboration) -> Iterator[tuple[Testimony, str, str]]:
 def corroboration_lines(found: Sequence[Corroboration]) -> Iterator[str]:
     for each in found:
         yield f"{_headline(each)}:" if each.testimonies else _headline(each)
-        for testimony, where, remark in _bearing(each):
-            yield f"  {_MARKS[testimony.stance]} {where}  “{testimony.text}”" + f"  ({remark})" * bool(remark)
-    yield from [OPINION] * bool(found)
+        for testimony, where, remark in _relevant(each):
+            yield f"  {_MARKS[testimony.stance]} {where}  “{testimony.text}”" + (f"  ({remark})" if remark else "")
+    if found:
+        yield OPINION
 
 
 def _cell(text: str) -> str:
@@ -68,9 +60,11 @@ def markdown(verdict: Verdict, artifact: Artifact, found: Sequence[Corroboration
         lines.append(
             f"- {MARKS[standing(claim)]} {code(escape_controls(finding(claim) if is_finding else claim.statement))}"
         )
-        lines += [f"  - check: {code(escape_controls(claim.statement))}"] * is_finding
+        if is_finding:
+            lines.append(f"  - check: {code(escape_controls(claim.statement))}")
         lines += (f"  - source: {code(escape_controls(place(witness)))}" for witness in claim.witnesses)
-    lines += ["No answer could be verified."] * (not told)
+    if not told:
+        lines.append("No answer could be verified.")
     for each in found:
         lines += [
             "",
@@ -81,12 +75,14 @@ def markdown(verdict: Verdict, artifact: Artifact, found: Sequence[Corroboration
         ]
         lines += (
             f"| {testimony.stance} | {_cell(where)} | {_cell(testimony.text)} | {remark and _cell(remark)} |"
-            for testimony, where, remark in _bearing(each)
+            for testimony, where, remark in _relevant(each)
         )
     results = [record.result for record in artifact.evidence if record.result and record.result.sources is not None]
     if sources := [source for result in results for source in result.sources or ()]:
         lines += ["", "## Sources read", "", "| Source | SHA-256 | Counts as one with |", "|---|---|---|"]
-        lines += (f"| {_cell(s.source)} | `{s.sha256}` | {_cell(s.origin) * (s.origin != s.source)} |" for s in sources)
+        lines += (
+            f"| {_cell(s.source)} | `{s.sha256}` | {_cell(s.origin) if s.origin != s.source else ''} |" for s in sources
+        )
     if notes := [note for result in results for note in result.notes or ()]:
         lines += ["", "## Notes", "", *(f"- {code(escape_controls(note))}" for note in notes)]
     return "\n".join([*lines, ""])

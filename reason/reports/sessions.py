@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from reason_contracts.claims import Claim
 
 _CHANGES_SHOWN = 100
+# Reasons for withholding that another line gives already.
+_SAID = ("turn_unfinished", "inquiry_unsettled")
 
 
 def _state(state: str | None, otherwise: str) -> str:
@@ -53,10 +55,10 @@ def session_lines(
     if proposed := [claim for claim in claims if claim.id in by_model]:
         yield from terminal.answer(proposed, "--format json")
     if replay := result.verification:
-        private = f"; not derived again, as private: {', '.join(replay.not_derived)}" * bool(replay.not_derived)
-        yield from terminal.plain(
-            [f"verified: {result.events:,} events, {replay.verdicts_derived:,} verdicts{private}"]
-        )
+        private = f"; not derived again, as private: {', '.join(replay.not_derived)}" if replay.not_derived else ""
+        verified = f"verified: {result.events:,} events, {replay.verdicts_derived:,} verdicts{private}"
+        yield from terminal.plain([verified] if replay.valid else [])
+    yield from terminal.plain(f"no accept: {each.message}" for each in result.withheld or () if each.code not in _SAID)
     if claims or not result.inquiry:
         yield from terminal.plain([summary(result.verdict, claims)])
 
@@ -66,7 +68,7 @@ def listing_lines(listing: Listing) -> Iterator[str]:
     for session in listing.sessions:
         when = _when(session.updated_unix_seconds)[:16]
         facts = f"{when}  {session.verdict:7}  {session.turns:3} turns  {session.task[:60]}"
-        closed = "  (closed)" * (session.status == "finalized")
+        closed = "  (closed)" if session.status == "finalized" else ""
         yield f"{session.thread_id:{width}}  {session.problem or facts + closed}"
     if listing.operation != "list":
         yield f"{'would delete' if listing.dry_run else 'deleted'}: {len(listing.sessions):,}"
@@ -103,9 +105,8 @@ def trace_html(trace: Trace) -> str:
 
 
 def metrics_lines(metrics: Metrics) -> Iterator[str]:
-    yield f"{metrics.sessions:,} session(s)" + f"; unreadable: {', '.join(metrics.unreadable)}" * bool(
-        metrics.unreadable
-    )
+    unreadable = f"; unreadable: {', '.join(metrics.unreadable)}" if metrics.unreadable else ""
+    yield f"{metrics.sessions:,} session(s){unreadable}"
     for group in metrics.groups:
         yield f"{group.command}, model {group.model}: {group.turns:,} turn(s)"
         for label, counts in (("verdicts", group.verdicts), ("undecided", group.undecided_codes)):

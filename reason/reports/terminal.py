@@ -6,25 +6,25 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
+from reason.reports.claim_view import Advice, advice_on, finding, view_of
 from reason.reports.wording import (
     MARKS,
     clipped,
     escape_controls,
     failures_first,
-    finding,
     invalidity,
     place,
-    sentence,
     standing,
     summary,
 )
-from reason_contracts.claims import Claim, Problem, Verdict, Witness
+from reason_contracts.claims import Claim, Verdict, Witness
 
 if TYPE_CHECKING:
     from reason_contracts.results.checks import Computed, Outline, Scores, Verification
 
 MAX_SHOWN = {"contradicted": 100, "undecided": 100, "supported": 40}
 _MAX_CHECK_COLUMN = 60
+_CAUSES = {"too_few_sources": "with too few sources", "samples_disagree": "on which the samples disagree"}
 _RED, _GREEN, _YELLOW, _BOLD, _DIM = "31", "32", "33", "1", "2"
 _COLOURS = {
     **dict.fromkeys(("contradicted", "reject"), _RED),
@@ -55,21 +55,22 @@ class Terminal:
         yield self._paint(summary(verdict, claims), _BOLD, _COLOURS[verdict])
 
     def _claim(self, claim: Claim, width: int) -> Iterator[str]:
-        state = standing(claim)
-        found = self._paint(claim.observed or "", _COLOURS[state]) if state != "undecided" else ""
-        if state == "supported" and claim.witnesses:
-            found += self._paint(f"  {self._source(claim.witnesses[0])}", _DIM)
-        head = self._paint(claim.statement.ljust(width) if found else claim.statement)
-        yield f"{self._paint(MARKS[state], _BOLD, _COLOURS[state])} {head}  {found}".rstrip()
-        if state == "supported":
+        view = view_of(claim)
+        colour = _COLOURS[view.state]
+        found = self._paint(view.found or "", colour) if view.state != "undecided" else ""
+        if view.state == "supported" and view.witnesses:
+            found += self._paint(f"  {self._source(view.witnesses[0])}", _DIM)
+        head = self._paint(view.tested.ljust(width) if found else view.tested)
+        yield f"{self._paint(MARKS[view.state], _BOLD, colour)} {head}  {found}".rstrip()
+        if view.state == "supported":
             return
-        if claim.location:
-            yield self._paint(f"    at {claim.location}", _DIM)
-        if words := sentence(claim):
-            yield self._paint(f"    {words}", _DIM)
-        if state == "contradicted":
-            yield from self._witnesses(claim.witnesses)
-        yield from self._problems(claim.problems)
+        if view.location:
+            yield self._paint(f"    at {view.location}", _DIM)
+        if view.sentence:
+            yield self._paint(f"    {view.sentence}", _DIM)
+        if view.state == "contradicted":
+            yield from self._witnesses(view.witnesses)
+        yield from self._advice(view.advice)
 
     def _source(self, witness: Witness) -> str:
         return (
@@ -82,17 +83,17 @@ class Terminal:
         for witness in witnesses:
             yield f"    {self._paint(place(witness), _DIM)}  {self._paint(witness.sentence or witness.value)}"
 
-    def _problems(self, problems: Sequence[Problem]) -> Iterator[str]:
-        for problem in problems:
-            if problem.code != "contradicted":
-                yield f"    {self._paint(problem.message)} {self._paint(f'[{problem.code}]', _DIM)}"
-            yield f"    → {self._paint(problem.hint)}"
+    def _advice(self, advice: Sequence[Advice]) -> Iterator[str]:
+        for cause, code, hint in advice:
+            if cause:
+                yield f"    {self._paint(cause)} {self._paint(f'[{code}]', _DIM)}"
+            yield f"    → {self._paint(hint)}"
 
     def answer(self, claims: Sequence[Claim], revealing: str = "--verbose") -> Iterator[str]:
         """Only what held, and what the owner asked for. Of the model's other claims, not a word is repeated."""
-        from reason.kernel.answer import is_visible, is_withheld, visible_claims
+        from reason.kernel.answer import has_contradiction, is_visible, visible_claims
 
-        told, withheld = visible_claims(claims), is_withheld(claims)
+        told, withheld = visible_claims(claims), has_contradiction(claims)
         for claim in told:
             if claim.state != "supported" or claim.required or not claim.check:
                 yield from self._claim(claim, 0)
@@ -102,7 +103,9 @@ class Terminal:
             yield from self._witnesses(claim.witnesses[:4])
         codes = Counter(claim.problems[0].code for claim in claims if not is_visible(claim) and claim.problems)
         if codes or not told or withheld:
-            causes = ", ".join(f"{count} {code.replace('_', ' ')}" for code, count in codes.items())
+            causes = ", ".join(
+                f"{count} {_CAUSES.get(code) or code.replace('_', ' ')}" for code, count in codes.items()
+            )
             causes = f"of the model's checks, {causes}; {revealing} shows them" if codes else "no check settles it"
             opening = "still unknown" if told and not withheld else "no verified answer"
             yield self._paint(f"{opening}: {causes}", _BOLD, _YELLOW)
@@ -138,13 +141,14 @@ class Terminal:
     def computed(self, result: "Computed") -> Iterator[str]:
         yield escape_controls(result.text) if result.text is not None else self._paint("? undecided", _BOLD, _YELLOW)
         yield from self._witnesses(result.witnesses)
-        yield from self._problems(result.problems)
+        yield from self._advice(advice_on(result.problems))
 
     def outline(self, result: "Outline") -> Iterator[str]:
         if not result.offers:
             yield "no evidence was given; add some with -e FILE"
         for position, offer in enumerate(result.offers):
-            yield from [""] * bool(position)
+            if position:
+                yield ""
             yield f"{self._paint(offer.name, _BOLD)}  {self._paint(offer.kind)}  {self._paint(offer.source, _DIM)}"
             names = min(max((len(field.name) for field in offer.fields), default=0), _MAX_CHECK_COLUMN)
             kinds = max((len(field.kind) for field in offer.fields), default=0)

@@ -56,13 +56,6 @@ def escaped(text: str) -> str:
     return escape_controls(text).translate(_ENTITIES)
 
 
-def sentence(claim: Claim) -> str | None:
-    """The words that came with a claim. Never those of a supported one, where they would look verified."""
-    if not claim.proposed_statement or standing(claim) == "supported":
-        return None
-    return f"{'for' if claim.required else 'claimed'}: “{claim.proposed_statement}”"
-
-
 def standing(claim: Claim) -> str:
     return claim.state if claim.state in MARKS else "undecided"
 
@@ -81,19 +74,6 @@ def place(witness: Witness) -> str:
 def invalidity(diagnostics: Sequence[Diagnostic]) -> str:
     causes = {_INVALIDITIES.get(diagnostic.code) for diagnostic in diagnostics}
     return (len(causes) == 1 and causes.pop()) or "invalid: the artifact does not follow from its evidence"
-
-
-def finding(claim: Claim) -> str:
-    """What a supported check found, as briefly as is true: the value that it states, or the words that it quotes."""
-    check, observed = claim.check or "", claim.observed or ""
-    if check.startswith("quote(") and observed == "True" and claim.witnesses:
-        return f"{claim.witnesses[0].file} says: “{claim.witnesses[0].sentence}”"
-    if rounded := re.fullmatch(r"about\([^ ]+, (-?[\d.]+)\)", observed):
-        return f"about {rounded[1]}"
-    value = r'"[^"]*"|[^ "]+'
-    if (stated := re.fullmatch(rf"({value}) == (?:{value})", observed)) and "…" not in stated[1]:
-        return stated[1].strip('"')
-    return observed
 
 
 def summary(verdict: Verdict, claims: Sequence[Claim]) -> str:

@@ -40,14 +40,14 @@ class Reply(NamedTuple):
 
 
 class Resolver(NamedTuple):
-    """One that `hears` no question gives the same reply to each, and so is asked once."""
+    """Unless it `reads_request`, it gives the same reply to each, and so is asked once."""
 
     name: str
     ask: Callable[[Request, int], Reply]
     config: Any = None
     policy: Admission | None = None
     admit: Admit = admit
-    hears: bool = True
+    reads_request: bool = True
 
 
 def identity(name: str, document: Any) -> str | None:
@@ -63,10 +63,6 @@ def key_of(request: Request) -> str | None:
     target = request.target
     proposition = target.requirement.proposition if target.requirement else target.proposition
     return proposition.key if proposition else target.expected_fact_key
-
-
-def can_fetch(resolution: Resolution, facts: Sequence[tuple[str, str]]) -> bool:
-    return bool(facts or configured(resolution) or resolution.investigation)
 
 
 def configured(resolution: Resolution) -> Resolver | None:
@@ -107,8 +103,9 @@ def _respond(program: Program, request: Any, cls: type[Response]) -> Response:
 
 
 def from_command(block: ExternalCommand, *, investigating: bool = False) -> Resolver:
-    name = f"{'investigation_' * investigating}external_command_v1"
-    version = f"reason-{'investigation-' * investigating}external-resolver-request-v1"
+    name, version = "external_command_v1", "reason-external-resolver-request-v1"
+    if investigating:
+        name, version = "investigation_external_command_v1", "reason-investigation-external-resolver-request-v1"
 
     def ask(request: Request, index: int) -> Reply:
         response = _respond(block, ResolverRequest(version, name, index, request), ResolverResponse)
@@ -168,7 +165,7 @@ def from_tool(block: LocalMcp | RemoteMcp) -> Resolver:
         result = ToolResult(re.sub(r"\W", "_", block.source), data, called.text or None)
         return Reply(Contribution("acquired_evidence", (acquired,)), result=result)
 
-    return Resolver(name, ask, block, block.admission, hears=False)
+    return Resolver(name, ask, block, block.admission, reads_request=False)
 
 
 def _as_data(text: bytes) -> Any:

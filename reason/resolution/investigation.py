@@ -6,15 +6,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
-from reason.ask.propose import Manner, propose, restated
 from reason.models.model import Model
+from reason.models.request import request
 from reason.resolution import planner_prompts as prompts
 from reason.resolution.adapters import from_command, from_tool, key_of
 from reason.resolution.loop import ResolverLoop
 from reason.resolution.planner_prompts import Choice, Question
 from reason_contracts.codec import unstructure
 from reason_contracts.config import CommandCapability, Investigation, McpCapability
-from reason_contracts.errors import InputError, ProviderError
 from reason_contracts.generation import Prompt
 from reason_contracts.resolution import Request, Target
 
@@ -34,11 +33,11 @@ _COUNTS = (
 
 
 class Planner(NamedTuple):
-    """Unless it `rewrites`, its claims stay as they are: those of an audit are bound to their sentences."""
+    """The model that plans. `rewrite` is called whenever evidence has been admitted, and may change the claims."""
 
     model: Model
-    manner: Manner
-    rewrites: bool = True
+    seed: int | None = None
+    rewrite: Callable[[ResolverLoop], None] | None = None
 
 
 class Pair(NamedTuple):
@@ -62,7 +61,7 @@ class Step(NamedTuple):
 
 
 class InvestigationLoop:
-    """Drives a `ResolverLoop` loop. With no planner, the targets are the keys that claims lack, and ties go by order."""
+    """Drives a `ResolverLoop`. With no planner, the targets are the keys that claims lack, and ties go by order."""
 
     def __init__(self, loop: ResolverLoop, block: Investigation, planner: Planner | None = None) -> None:
         self._loop, self._block, self._planner = loop, block, planner
@@ -120,23 +119,14 @@ class InvestigationLoop:
         """None for a reply that cannot be used. An outage is raised."""
         assert self._planner
         self._counts["planner_calls"] += 1
-        prompt = attrs.evolve(prompt, max_tokens=self._block.planner_max_tokens, seed=self._planner.manner.seed)
-        try:
-            text = self._planner.model.complete(prompt).text
-        except ProviderError as error:
-            if error.code != "truncated":
-                raise
-            return None
-        try:
-            return read(text)
-        except InputError:
-            return None
+        prompt = attrs.evolve(prompt, max_tokens=self._block.planner_max_tokens, seed=self._planner.seed)
+        return request(self._planner.model, prompt, read).value
 
     def _untried(self) -> list[Pair]:
         lacking = self._lacking()
 
         def rules_out(step: Step, pair: Pair) -> bool:
-            # A tool hears no question, so a second call could only repeat the first.
+            # A tool is sent no question, so a second call could only repeat the first.
             repeats = pair.capability is step.pair.capability and isinstance(pair.capability, McpCapability)
             answered = step.status in ("applied_evidence", "verification_progress") and pair.target is step.pair.target
             return pair == step.pair or repeats or (answered and pair.target.expected_fact_key not in lacking)
@@ -192,7 +182,8 @@ class InvestigationLoop:
         admitted = loop.attempts[-1].admitted_evidence_ids
         status = _STATUSES.get(loop.attempts[-1].status, "operational_failure")
         if admitted:
-            self._rewrite()
+            if self._planner and self._planner.rewrite:
+                self._planner.rewrite(loop)
             records = (record for record in loop.case.evidence.brief.evidence if record.id in admitted)
             status = status if any(record.facts or record.result for record in records) else "ambiguous"
         progress = self._decided() > decided
@@ -202,18 +193,6 @@ class InvestigationLoop:
 
     def _decided(self) -> int:
         return sum(claim.state in ("supported", "contradicted") for claim in self._loop.judgement.claims)
-
-    def _rewrite(self) -> None:
-        loop, planner = self._loop, self._planner
-        if not (planner and planner.rewrites):
-            return
-        loop.adopt(restated(loop.case))
-        # New claims could leave out the one that an outage left open, and so hide the outage.
-        if loop.case.candidate.claims and (loop.judgement.verdict == "accept" or loop.outages()):
-            return
-        fresh = propose(loop.case, planner.model, planner.manner, can_fetch=True)
-        if fresh.candidate.claims:
-            loop.adopt(fresh)
 
     def _record(self, stop_reason: str) -> dict[str, Any]:
         actions = [

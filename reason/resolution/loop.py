@@ -15,17 +15,15 @@ from reason.kernel.validation import evidence_flaws, refuse
 from reason.resolution.adapters import (
     Reply,
     Resolver,
-    configured,
     evaluation_time,
-    from_facts,
     from_verifier,
     identity,
     key_of,
 )
-from reason_contracts.candidate import Candidate, CandidateClaim, read_candidate
+from reason_contracts.candidate import Candidate, Withheld, read_candidate
 from reason_contracts.codec import unstructure
-from reason_contracts.config import Admission, Resolution, TrustedCommand
-from reason_contracts.errors import ConfigurationError, InputError, ResolverError
+from reason_contracts.config import Admission, TrustedCommand
+from reason_contracts.errors import InputError, ResolverError
 from reason_contracts.inputs import Evidence, Metadata, Proposition, Receipt, Requirement
 from reason_contracts.resolution import Attempt, Conclusion, Contribution, Cost, Request, Round, Target, Usage
 from reason_resolvers.child import ending_children
@@ -48,37 +46,15 @@ _FAILURES = {
 }
 _FRUITLESS = ("no_result", "rejected_untrusted_evidence", "malformed_output")
 _UNNAMED = "?"
+_CROWDED_OUT = Withheld(
+    "crowded_out", "the claims before it used up the requests to the resolver", "raise --max-resolution-attempts"
+)
 
 
 class _Answer(NamedTuple):
     attempt: Attempt
     reply: Reply | ResolverError
     time: int
-
-
-class Resolved(NamedTuple):
-    case: Case
-    judgement: Judgement
-    rounds: list[Round]
-
-
-def resolve(
-    case: Case, resolution: Resolution, facts: Sequence[tuple[str, str]] = (), max_attempts: int | None = None
-) -> Resolved:
-    """Judge a case with the help of the configured resolvers, or of the owner's own `facts`."""
-    resolver, judgement = configured(resolution), case.judge()
-    if facts and (resolver or resolution.investigation):
-        raise ConfigurationError("use --resolver-fact or a configured resolver, not both")
-    resolver = from_facts(facts) if facts else resolver
-    if judgement.verdict == "accept" or not (resolver or resolution.trusted_command or resolution.investigation):
-        return Resolved(case, judgement, [])
-    loop = ResolverLoop(case, judgement, max_attempts)
-    if resolution.investigation:
-        from reason.resolution.investigation import InvestigationLoop
-
-        InvestigationLoop(loop, resolution.investigation).run()
-    done = loop.run(resolver, resolution.trusted_command)
-    return Resolved(loop.case, loop.judgement, [done])
 
 
 class ResolverLoop:
@@ -94,12 +70,25 @@ class ResolverLoop:
         """Raises the failure of a resolver that a claim needed: an outage is not an answer."""
         while resolver and not self._is_halted() and (requests := self._open(resolver)):
             self.ask(resolver, requests)
+        if resolver and len(self.attempts) >= MAX_ATTEMPTS and self.max_attempts is None:
+            self._withhold_unasked()
         if verifier and not self._is_halted():
             # A receipt supports no check, so a verifier is only asked about propositions.
             asked = (request for request in self.requests(None) if _value_of(request) != _UNNAMED)
             requests = [attrs.evolve(request, resolver_class="deterministic_verifier") for request in asked]
             self.ask(from_verifier(verifier, self.case.evidence.brief), requests[:MAX_ATTEMPTS])
         return self.conclude()
+
+    def _withhold_unasked(self) -> None:
+        """Claims that used up the requests must not hide a false one for which none was left."""
+        asked, candidate = {key_of(attempt.request) for attempt in self.attempts}, self.case.candidate
+        claims = (
+            attrs.evolve(own, withheld=_CROWDED_OUT)
+            if not claim.required and not asked.issuperset(self.judgement.lacking(claim))
+            else own
+            for own, claim in zip(candidate.full_claims(), self.judgement.claims, strict=False)
+        )
+        self.adopt(self.case._replace(candidate=Candidate(tuple(claims), candidate.inferences)))
 
     def adopt(self, case: Case) -> None:
         self.case, self.judgement = case, case.judge()
@@ -117,14 +106,10 @@ class ResolverLoop:
             terminal = _FAILURES[needed[0].failure_class][1]
         elif verdict != "unknown":
             terminal = "resolved_supported" if verdict == "accept" else "resolved_refuted"
+        elif "human_review_required" in statuses:
+            terminal = "human_review_required"
         else:
-            terminal = (
-                "human_review_required"
-                if "human_review_required" in statuses
-                else "exhausted"
-                if statuses
-                else "unavailable"
-            )
+            terminal = "exhausted" if statuses else "unavailable"
         by_request = {
             a.request.id: _usage([b for b in self.attempts if b.request.id == a.request.id]) for a in self.attempts
         }
@@ -133,7 +118,7 @@ class ResolverLoop:
             self._initial, verdict, terminal, artifact, tuple(self.attempts), _usage(self.attempts), by_request, answer
         )
         if needed:
-            needed[0].rounds = [unstructure(done)]
+            needed[0].rounds = [done]
             raise needed[0]
         return done
 
@@ -168,15 +153,15 @@ class ResolverLoop:
         """The requests that are worth asking now, within the budget."""
 
         def is_open(request: Request) -> bool:
-            tried = [a for a in self.attempts if a.request.id == request.id or not resolver.hears]
+            tried = [a for a in self.attempts if a.request.id == request.id or not resolver.reads_request]
             tries = self.max_attempts or TRIES_A_REQUEST
-            return len(tried) < (tries if resolver.hears else 1) and all(a.status in _FRUITLESS for a in tried)
+            return len(tried) < (tries if resolver.reads_request else 1) and all(a.status in _FRUITLESS for a in tried)
 
         room = 0 if self.failures else (self.max_attempts or MAX_ATTEMPTS) - len(self.attempts)
         return list(
             islice(
                 filter(is_open, self.requests(resolver.policy)),
-                max(min(room, MAX_ATTEMPTS if resolver.hears else 1), 0),
+                max(min(room, MAX_ATTEMPTS if resolver.reads_request else 1), 0),
             )
         )
 
@@ -221,7 +206,7 @@ class ResolverLoop:
                 answer.attempt.status, answer.attempt.message = "malformed_output", str(error)
             except ResolverError as error:
                 answer.attempt.status, answer.attempt.message = _FAILURES[error.failure_class][0], str(error)
-                self.failures.append((key_of(answer.attempt.request) if resolver.hears else None, error))
+                self.failures.append((key_of(answer.attempt.request) if resolver.reads_request else None, error))
         if self.case is not before:
             self.judgement = self.case.judge()
 
@@ -324,7 +309,7 @@ def _revised(judgement: Judgement, revision: Candidate) -> Candidate:
     """A revision replaces undecided claims, by id, and adds others. It drops none, and leaves decided ones be."""
     claims = {claim.id: proposed(claim) for claim in judgement.claims[: len(judgement.candidate.claims)]}
     settled = {claim.id for claim in judgement.claims if claim.required or claim.state in ("supported", "contradicted")}
-    for position, claim in enumerate(revision.spelt_out().claims, 1):
-        if isinstance(claim, CandidateClaim) and (claim_id := claim.id or f"c{position}") not in settled:
+    for position, claim in enumerate(revision.full_claims(), 1):
+        if (claim_id := claim.id or f"c{position}") not in settled:
             claims[claim_id] = attrs.evolve(claim, id=claim_id)
     return Candidate(tuple(claims.values()), (*judgement.candidate.inferences, *revision.inferences))

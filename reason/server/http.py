@@ -15,12 +15,12 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from reason.readers.data.json_data import parse
-from reason.reports import html, views
+from reason.reports import html, page
 from reason.server import mcp, openapi
 from reason.server.guard import Guard, RefusedError
 from reason.server.service import BusyError
 from reason.server.sessions import NoSuchSessionError
-from reason.server.tools import TOOLS, Service
+from reason.server.tools import TOOLS, Dispatcher
 from reason.server.watched_evidence import EvidenceUnavailableError
 from reason_contracts.codec import to_json, unstructure
 from reason_contracts.errors import BudgetError, InputError, ProviderError, ReasonError, ResolverError
@@ -78,12 +78,12 @@ async def _body(request: Request, limit: int) -> bytes:
     return bytes(body)
 
 
-def application(service: Service, guard: Guard) -> ASGIApp:
+def application(dispatcher: Dispatcher, guard: Guard) -> ASGIApp:
     def endpoint(name: str, finish: Callable[[Any], bytes], media_type: str) -> Callable[[Request], Any]:
         async def respond(request: Request) -> Response:
             try:
                 body = await _body(request, MAX_REQUEST_BYTES)
-                written = await service.call(name, lambda: parse(body or b"{}", "the request"), finish)
+                written = await dispatcher.call(name, lambda: parse(body or b"{}", "the request"), finish)
             except ReasonError as error:
                 return _failure(name, error)
             return Response(written, 200, _HEADERS, media_type)
@@ -108,7 +108,7 @@ def application(service: Service, guard: Guard) -> ASGIApp:
         return _failure("serve", error)
 
     streamable = StreamableHTTPSessionManager(
-        mcp.server(service), json_response=True, stateless=True, max_request_body_size=MAX_REQUEST_BYTES
+        mcp.server(dispatcher), json_response=True, stateless=True, max_request_body_size=MAX_REQUEST_BYTES
     )
 
     @asynccontextmanager
@@ -116,15 +116,15 @@ def application(service: Service, guard: Guard) -> ASGIApp:
         async with streamable.run():
             yield
 
-    page = files("reason.server") / "page"
+    assets = files("reason.server") / "page"
     routes = [
         *(Route(f"/v1/{name}", endpoint(name, partial(_enveloped, name), _JSON), methods=["POST"]) for name in TOOLS),
-        *(Route(f"/view/{name}", endpoint(name, views.render, "text/html"), methods=["POST"]) for name in views.SHOWN),
+        *(Route(f"/view/{name}", endpoint(name, page.render, "text/html"), methods=["POST"]) for name in page.SHOWN),
         Route("/mcp", StreamableHTTPASGIApp(streamable)),
         Route("/ticket", redeem, methods=["POST"]),
-        fixed("/", (page / "index.html").read_bytes(), "text/html"),
-        fixed("/page.js", (page / "page.js").read_bytes(), "text/javascript"),
-        fixed("/page.css", html.STYLE + (page / "page.css").read_text("utf-8"), "text/css"),
+        fixed("/", (assets / "index.html").read_bytes(), "text/html"),
+        fixed("/page.js", (assets / "page.js").read_bytes(), "text/javascript"),
+        fixed("/page.css", html.STYLE + (assets / "page.css").read_text("utf-8"), "text/css"),
         fixed("/openapi.json", to_json(openapi.document()), _JSON),
     ]
     app = Starlette(

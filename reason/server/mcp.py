@@ -9,7 +9,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
-from reason.server.tools import GUIDE, TOOLS, Service, Tool
+from reason.server.tools import GUIDE, TOOLS, Dispatcher, Tool
 from reason_contracts import __version__
 from reason_contracts.codec import to_json
 from reason_contracts.errors import InputError, ReasonError, suggest
@@ -25,13 +25,13 @@ _INSTRUCTIONS = (
 _NEEDS_MODEL = " This server has no model: for one, its owner must run `reason setup`, and start it again."
 
 
-def _listed(name: str, tool: Tool, service: Service) -> types.Tool:
-    (request, result), config = tool.types(), service.desk.offering.settings.config
+def _listed(name: str, tool: Tool, dispatcher: Dispatcher) -> types.Tool:
+    (request, result), config = tool.types(), dispatcher.service.options.settings.config
     asks_resolvers = name == "check" and any(attrs.astuple(config.resolution, recurse=False))
     return types.Tool(
         name=name,
         title=tool.title,
-        description=tool.description + _NEEDS_MODEL * (tool.calls_model and not config.run.provider),
+        description=tool.description + (_NEEDS_MODEL if tool.calls_model and not config.run.provider else ""),
         input_schema=self_contained(request, MAX_REQUEST_BYTES),
         output_schema=self_contained(result),
         annotations=types.ToolAnnotations(
@@ -58,8 +58,8 @@ def _bounded(arguments: dict[str, Any]) -> dict[str, Any]:
     return arguments
 
 
-def server(service: Service) -> Server[Any]:
-    tools = {name: _listed(name, tool, service) for name, tool in TOOLS.items()}
+def server(dispatcher: Dispatcher) -> Server[Any]:
+    tools = {name: _listed(name, tool, dispatcher) for name, tool in TOOLS.items()}
 
     async def list_tools(*_: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(tools.values()))
@@ -68,7 +68,7 @@ def server(service: Service) -> Server[Any]:
         if call.name not in tools:
             raise MCPError(types.INVALID_PARAMS, f"there is no such tool; {suggest(call.name, tools)}")
         try:
-            return await service.call(call.name, lambda: _bounded(call.arguments or {}), _result)
+            return await dispatcher.call(call.name, lambda: _bounded(call.arguments or {}), _result)
         except ReasonError as error:
             return _result(FailedResult.of(error))
 
@@ -102,7 +102,7 @@ def server(service: Service) -> Server[Any]:
     return made
 
 
-async def serve_stdio(service: Service) -> None:
-    made = server(service)
+async def serve_stdio(dispatcher: Dispatcher) -> None:
+    made = server(dispatcher)
     async with stdio_server() as (reading, writing):
         await made.run(reading, writing, made.create_initialization_options())

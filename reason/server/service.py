@@ -1,30 +1,31 @@
-"""The owner's side of a server, fixed at its start, and what a caller may ask of it."""
+"""The owner's side of a server, fixed at its start, and the requests that a caller may make of it."""
 
 import threading
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import attrs
 
-from reason.ask.answer import consult, open_model, posed
-from reason.ask.propose import Manner
-from reason.check.verify import verify
+from reason.ask.answer import AskRequest, run_ask
+from reason.ask.options import ProposalOptions
+from reason.check.run import CheckRequest, run_check
+from reason.check.verify import VerifyRequest, run_verify
 from reason.evidence import outline
-from reason.evidence.case import Case, fresh, prepare
+from reason.evidence.case import OwnersSide
 from reason.evidence.load import Evidence
 from reason.kernel.answer import finalize, visible_claims
 from reason.library import manage
 from reason.library.research import Research
-from reason.models.model import Model
-from reason.resolution.loop import resolve
+from reason.models.options import ModelOptions
+from reason.resolution.resolve import ResolverOptions
 from reason.server import supplied
-from reason.server.watched_evidence import Watched
+from reason.server.watched_evidence import WatchedEvidence
 from reason.settings.layers import Settings
 from reason.think import catalog
-from reason.think.profile import ProfileRun
+from reason.think.run import ThinkRequest, run_think
 from reason_contracts import __version__
 from reason_contracts.candidate import Candidate, CandidateClaim
 from reason_contracts.claims import Claim
@@ -35,8 +36,8 @@ from reason_contracts.results.library import Hits
 
 DEFAULT_TOKENS = 100_000
 _IGNORED = "this server has its own evidence, so what you supplied supports nothing"
-_VEILED = "a check of the owner's, on private evidence"
-_OWN = "the evidence is the caller's own"
+_REDACTED = "a check of the owner's, on private evidence"
+_CALLERS_OWN = "the evidence is the caller's own"
 
 # Set by whoever waits for a call, once it no longer does.
 abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
@@ -47,72 +48,65 @@ class BusyError(ReasonError):
     task_execution = "not_started"
 
 
-class Offering(NamedTuple):
-    """`read_ns` is when the reading of `evidence` began."""
+class ServerOptions(NamedTuple):
+    """With `discover`, the user's own protocols are offered. With `shares_sessions`, so are their other sessions."""
 
-    evidence: Evidence
-    read_ns: int
-    checks: Sequence[str]
-    receipts: str | None
-    root: Path | None
+    owner: OwnersSide
     settings: Settings
-    manner: Manner
     research: Research
-    max_runs: int
-    discover: bool
+    root: Path | None = None
+    seed: int | None = None
+    max_runs: int = 4
+    discover: bool = True
+    shares_sessions: bool = False
 
 
-class Prepared(NamedTuple):
-    """`about` holds the fields that say whose the evidence is."""
+class Attribution(TypedDict):
+    """The fields of a result that say whose the evidence is."""
 
-    trial: Case
-    about: dict[str, Any]
+    evidence_from: wire.EvidenceFrom
+    notes: tuple[str, ...]
 
 
-class Desk:
-    def __init__(self, offering: Offering) -> None:
-        self.offering, brief = offering, offering.evidence.brief
+def as_candidate(claims: Sequence[str | wire.ProposedClaim]) -> Candidate:
+    return Candidate(
+        tuple(c if isinstance(c, str) else CandidateClaim(**attrs.asdict(c, recurse=False)) for c in claims)
+    )
+
+
+class Service:
+    def __init__(self, options: ServerOptions) -> None:
+        self.options, self.watched = options, WatchedEvidence(options.owner.loaded)
+        self.evidence, self.checks = self.watched.first, options.owner.checks
+        brief = self.evidence.brief
         # With a check of the owner's, a caller that could add evidence could feed that check.
-        self.is_closed = bool(
-            brief.evidence or brief.checks or brief.hypotheses or brief.definitions or offering.checks
-        )
-        self.root = offering.root.resolve() if offering.root and not self.is_closed else None
-        self._watched, self._runs = Watched(offering.evidence, offering.read_ns), threading.Semaphore(offering.max_runs)
-        owners = prepare(offering.checks, offering.evidence, (), offering.receipts or ())
+        self.is_closed = bool(brief.evidence or brief.checks or brief.hypotheses or brief.definitions or self.checks)
+        self.root = options.root.resolve() if options.root and not self.is_closed else None
+        self._receipts, self._runs = options.owner.read_receipts(), threading.Semaphore(options.max_runs)
+        self._resolvers = ResolverOptions(options.settings.config.resolution)
         # A mistake of the owner's stops the server now, rather than failing every caller.
-        owners._replace(receipts=()).judge()
-        self._receipts = owners.receipts
+        run_check(CheckRequest(OwnersSide(self.evidence, self.checks)))
 
-    def prepare(self, request: wire.Supplied, claims: Sequence[str | wire.ProposedClaim] = ()) -> Prepared:
+    def owner_for(self, request: wire.Supplied) -> tuple[OwnersSide, Attribution]:
+        """The owner's side as it is now, with the caller's evidence if this server takes any."""
+        evidence: Evidence
         is_inline = bool(request.data or request.documents or request.uploads)
         if self.is_closed and not request.files:
-            evidence, source, notes = self._watched.now(), "owner", (_IGNORED,) * is_inline
+            evidence = self.watched.now()
+            about = Attribution(evidence_from="owner", notes=(_IGNORED,) if is_inline else ())
         else:
             evidence = supplied.as_evidence(request, self.root)
-            source, notes = "caller" if is_inline else "root" if request.files else "owner", (_OWN,) * is_inline
-        proposed = (c if isinstance(c, str) else CandidateClaim(**attrs.asdict(c, recurse=False)) for c in claims)
-        trial = Case(fresh(evidence), Candidate(tuple(proposed)), self.offering.checks, self._receipts)
-        return Prepared(trial, {"evidence_from": source, "notes": notes})
+            about = Attribution(evidence_from="root" if request.files else "owner", notes=())
+            if is_inline:
+                about = Attribution(evidence_from="caller", notes=(_CALLERS_OWN,))
+        return OwnersSide(evidence, self.checks, self._receipts), about
 
-    def veiled(self, claims: Iterable[Claim], also: Container[str] = ()) -> tuple[Claim, ...]:
-        """An owner's check on private evidence may spell out the very value that is private."""
-        return tuple(
-            attrs.evolve(claim, statement=_VEILED, check=None, proposition=None, observed=None)
-            if claim.required and (claim.id in also or outline.names_private(claim.statement, self.offering.evidence))
-            else claim
-            for claim in claims
-        )
+    def proposal_for(self, request: wire.Supplied) -> ProposalOptions:
+        return ProposalOptions(supplied.as_context(request) if self.is_closed else {}, seed=self.options.seed)
 
-    def context(self, request: wire.Supplied) -> dict[str, str]:
-        return supplied.as_context(request) if self.is_closed else {}
-
-    def posed(self, trial: Case, question: str) -> Case:
-        research = self.offering.research
-        wanted = research if research.library or research.web else None
-        return trial._replace(evidence=posed(question, trial.evidence, wanted, self.offering.settings))
-
-    def open_model(self, limits: wire.Limited) -> Model:
-        settings, run = self.offering.settings, self.offering.settings.config.run
+    def model_for(self, limits: wire.Limited) -> ModelOptions:
+        """The owner's model, with whichever of the owner's and the caller's budgets is lower."""
+        settings, run = self.options.settings, self.options.settings.config.run
         if not run.provider:
             raise ConfigurationError(
                 "this needs a model, and the server has none; have its owner run `reason setup` and start it again. "
@@ -121,7 +115,16 @@ class Desk:
         ceilings = {"max_total_tokens": DEFAULT_TOKENS} | unstructure(run)
         asked = {name: getattr(limits, name) for name in attrs.fields_dict(wire.Limited)}
         lowered = attrs.evolve(run, **{name: min(value, ceilings.get(name, value)) for name, value in asked.items()})
-        return open_model(settings._replace(config=attrs.evolve(settings.config, run=lowered)))
+        return ModelOptions(settings._replace(config=attrs.evolve(settings.config, run=lowered)))
+
+    def redact_private(self, claims: Iterable[Claim], also: Container[str] = ()) -> tuple[Claim, ...]:
+        """An owner's check on private evidence may spell out the very value that is private."""
+        return tuple(
+            attrs.evolve(claim, statement=_REDACTED, check=None, proposition=None, observed=None)
+            if claim.required and (claim.id in also or outline.names_private(claim.statement, self.evidence))
+            else claim
+            for claim in claims
+        )
 
     @contextmanager
     def run_slot(self) -> Iterator[None]:
@@ -133,98 +136,97 @@ class Desk:
             self._runs.release()
 
     @contextmanager
-    def _awaited_model(self, limits: wire.Limited) -> Iterator[Model]:
-        model, is_abandoned = self.open_model(limits), abandoned.get()
+    def _model_while_awaited(self, limits: wire.Limited) -> Iterator[ModelOptions]:
+        model, is_abandoned = self.model_for(limits), abandoned.get()
 
-        def stop_if_abandoned(_: object) -> None:
+        def stop_if_abandoned() -> None:
             if is_abandoned and is_abandoned.is_set():
                 raise CancelledError("the caller has gone")
 
-        model.watchers.append(stop_if_abandoned)
         with self.run_slot():
-            yield model
+            yield model._replace(before_call=stop_if_abandoned)
 
     def facts(self, request: wire.FactsRequest) -> wire.Facts:
-        trial, about = self.prepare(request)
+        owner, about = self.owner_for(request)
         if request.expression.strip():
-            return wire.Facts(computed=outline.compute(request.expression, trial.evidence), **about)
-        return wire.Facts(offers=outline.outline(trial.evidence).offers, **about)
+            return wire.Facts(computed=outline.compute(request.expression, owner.loaded()), **about)
+        return wire.Facts(offers=outline.outline(owner.loaded()).offers, **about)
 
     def check(self, request: wire.CheckRequest) -> wire.Checked:
-        trial, about = self.prepare(request, request.claims)
-        if request.artifact and trial.evidence.has_private:
+        owner, about = self.owner_for(request)
+        if request.artifact and owner.loaded().has_private:
             raise InputError("an artifact would hold the checks on private evidence, so this server gives none")
-        judgement = resolve(trial, self.offering.settings.config.resolution).judgement
-        artifact = unstructure(judgement.artifact) if request.artifact else None
-        return wire.Checked(verdict=judgement.verdict, claims=self.veiled(judgement.claims), artifact=artifact, **about)
+        judgement, _ = run_check(CheckRequest(owner, as_candidate(request.claims), self._resolvers))
+        return wire.Checked(
+            verdict=judgement.verdict,
+            claims=self.redact_private(judgement.claims),
+            artifact=unstructure(judgement.artifact) if request.artifact else None,
+            **about,
+        )
 
     def verify(self, request: wire.VerifyRequest) -> wire.Verified:
-        trial, about = self.prepare(request)
-        receipts = list(map(unstructure, self._receipts))
-        place = self.offering.research.library
-        found = verify(
-            request.artifact,
-            *self.offering.checks,
-            anchor=trial.evidence,
-            candidate=supplied.contents(request),
-            receipts=receipts,
-            library=manage.library_file(None if place is True else place) if place else None,
-            confined=True,
+        owner, about = self.owner_for(request)
+        reports = supplied.contents(request)
+        found = run_verify(
+            VerifyRequest(request.artifact, owner, library=self._library, reports=reports, confined=True)
         )
-        # A caller reads `verdict`, and has no exit code to tell it that the artifact is invalid.
-        found.verdict = "unknown" if found.verdict == "accept" and not found.valid else found.verdict
-        found.claims = self.veiled(found.claims)
+        found.claims = self.redact_private(found.claims)
         return wire.Verified(**attrs.asdict(found, recurse=False), **about)
 
     def ask(self, request: wire.AskRequest) -> wire.Answered:
-        trial, about = self.prepare(request)
-        manner = self.offering.manner._replace(context=self.context(request))
-        with self._awaited_model(request) as model:
-            consulted = consult(self.posed(trial, request.question), model, self.offering.settings, manner)
-        claims = self.veiled(consulted.judgement.claims)
+        (owner, about), proposal = self.owner_for(request), self.proposal_for(request)
+        with self._model_while_awaited(request) as model:
+            asked = run_ask(
+                AskRequest(owner, model, request.question, proposal, self.options.research, self._resolvers)
+            )
+        claims = self.redact_private(asked.judgement.claims)
         return wire.Answered(
-            verdict=consulted.judgement.verdict,
+            verdict=asked.judgement.verdict,
             finalization=finalize(claims),
             claims=tuple(visible_claims(claims)),
-            corroboration=tuple(consulted.corroboration) or None,
-            usage=model.meter.spent,
+            corroboration=tuple(asked.corroboration) or None,
+            usage=asked.model.meter.spent,
             **about,
         )
 
     def think(self, request: wire.ThinkRequest) -> wire.Deliberated:
-        trial, about = self.prepare(request)
-        known = catalog.repertoire(discover=self.offering.discover)
+        (owner, about), proposal = self.owner_for(request), self.proposal_for(request)
+        known = catalog.repertoire(discover=self.options.discover)
         # By name only: anything else would be taken for a path.
         for name, names in ((request.protocol, known.protocols), (request.profile, known.profiles)):
             if name and name not in names:
                 raise InputError(f'there is no "{name}"; {suggest(name, names)}')
-        plan = catalog.plan(request.protocol or None, request.profile or None, {}, discover=self.offering.discover)
-        manner = self.offering.manner._replace(context=self.context(request))
-        with self._awaited_model(request) as model:
-            thought = ProfileRun(plan, self.posed(trial, request.question), manner, temperature=0.7).run(model)
-        thought.required = self.veiled(thought.required)
+        plan = catalog.plan(request.protocol or None, request.profile or None, {}, discover=self.options.discover)
+        with self._model_while_awaited(request) as model:
+            thought = run_think(ThinkRequest(owner, model, request.question, plan, proposal, self.options.research))
+        thought.required = self.redact_private(thought.required)
         return wire.Deliberated(verdict=thought.verdict, thought=thought, **about)
 
+    @property
+    def _library(self) -> Path | None:
+        place = self.options.research.library
+        return manage.library_file(None if place is True else place) if place else None
+
     def search_library(self, request: wire.SearchRequest) -> Hits:
-        if not (place := self.offering.research.library):
+        if not self._library:
             raise ConfigurationError("this server offers no library; have its owner start it with --library")
-        found = manage.search(
-            request.query, None if place is True else place, top_k=request.top_k, doc_type=request.doc_type or None
-        )
-        return attrs.evolve(found, hits=tuple(attrs.evolve(hit, path=None) for hit in found.hits))
+        found = manage.search(request.query, self._library, top_k=request.top_k, doc_type=request.doc_type or None)
+        public = (hit for hit in found.hits if not self.evidence.private_files.holds(hit.path))
+        return attrs.evolve(found, hits=tuple(attrs.evolve(hit, path=None) for hit in public))
 
     def readiness(self, _: wire.EmptyRequest) -> wire.Readiness:
-        evidence, known = self.offering.evidence, catalog.repertoire(discover=self.offering.discover)
+        brief, known = self.evidence.brief, catalog.repertoire(discover=self.options.discover)
         try:
-            model, next_step = self.open_model(wire.Limited()).label, None
+            model, next_step = self.model_for(wire.Limited()).open().label, None
         except ReasonError as error:
             model, next_step = None, str(error)
+        takes = [] if self.is_closed else ["data", "documents", "uploads"]
         return wire.Readiness(
             version=__version__,
-            evidence=tuple(offer.name for offer in outline.outline(evidence, examples=False).offers),
-            required_checks=len(self.offering.checks) + len(evidence.brief.checks) + len(evidence.brief.hypotheses),
-            takes=("data", "documents", "uploads") * (not self.is_closed) + ("files",) * bool(self.root),
-            library=bool(self.offering.research.library),
+            evidence=tuple(offer.name for offer in outline.outline(self.evidence, examples=False).offers),
+            required_checks=len(self.checks) + len(brief.checks) + len(brief.hypotheses),
+            takes=(*takes, "files") if self.root else tuple(takes),
+            library=self._library is not None,
             model_ready=model is not None,
             model=model,
             next_step=next_step,

@@ -5,7 +5,7 @@ from base64 import b64decode
 from contextlib import suppress
 from pathlib import Path, PurePath
 
-from reason.ask.propose import context_of
+from reason.evidence.context import text_of
 from reason.evidence.files import Found, Loaded, default_name, expand, load_found, read_files
 from reason.evidence.load import Evidence, load, refuse_names
 from reason.readers.file import File
@@ -18,7 +18,7 @@ from reason_contracts.results.server import MAX_REQUEST_BYTES, Supplied
 def as_evidence(supplied: Supplied, root: Path | None) -> Evidence:
     uploads = _uploads(supplied)
     refuse_names([*(default_name(file.path) for file in uploads), *supplied.files])
-    loaded = {name: _under_root(name, path, root) for name, path in supplied.files.items()}
+    loaded = {name: under_root(name, path, root) for name, path in supplied.files.items()}
     for file in uploads:
         name = default_name(file.path)
         loaded[name] = files = read_files(name, [file], [None], merged=False)
@@ -31,7 +31,7 @@ def as_evidence(supplied: Supplied, root: Path | None) -> Evidence:
 
 def as_context(supplied: Supplied) -> dict[str, str]:
     data = {name: to_json(value, indent=0).decode() for name, value in supplied.data.items()}
-    return data | supplied.documents | {file.path: context_of(file, MAX_REQUEST_BYTES) for file in _uploads(supplied)}
+    return data | supplied.documents | {file.path: text_of(file, MAX_REQUEST_BYTES) for file in _uploads(supplied)}
 
 
 def contents(supplied: Supplied) -> list[bytes]:
@@ -51,7 +51,7 @@ def _uploads(supplied: Supplied) -> list[File]:
     return files
 
 
-def _under_root(name: str, pattern: str, root: Path | None) -> Loaded:
+def under_root(name: str, pattern: str, root: Path | None) -> Loaded:
     if root is None:
         raise InputError("files: this server offers no folder; `readiness` says what it takes", "outside_root")
     path = PurePath(pattern)

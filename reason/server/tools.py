@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
-from reason.server.service import BusyError, Desk, abandoned
+from reason.server.service import BusyError, Service, abandoned
 from reason.server.sessions import Sessions
 from reason_contracts.codec import structure
 from reason_contracts.errors import ReasonError, internal_error
@@ -21,7 +21,7 @@ _THREADS = 8
 
 
 class Tool(NamedTuple):
-    """`method` is of Desk or Sessions. Its annotations give the tool's request and result."""
+    """`method` is of Service or Sessions. Its annotations give the tool's request and result."""
 
     method: Callable[[Any, Any], Any]
     title: str
@@ -36,44 +36,44 @@ class Tool(NamedTuple):
 
 TOOLS = {
     "facts": Tool(
-        Desk.facts,
+        Service.facts,
         "See the evidence",
         "List what checks can read: each name, its fields with sample values, and an example check. With `expression`, "
         "compute one value. Call this before `check`.",
     ),
     "check": Tool(
-        Desk.check,
+        Service.check,
         "Check claims",
         "Have claims recomputed from the evidence, along with the owner's own checks. The verdict is accept only if "
         "all hold; unknown is no pass. A claim that fails comes back with the values found and what to fix. "
         f'Example: {{"claims": ["tests.failed == 0"]}}\n\n{GUIDE}',
     ),
     "verify": Tool(
-        Desk.verify,
+        Service.verify,
         "Verify an artifact",
         "Say whether a saved artifact follows from this server's evidence (`valid`), and judge its claims again under "
         "the owner's checks (`verdict`).",
     ),
     "ask": Tool(
-        Desk.ask,
+        Service.ask,
         "Ask a question",
         "Have the server's model write checks that answer a question, and get only what held. If you can write the "
         "expression yourself, `facts` is quicker.",
         calls_model=True,
     ),
     "think": Tool(
-        Desk.think,
+        Service.think,
         "Think in set steps",
         "Take the server's model through a protocol or a profile. Its text is opinion; only the checks are verified.",
         calls_model=True,
     ),
     "search_library": Tool(
-        Desk.search_library,
+        Service.search_library,
         "Search the library",
         "Find passages in the owner's documents. That a passage is found does not make it true.",
     ),
     "readiness": Tool(
-        Desk.readiness,
+        Service.readiness,
         "See what is set up",
         "Say what this server offers and takes, whether it has a model, and if not, what its owner must do.",
     ),
@@ -115,14 +115,15 @@ TOOLS = {
 }
 
 
-class Service:
+class Dispatcher:
     """Calls run on threads, so that a slow one holds up no other."""
 
-    def __init__(self, desk: Desk, sessions: Sessions) -> None:
-        self.desk, self._waiting = desk, 0
-        self._pool = ThreadPoolExecutor(_THREADS + desk.offering.max_runs)
+    def __init__(self, service: Service) -> None:
+        sessions = Sessions(service)
+        self.service, self._waiting = service, 0
+        self._pool = ThreadPoolExecutor(_THREADS + service.options.max_runs)
         self._handlers = {
-            name: (tool.method, desk if tool.method in vars(Desk).values() else sessions, tool.types()[0])
+            name: (tool.method, service if tool.method in vars(Service).values() else sessions, tool.types()[0])
             for name, tool in TOOLS.items()
         }
 
@@ -139,7 +140,7 @@ class Service:
                 return finish(method(owner, request))
             except ReasonError as error:
                 # They hold an artifact, with all of the owner's side.
-                error.rounds = None
+                error.rounds = ()
                 raise
             except Exception as error:
                 raise internal_error(error) from None

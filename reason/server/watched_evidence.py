@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from reason.evidence.files import Loaded, expand, load_found
@@ -31,10 +31,12 @@ def _had_settled(stamp: Stamp, read_ns: int) -> bool:
     return all(changed + (_TICK_NS if changed % 10**9 else _COARSE_TICK_NS) < read_ns for *_, changed in stamp)
 
 
-class Watched:
+class WatchedEvidence:
     """Only files are read again. The checks and the rest of the owner's side stay as they were at the start."""
 
-    def __init__(self, evidence: Evidence, read_ns: int) -> None:
+    def __init__(self, load: Callable[[], Evidence]) -> None:
+        read_ns = time.time_ns()
+        self.first = evidence = load()
         self._evidence, self._lock = evidence, threading.Lock()
         self._known = {name: (_stamp(files.paths), read_ns) for name, files in evidence.loaded.items()}
 
@@ -45,7 +47,7 @@ class Watched:
                 changed = {
                     name: new
                     for name, old in self._evidence.loaded.items()
-                    if (new := _again(name, old, known, self._evidence.private_files))
+                    if (new := _reread(name, old, known, self._evidence.private_files))
                 }
                 self._evidence, self._known = self._evidence.replacing(changed) if changed else self._evidence, known
             except InputError as error:
@@ -56,7 +58,7 @@ class Watched:
             return self._evidence
 
 
-def _again(name: str, old: Loaded, known: dict[str, tuple[Stamp, int]], private: PrivateFiles) -> Loaded | None:
+def _reread(name: str, old: Loaded, known: dict[str, tuple[Stamp, int]], private: PrivateFiles) -> Loaded | None:
     if old.wanted is None:
         return None
     (spec, base), (before, read_ns) = old.wanted, known[name]

@@ -27,7 +27,7 @@ class Plan(NamedTuple):
 def repertoire(*, discover: bool = True) -> Repertoire:
     """With `discover`, the user's files are read too, and take the place of shipped ones with the same id."""
     known, origins = Repertoire({}, {}), dict[tuple[type, str], Path]()
-    for folder in (_SHIPPED, *[config_folder() / "protocols"] * discover):
+    for folder in (_SHIPPED, config_folder() / "protocols") if discover else (_SHIPPED,):
         for path in sorted(p for p in folder.glob("[!.]*") if p.suffix.lower() in protocol_files.SUFFIXES):
             found = _read(path)
             if (other := origins.get(key := (type(found), found.id))) and other.parent == folder:

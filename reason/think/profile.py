@@ -1,58 +1,61 @@
 """Following a profile's chain: run each protocol, check what it said, and go on by what was measured."""
 
 from collections.abc import Callable, Iterator
+from typing import Literal
 
 import attrs
 
 from reason.ask import briefing, prompts
 from reason.ask.audit import audit
 from reason.ask.corroborate import corroborate
-from reason.ask.propose import Manner, brief_model
+from reason.ask.options import ProposalOptions
 from reason.evidence.case import Case
 from reason.kernel.audit import proposed
+from reason.kernel.verdict import rule
 from reason.models.model import Model
 from reason.readers.file import File
 from reason.think.catalog import Plan
 from reason.think.prompts import conclusion_of
 from reason.think.protocol import ProtocolRunner, share
-from reason_contracts.candidate import Candidate, CandidateClaim
+from reason_contracts.candidate import Candidate
 from reason_contracts.claims import Claim
 from reason_contracts.errors import BudgetError, InputError, ProviderError
 from reason_contracts.results.thought import Measured, ProfileLink, ProtocolRun, Thought, ThoughtStep
+from reason_contracts.withholding import Withholding
 
 
-def _was_tried(claim: CandidateClaim | str) -> bool:
-    """A check that was set aside counts against the score. A sentence with none is mere opinion."""
-    return isinstance(claim, CandidateClaim) and bool(claim.check or claim.fault)
+def withheld_from(stop_reason: str) -> list[Withholding]:
+    return [] if stop_reason == "completed" else [Withholding("run_incomplete", "the run stopped short")]
 
 
 class ProfileRun:
-    def __init__(self, plan: Plan, case: Case, manner: Manner, temperature: float) -> None:
-        if not 0 <= temperature <= 2 or not 1 <= manner.samples <= 16:
-            raise InputError("use a temperature of 0 to 2, and 1 to 16 samples")
-        if manner.samples > 1 and not temperature:
-            raise InputError("at temperature 0, samples agree whatever the question; raise it")
-        self.case, self.manner, self._plan, self._temperature = case, manner, plan, temperature
+    """`sources` is how many independent ones each claim needs."""
+
+    def __init__(
+        self, plan: Plan, case: Case, options: ProposalOptions, temperature: float, sources: int | None
+    ) -> None:
+        self.case, self.options = case, options
+        self._plan, self._temperature, self._sources = plan, temperature, sources
         self.question = case.evidence.brief.task
         self._has_evidence = bool(case.evidence.namespace.sources or case.evidence.brief.evidence)
         self._runs: list[ProtocolRun] = []
 
     def run(self, model: Model, after_call: Callable[[], None] = lambda: None) -> Thought:
-        stepper = ProtocolRunner(model, self.manner, self._temperature, after_call)
+        runner = ProtocolRunner(model, self.options, self._temperature, after_call)
         for link in self._plan.profile.chain:
             if self._is_needless(link):
                 self._runs.append(ProtocolRun(link.protocol, "skipped"))
-            elif stepper.exhausted:
+            elif runner.exhausted:
                 self._runs.append(ProtocolRun(link.protocol, "not_run"))
             else:
                 protocol, background = self._plan.protocols[link.protocol], "\n\n".join(self._background())
-                self._runs.append(run := stepper.run(protocol, self.question, self._plan.inputs, background))
+                self._runs.append(run := runner.run(protocol, self.question, self._plan.inputs, background))
                 for step in run.steps if self._has_evidence else ():
-                    self._check(step, model, stepper)
+                    self._check(step, model, runner)
                     after_call()
-        if not stepper.exhausted and not any(step.opinion for run in self._runs for step in run.steps):
+        if not runner.exhausted and not any(step.opinion for run in self._runs for step in run.steps):
             raise ProviderError("protocol", f"every reply of {model.name} was cut off or empty; raise --max-tokens")
-        return self._thought(model, stepper.exhausted)
+        return self._thought(model, runner.exhausted)
 
     def candidate(self) -> Candidate:
         return Candidate(tuple(attrs.evolve(proposed(claim), id=None) for claim in self._claims()))
@@ -78,9 +81,9 @@ class ProfileRun:
 
     def _background(self) -> Iterator[str]:
         if self._has_evidence:
-            yield brief_model(self.question, self.case.evidence, self.manner.context)
+            yield briefing.brief_model(self.question, self.case.evidence, self.options.context)
         else:
-            yield from (briefing.describe_context(self.question, *pair) for pair in self.manner.context.items())
+            yield from (briefing.describe_context(self.question, *pair) for pair in self.options.context.items())
         concluded = [
             step.opinion
             for run in self._runs
@@ -91,49 +94,50 @@ class ProfileRun:
             yield f"An earlier opinion, which may be wrong:\n{concluded[-1]}"
         yield from [prompts.complaint(claim) for claim in self._claims() if claim.state == "contradicted"][-10:]
 
-    def _check(self, step: ThoughtStep, model: Model, stepper: ProtocolRunner) -> None:
+    def _check(self, step: ThoughtStep, model: Model, runner: ProtocolRunner) -> None:
         if not step.opinion:
             return
-        if not stepper.exhausted:
+        if not runner.exhausted:
             prose = File(step.opinion.encode(errors="replace"), step.id)
             try:
-                audited = audit(self.case, prose, model, self.manner)
-                if self.manner.sources:
-                    audited, _ = corroborate(audited, model, self.manner.sources)
+                audited = audit(self.case, prose, model, self.options)
+                if self._sources:
+                    audited, _ = corroborate(audited, model, self._sources)
             except BudgetError as error:
-                stepper.exhausted = error.code
+                runner.exhausted = error.code
             except (InputError, ProviderError) as error:
                 if isinstance(error, ProviderError) and error.failure_class != "protocol":
                     raise
                 step.unchecked_because = str(error)
             else:
-                judged = audited.judge().claims[: len(audited.candidate.claims)]
-                tried = (
-                    c for c, own in zip(judged, audited.candidate.spelt_out().claims, strict=True) if _was_tried(own)
+                pairs = zip(audited.judge().claims, audited.candidate.full_claims(), strict=False)
+                # A check that failed counts against the score. A sentence with none is mere opinion.
+                step.claims = tuple(
+                    attrs.evolve(claim, location=None) for claim, own in pairs if own.check or own.fault
                 )
-                step.claims = tuple(attrs.evolve(claim, location=None) for claim in tried)
-        if stepper.exhausted:
+        if runner.exhausted:
             step.unchecked_because = "the budget ran out"
 
     def _thought(self, model: Model, exhausted: str | None) -> Thought:
         profile, measured = self._plan.profile, self._measured()
         judgement = self.case._replace(candidate=self.candidate()).judge()
+        stop_reason: Literal["completed", "incomplete", "budget_exhausted"] = "budget_exhausted"
+        if not exhausted:
+            stop_reason = "completed" if self._is_whole() else "incomplete"
         thought = Thought(
             question=self.question,
             profile=profile.id or None,
             provider=model.provider,
             model=model.name,
             runs=tuple(self._runs),
-            stop_reason="budget_exhausted" if exhausted else "completed" if self._is_whole() else "incomplete",
+            stop_reason=stop_reason,
             measured=measured,
             usage=attrs.evolve(model.meter.spent),
             exhausted_limit=exhausted,
             pass_mark=profile.pass_mark,
-            verdict=judgement.verdict,
+            verdict=rule(judgement.claims, withheld_from(stop_reason)).verdict,
             required=tuple(claim for claim in judgement.claims if claim.required),
         )
-        if thought.stop_reason != "completed" and thought.verdict == "accept":
-            thought.verdict = "unknown"
         if thought.stop_reason == "completed" and measured.score is not None and profile.pass_mark is not None:
             owners_hold = all(claim.state == "supported" for claim in thought.required)
             thought.passed = owners_hold and measured.score >= profile.pass_mark

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from queue import SimpleQueue
 
-from reason.ask.propose import Manner
+from reason.ask.options import ProposalOptions
 from reason.models.model import Model
+from reason.models.request import request
 from reason.think import prompts, protocol_files
 from reason_contracts.errors import BudgetError, ProviderError
 from reason_contracts.generation import Prompt
@@ -26,8 +27,10 @@ def share(part: int, whole: int) -> Decimal:
 class ProtocolRunner:
     """`exhausted` names the limit that ran out. `after_call` runs on the caller's thread."""
 
-    def __init__(self, model: Model, manner: Manner, temperature: float, after_call: Callable[[], None]) -> None:
-        self._model, self._manner, self._temperature, self._after_call = model, manner, temperature, after_call
+    def __init__(
+        self, model: Model, options: ProposalOptions, temperature: float, after_call: Callable[[], None]
+    ) -> None:
+        self._model, self._manner, self._temperature, self._after_call = model, options, temperature, after_call
         self.exhausted: str | None = None
         limits = model.meter.limits
         # A call in flight reserves more than it will use, and would starve its neighbours of what is really left.
@@ -81,8 +84,9 @@ class ProtocolRunner:
 
     def _call(self, step: ThoughtStep, prompt: Prompt) -> None:
         try:
-            step.opinion = self._model.complete(prompt).text.strip() or None
-            step.status = "done" if step.opinion else "malformed"
+            reply = request(self._model, prompt, str.strip)
+            step.opinion = reply.value or None
+            step.status = "cut_off" if reply.is_cut_off else "done" if step.opinion else "malformed"
         except BudgetError as error:
             self.exhausted = error.code
             step.status = "cut_off" if error.code == "tokens" else "not_run"
@@ -90,7 +94,7 @@ class ProtocolRunner:
             # A server that has never answered properly is an outage, and not one bad reply.
             if error.failure_class != "protocol" or not self._model.calls:
                 raise
-            step.status = "cut_off" if error.code == "truncated" else "malformed"
+            step.status = "malformed"
 
 
 def _voted(samples: Sequence[Sample], conclusion: str) -> tuple[Sample, SampleVote]:

@@ -1,41 +1,43 @@
 """Keeping a run of `think` as a session's first turn."""
 
 from collections import deque
-from functools import partial
+
+from msgspec.structs import replace
 
 from reason.models.model import Model
-from reason.think.profile import ProfileRun
-from reason.turns import changes, lifecycle
-from reason.turns.pinned_model import PINNED
-from reason.turns.turn import Turn
-from reason_contracts.candidate import Candidate, CandidateClaim
+from reason.settings.places import data_folder
+from reason.think.profile import ProfileRun, withheld_from
+from reason.turns import changes
+from reason.turns.pinned_model import pinned_to
+from reason.turns.run import created
+from reason.turns.turn import TurnInput
 from reason_contracts.generation import Call
 from reason_contracts.results.thought import Thought
-from reason_sessions import folder
+from reason_sessions.events import Change, Started
+from reason_sessions.folder import SessionFolder, new_id
 
 
-def traced(deliberation: ProfileRun, model: Model) -> Thought:
-    thread_id, run = folder.new_id(), model.meter.limits
-    pinned = {name: getattr(run, name) for name in PINNED}
-    path, runtime = folder.place_of(thread_id), pinned | {"safety_profile": "current"}
-    first_turn = partial(Turn, operation="think", given=deliberation.case, context=dict(deliberation.manner.context))
+def run_in_session(profile: ProfileRun, model: Model) -> Thought:
+    thread_id = new_id()
+    runtime = replace(pinned_to(model.meter.limits), safety_profile="current")
+    path, started = (
+        SessionFolder(data_folder()).file_for(thread_id),
+        Started(thread_id, thread_id, profile.question, runtime),
+    )
     # Calls end on other threads, but a store is written only by the one that opened it.
     unsaved: deque[Call] = deque()
     model.recorders.append(unsaved.append)
-    with lifecycle.started(path, thread_id, deliberation.question, runtime, first_turn) as (session, turn):
+    with created(path, started, "think", TurnInput(profile.case, context=profile.options.context)) as turn:
 
         def save_calls() -> None:
             while unsaved:
-                session.record_call(model, unsaved.popleft())
+                turn.record_call(model, unsaved.popleft())
 
         try:
-            thought = deliberation.run(model, save_calls)
+            thought = profile.run(model, save_calls)
         finally:
             save_calls()
-        claims = deliberation.candidate().claims
-        if thought.stop_reason != "completed":
-            claims += (CandidateClaim(statement="the rest of the thought", fault="the run stopped short"),)
-        turn.amend({"claims": changes.of_claims(session, Candidate(claims), "model")})
-        turn.finish(model=model)
+        turn.amend(Change(claims=changes.of_claims(turn.session.state, profile.candidate(), "model")))
+        turn.finish(model, withheld_from(thought.stop_reason))
     thought.thread_id = thread_id
     return thought

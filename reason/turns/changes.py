@@ -5,149 +5,164 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Literal, TypeVar
+
+import attrs
 
 from reason.evidence.files import Loaded, path_from_label
 from reason.evidence.load import INLINE, Evidence, fact_record
-from reason.kernel.ground import required_checks
+from reason.evidence.privacy import NONE_PRIVATE
+from reason.kernel.indexed import required_checks
 from reason.kernel.judge import Judgement
-from reason.turns.deriver import as_proposed
-from reason.turns.earlier_options import private_files
+from reason.turns.deriver import Deriver, as_proposed
 from reason_contracts import inputs
-from reason_contracts.candidate import Candidate, CandidateClaim
-from reason_contracts.codec import unstructure
+from reason_contracts.candidate import Candidate
 from reason_contracts.errors import InputError, SessionError, suggest
-from reason_sessions.session import Session, decode, encode
-from reason_sessions.state import Plain
+from reason_contracts.inputs import Brief, FileSpec, Receipt, RequiredCheck
+from reason_sessions.events import Change, HeldClaim, HeldFiles, HeldRecord, encode
+from reason_sessions.session import Session
+from reason_sessions.state import SessionState
+
+T = TypeVar("T")
 
 
-def _new(given: Mapping[str, Any], held: Mapping[str, Any]) -> Plain:
+def _new(given: Mapping[str, T], held: Mapping[str, T]) -> dict[str, T]:
+    """Compared as JSON, since to Python `true` equals 1."""
     return {name: value for name, value in given.items() if name not in held or encode(held[name]) != encode(value)}
 
 
-def pruned(change: Plain) -> Plain:
-    """As it will be read back, without its empty parts."""
-    return decode(encode({part: value for part, value in change.items() if value}))  # type: ignore[no-any-return]
-
-
-def of_evidence(session: Session, evidence: Evidence) -> Plain:
-    evidence = evidence.with_private(private_files(session))
-    world, brief = session.world, evidence.brief
-    files = {name: _frozen(session, name, loaded) for name, loaded in evidence.loaded.items()}
-    for name, held in world.named["files"].items():
-        places = ((path_from_label(Path(held["root"]), r["path"]), r["sha256"]) for r in held.get("records", ()))
+def of_evidence(deriver: Deriver, evidence: Evidence) -> Change:
+    state, brief = deriver.session.state, evidence.brief
+    files = {name: _frozen(deriver, name, loaded) for name, loaded in evidence.loaded.items()}
+    for name, held in state.files.items():
+        places = ((path_from_label(Path(held.root), record.path), record.sha256) for record in held.records)
         if name not in files and any(evidence.private_files.holds(*place) for place in places):
-            files[name] = {"private": True, "options": {}}
-    needs = {need.proposition.key: unstructure(need) for need in brief.evidence_requirements}
-    given = (record for record in brief.evidence if not record.file and record.source != INLINE)
-    return {
-        **{part: _new(getattr(brief, part), world.named[part]) for part in ("data", "documents", "definitions")},
+            files[name] = HeldFiles(private=True, spec=FileSpec(path=""))
+    needs = {need.proposition.key: need for need in brief.evidence_requirements}
+    return Change(
         # Whether a private file has changed is not known, since not even its hash is kept.
-        "files": _new(files, world.named["files"]) | {name: held for name, held in files.items() if "private" in held},
-        "evidence": of_records(session, given),
-        "requirements": _new(needs, world.requirements),
-        "ranks": _new(brief.authority_policy.ranks, world.ranks),
-    }
+        files=_new(files, state.files) | {name: held for name, held in files.items() if held.private},
+        data=_new(brief.data, state.data),
+        documents=_new(brief.documents, state.documents),
+        definitions=_new(brief.definitions, state.definitions),
+        evidence=of_records(state, (r for r in brief.evidence if not r.file and r.source != INLINE)),
+        requirements=_new(needs, state.requirements),
+        ranks=_new(brief.authority_policy.ranks, state.ranks),
+    )
 
 
-def _frozen(session: Session, name: str, loaded: Loaded) -> Plain:
-    files: Plain
+def _frozen(deriver: Deriver, name: str, loaded: Loaded) -> HeldFiles:
     if loaded.source.private:
-        paths = [os.path.realpath(path) for record, _, path in loaded.files() if record.private and path]
-        options = unstructure(loaded.wanted[0]) if loaded.wanted else {}
-        files = {"private": True, "paths": paths, "options": {k: v for k, v in options.items() if k != "path"}}
+        paths = tuple(os.path.realpath(path) for record, _, path in loaded.files() if record.private and path)
+        spec = attrs.evolve(loaded.wanted[0], path="") if loaded.wanted else FileSpec(path="")
+        identities = sorted(NONE_PRIVATE.adding(paths).identities.difference(paths))
+        held = HeldFiles(private=True, spec=spec, paths=paths, identities=tuple(identities))
     else:
-        files = {"root": str(loaded.root), "records": [unstructure(record.file) for record in loaded.records]}
-        session.unsaved |= loaded.contents
-    session.deriver.keep(name, files, loaded)
-    return files
+        held = HeldFiles(str(loaded.root), tuple(record for record, _, _ in loaded.files()))
+        deriver.session.unsaved |= loaded.contents
+    deriver.keep(name, held, loaded)
+    return held
 
 
-def _named(record: Plain) -> Plain:
+def _held_record(record: inputs.Evidence) -> HeldRecord:
     """A `--fact` is numbered by its place on one command line, so in a session it is named by what it says."""
-    if record["source"] != "fact":
-        return record
-    return record | {"id": f"fact_{hashlib.sha256(encode(record['facts']).encode()).hexdigest()[:12]}"}
+    record_id = record.id
+    if record.source == "fact":
+        record_id = f"fact_{hashlib.sha256(encode(record.facts).encode()).hexdigest()[:12]}"
+    return HeldRecord(record_id, record.source, record.observation, record.facts, record.metadata, record.result)
 
 
-def of_records(session: Session, records: Iterable[inputs.Evidence]) -> Plain:
-    return _new({record["id"]: record for record in map(_named, map(unstructure, records))}, session.world.evidence)
+def of_records(state: SessionState, records: Iterable[inputs.Evidence]) -> dict[str, HeldRecord]:
+    return _new({held.id: held for held in map(_held_record, records)}, state.evidence)
 
 
-def of_premises(session: Session, premises: Sequence[tuple[str, str]]) -> Plain:
-    world = session.world
+def of_premises(state: SessionState, premises: Sequence[tuple[str, str]]) -> dict[str, HeldRecord]:
+    """The records that take the place of the facts with these keys."""
     for key, _ in premises:
-        if not any(key in world.evidence[holder]["facts"] for holder in world.holders.touching(key)):
-            known = [key for record in world.evidence.values() for key in record["facts"]]
+        if not any(key in state.evidence[holder].facts for holder in state.holders.touching(key)):
+            known = [key for record in state.evidence.values() for key in record.facts]
             raise SessionError("state", f'no fact has the key "{key}"; {suggest(key, known[:500])}')
-    records = {
-        record["id"]: record for record in (_named(unstructure(fact_record(0, *premise))) for premise in premises)
-    }
-    return {"retracted": [key for key, _ in premises], "evidence": records}
+    return {held.id: held for held in (_held_record(fact_record(0, *premise)) for premise in premises)}
 
 
-def of_context(session: Session, context: Mapping[str, str]) -> Plain:
+def of_context(session: Session, context: Mapping[str, str]) -> dict[str, str]:
     texts = {name: text.encode(errors="replace") for name, text in context.items()}
     digests = {name: hashlib.sha256(text).hexdigest() for name, text in texts.items()}
     session.unsaved |= {digests[name]: text for name, text in texts.items()}
-    return _new(digests, session.world.context)
+    return _new(digests, session.state.context)
+
+
+def _held_claims(candidate: Candidate, by: Literal["candidate", "model"]) -> list[tuple[str | None, HeldClaim]]:
+    """Each with the id that it asks for. A model's ids are not kept, since it numbers its claims anew each turn."""
+    return [
+        (
+            claim.id if by == "candidate" else None,
+            HeldClaim(by, **{name: getattr(claim, name) for name in HeldClaim.__struct_fields__[1:]}),
+        )
+        for claim in candidate.full_claims()
+    ]
 
 
 def of_claims(
-    session: Session,
+    state: SessionState,
     candidate: Candidate,
-    by: str,
-    evidence: Evidence | None = None,
-    checks: Sequence[str | inputs.RequiredCheck] = (),
-) -> Plain:
+    by: Literal["candidate", "model"],
+    brief: Brief | None = None,
+    checks: Sequence[str | RequiredCheck] = (),
+) -> dict[str, HeldClaim]:
     """A proposer's claim replaces one with the same written id. Nothing replaces a claim of the owner's."""
-    held, brief = session.world.claims, evidence.brief if evidence else inputs.Brief()
-    offered: list[tuple[str | None, str, Plain]] = []
-    for check in required_checks((*brief.checks, *checks)).values():
-        offered.append((check.id, "harness_check_", {"by": "owner", **unstructure(check)}))
-    offered += ((None, "harness_hypothesis_", {"by": "owner", "proposition": unstructure(h)}) for h in brief.hypotheses)
-    for claim in candidate.spelt_out().claims:
-        if isinstance(claim, CandidateClaim):
-            offered.append((claim.id if by == "candidate" else None, "c", {"by": by, **unstructure(claim)}))
-
-    claims: Plain = {}
-    known = {encode(claim) for claim in held.values()} if offered else set()
+    brief = brief or Brief()
+    required = required_checks((*brief.checks, *checks)).values()
+    offered = [
+        *((c.id, "harness_check_", HeldClaim("owner", c.statement, check=c.check)) for c in required),
+        *((None, "harness_hypothesis_", HeldClaim("owner", proposition=h)) for h in brief.hypotheses),
+        *((claim_id, "c", claim) for claim_id, claim in _held_claims(candidate, by)),
+    ]
+    claims: dict[str, HeldClaim] = {}
+    known = set(map(repr, state.claims.values())) if offered else set()
     written = {claim_id for claim_id, _, _ in offered}
-    numbers = {prefix: count(int(prefix == "c")) for _, prefix, _ in offered}
-    for claim_id, prefix, fields in offered:
-        fields = {name: value for name, value in fields.items() if name not in ("id", "evidence_ids")}
-        if encode(fields) in known and (not claim_id or claim_id not in held or held[claim_id] == fields):
+    numbers = {"harness_check_": count(0), "harness_hypothesis_": count(0), "c": count(1)}
+    for claim_id, prefix, claim in offered:
+        earlier = state.claims.get(claim_id or "")
+        if repr(claim) in known and earlier in (None, claim):
             continue
-        known.add(encode(fields))
-        if (
-            not (claim_id and claim_id.strip())
-            or claim_id in claims
-            or held.get(claim_id, {}).get("by") in ("owner", "conjecture")
-        ):
+        known.add(repr(claim))
+        is_taken = claim_id in claims or (earlier and earlier.by in ("owner", "conjecture"))
+        if not (claim_id and claim_id.strip()) or is_taken:
             names = (f"{prefix}{number}" for number in numbers[prefix])
-            claim_id = next(name for name in names if name not in session.world.ids_used and name not in written)
-        claims[claim_id] = fields
+            claim_id = next(name for name in names if name not in state.ids_used and name not in written)
+        claims[claim_id] = claim
     return claims
 
 
-def of_receipts(session: Session, receipts: Sequence[inputs.Receipt]) -> Plain:
+def superseded(state: SessionState, report: Candidate) -> list[str]:
+    """The claims of an earlier version of a report, which the present one no longer has."""
+    present = [claim for _, claim in _held_claims(report, "candidate")]
+    files, kept = {(claim.location or "").rpartition(":")[0] for claim in present}, set(map(repr, present))
+    return [
+        claim_id
+        for claim_id, claim in state.claims.items()
+        if claim.by == "candidate" and claim.location and claim.location.rpartition(":")[0] in files
+        if repr(claim) not in kept
+    ]
+
+
+def of_receipts(deriver: Deriver, receipts: Sequence[Receipt]) -> dict[str, tuple[Receipt, ...]]:
     """Each receipt under the one claim that it names."""
     if not receipts:
         return {}
-    candidate, checks, hypotheses = as_proposed(session.world.claims)
-    evidence = session.deriver.evidence().changed(hypotheses=hypotheses)
-    judgement = Judgement(evidence, candidate, checks, receipts)
-    by_claim: Plain = {}
+    candidate, checks, hypotheses = as_proposed(deriver.session.state.claims)
+    judgement = Judgement(deriver.evidence().changed(hypotheses=hypotheses), candidate, checks, receipts)
+    by_claim: dict[str, tuple[Receipt, ...]] = {}
     for receipt, claim_id in zip(receipts, judgement.receipt_subjects, strict=True):
-        by_claim.setdefault(claim_id, []).append(unstructure(receipt) | {"claim_id": claim_id})
+        by_claim[claim_id] = (*by_claim.get(claim_id, ()), attrs.evolve(receipt, claim_id=claim_id))
     return by_claim
 
 
-def withdrawals(session: Session, claim_ids: Sequence[str]) -> list[str]:
-    own = [claim_id for claim_id, claim in session.world.claims.items() if claim["by"] in ("candidate", "model")]
+def checked_withdrawals(state: SessionState, claim_ids: Sequence[str]) -> tuple[str, ...]:
+    own = [name for name, claim in state.claims.items() if claim.by in ("candidate", "model")] if claim_ids else []
     for claim_id in claim_ids:
         if claim_id not in own:
-            raise InputError(
-                f'"{claim_id}" is no proposer\'s claim, and only those can be withdrawn; {suggest(claim_id, own)}'
-            )
-    return list(claim_ids)
+            advice = suggest(claim_id, own)
+            raise InputError(f'"{claim_id}" is no proposer\'s claim, and only those can be withdrawn; {advice}')
+    return tuple(claim_ids)

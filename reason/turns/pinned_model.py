@@ -7,17 +7,20 @@ import attrs
 
 from reason.settings.layers import Settings
 from reason_contracts.addresses import is_local
-from reason_contracts.config import Resolution
+from reason_contracts.config import Resolution, Run
 from reason_contracts.errors import SessionError
+from reason_sessions.events import Runtime
 
-PINNED = ("provider", "model", "base_url", "max_tokens")
+_PINNED = ("provider", "model", "base_url", "max_tokens")
 
 
-def settings_for(
-    runtime: Mapping[str, Any], flags: Mapping[str, Any], load: Callable[[Mapping[str, Any]], Settings]
-) -> Settings:
+def pinned_to(run: Run) -> Runtime:
+    return Runtime(run.provider, run.model, run.base_url, run.max_tokens)
+
+
+def settings_for(runtime: Runtime, flags: Mapping[str, Any], load: Callable[[Mapping[str, Any]], Settings]) -> Settings:
     """The settings for a later turn: the pinned model, the present budgets, and no resolver."""
-    pinned = {name: runtime[name] for name in PINNED if runtime.get(name) is not None}
+    pinned = {name: value for name in _PINNED if (value := getattr(runtime, name)) is not None}
     for name in ("provider", "model"):
         if name in pinned and flags.get(name, pinned[name]) != pinned[name]:
             raise SessionError("incompatible", f"this session's {name} is {pinned[name]}; start another to change it")

@@ -28,7 +28,7 @@ _TABLES = f"""
 _writers: dict[Path, object] = {}
 
 
-class Event(NamedTuple):
+class StoredEvent(NamedTuple):
     """`body` is JSON. `hash` covers all the other fields, the hash of the event before among them."""
 
     number: int
@@ -64,7 +64,7 @@ class Store:
             raise SessionError("invalid", "the session's head was edited")
         self.head = Head(*rows[0])
 
-    def events(self) -> Iterator[Event]:
+    def events(self) -> Iterator[StoredEvent]:
         """The events up to `head`, each checked against the chain before it is given."""
         with self._transaction("BEGIN"):
             rows = self._db.execute(
@@ -73,7 +73,7 @@ class Store:
             self.head = Head(*self._db.execute("SELECT number, hash, unix_ms, summary FROM head").fetchone())
         previous = ""
         for expected, row in enumerate(rows, 1):
-            event = Event._make(row)
+            event = StoredEvent._make(row)
             if event.number != expected:
                 raise broken(expected, "it was removed")
             if event.previous != previous or event.hash != _digest(*row[:5]):
@@ -86,9 +86,9 @@ class Store:
     def append(self, kind: str, body: str, summary: str, blobs: Mapping[str, bytes] | None = None) -> None:
         """Commit one event. It is on the disk when this returns."""
         fields = self.head.number + 1, kind, time.time_ns() // 1_000_000, body, self.head.hash
-        self._add([Event(*fields, _digest(*fields))], summary, blobs or {})
+        self._add([StoredEvent(*fields, _digest(*fields))], summary, blobs or {})
 
-    def _add(self, events: list[Event], summary: str, blobs: Mapping[str, bytes]) -> None:
+    def _add(self, events: list[StoredEvent], summary: str, blobs: Mapping[str, bytes]) -> None:
         head = Head(events[-1].number, events[-1].hash, events[-1].unix_ms, summary)
         with self._transaction("BEGIN IMMEDIATE"):
             moved = "UPDATE head SET number = ?, hash = ?, unix_ms = ?, summary = ? WHERE hash = ?"
@@ -98,7 +98,7 @@ class Store:
             self._db.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", events)
         self.head = head
 
-    def copy_from(self, other: "Store", events: list[Event], digests: set[str], summary: str) -> None:
+    def copy_from(self, other: "Store", events: list[StoredEvent], digests: set[str], summary: str) -> None:
         """Begin with the first `events` of another session, and the blobs that they need."""
         self._add(events, summary, {})
         for digest in sorted(digests):

@@ -14,14 +14,15 @@ from itertools import groupby
 from pathlib import Path
 
 import reason
-from reason.ask.answer import consult, open_model, with_task
-from reason.ask.propose import Manner
-from reason.evidence.case import Case
+from reason.ask.answer import AskRequest, run_ask
+from reason.ask.options import ProposalOptions
+from reason.evidence.case import OwnersSide
 from reason.kernel.answer import finalize
+from reason.models.options import ModelOptions
 from reason.models.replies import TEXT, closed
-from reason.reports.wording import finding
+from reason.models.request import request
+from reason.reports.claim_view import finding
 from reason.settings.load import load_settings
-from reason_contracts.candidate import Candidate
 from reason_contracts.errors import ProviderError
 from reason_contracts.generation import Message, Prompt
 from tests.benchmarks import questions
@@ -46,15 +47,16 @@ def alone(question, model, settings):
     """The answer or None, and how it came about. The model sees the whole table."""
     shown = [(Message("user", q), Message("assistant", json.dumps({"answer": a}))) for q, a in EXAMPLES.items()]
     asked = Message("user", f"A new table:\n{as_csv(question.rows)}\n{question.text}")
-    reply = model.complete(Prompt(ALONE, (*sum(shown, ()), asked), closed(answer=TEXT)))
-    return json.loads(reply.text)["answer"].strip() or None, ""
+    reply = request(model, Prompt(ALONE, (*sum(shown, ()), asked), closed(answer=TEXT)), json.loads)
+    return reply.required(model, "answer")["answer"].strip() or None, ""
 
 
 def through_reason(question, model, settings):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "data.csv").write_text(as_csv(question.rows))
-        evidence = with_task(reason.load(files=["data.csv"], root=folder), question.text)
-    claims = consult(Case(evidence, Candidate()), model, settings, Manner(repairs=1)).judgement.claims
+        evidence = reason.load(files=["data.csv"], root=folder)
+    asked = AskRequest(OwnersSide(evidence), ModelOptions(settings), question.text, ProposalOptions(repairs=1))
+    claims = run_ask(asked, model).judgement.claims
     told = [finding(claim) for claim in claims if claim.state == "supported" and finalize(claims).text]
     return next(iter(told), None), [claim.statement for claim in claims]
 
@@ -69,7 +71,7 @@ def main(tuning):
         for corpus, group in groupby(asked, lambda question: question.corpus):
             counts = Counter()
             for question in group:
-                model = open_model(settings)
+                model = ModelOptions(settings).open()
                 try:
                     given, checks = way(question, model, settings)
                 except ProviderError as error:

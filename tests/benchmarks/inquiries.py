@@ -12,8 +12,9 @@ from collections import Counter
 from itertools import count
 from pathlib import Path
 
-from reason.ask.answer import open_model
+from reason.models.options import ModelOptions
 from reason.models.replies import TEXT, closed
+from reason.models.request import request
 from reason.settings.load import load_settings
 from reason_contracts.errors import BudgetError, ProviderError
 from reason_contracts.generation import Message, Prompt
@@ -75,17 +76,13 @@ def by_inquiry(incident):
 
 def by_voting(incident):
     """The model reads the files whole, and answers again and again."""
-    model, votes = (
-        open_model(load_settings(discover=False, run=RUN | {"max_total_tokens": TOKENS, "max_tokens": 40})),
-        Counter(),
-    )
+    settings = load_settings(discover=False, run=RUN | {"max_total_tokens": TOKENS, "max_tokens": 40})
+    model, votes = ModelOptions(settings).open(), Counter()
     asked = Message("user", "\n".join([*incident.files.values(), incident.question]))
     for seed in count():
         try:
-            reply = model.complete(
-                Prompt("Name the one cause, in JSON.", (asked,), closed(cause=TEXT), None, 0.7, seed)
-            )
-            votes[named(incident, reply.text)] += 1
+            prompt = Prompt("Name the one cause, in JSON.", (asked,), closed(cause=TEXT), None, 0.7, seed)
+            votes[named(incident, request(model, prompt, str).required(model, "cause"))] += 1
         except ProviderError:
             continue
         except BudgetError:

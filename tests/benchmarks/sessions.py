@@ -7,30 +7,28 @@ import time
 from pathlib import Path
 
 import reason
-from reason.evidence.case import prepare
-from reason.turns import lifecycle
-from reason.turns.turn import Turn
-from reason_sessions.session import opened
+from reason.evidence.case import OwnersSide
+from reason.turns.run import created, opened
+from reason.turns.turn import Turn, TurnInput
+from reason_sessions.events import Runtime, Started
 from tests.benchmarks.timing import BARE_IMPORT, race
 
 
 def build(path, events, *, growing):
     """Of 200 facts and checks, each turn corrects one; or, if `growing`, adds a new one of each."""
     chance, facts = random.Random(events), {f"part{n}.stock": n for n in range(200)}
-    first = prepare([f"{key} >= 0" for key in facts], reason.load(facts=facts), (), ())
-    with lifecycle.started(path, "long", "Is all in stock?", {}, lambda s: Turn(s, "start", first)) as (session, turn):
+    first = TurnInput(OwnersSide(reason.load(facts=facts), [f"{key} >= 0" for key in facts]).case())
+    with created(path, Started("long", "long", "Is all in stock?", Runtime()), "start", first) as turn:
         turn.finish()
         # Building is not what is timed.
-        session.store._db.execute("PRAGMA synchronous = OFF")
-        while (number := session.store.head.number) < events:
+        turn.session.store._db.execute("PRAGMA synchronous = OFF")
+        while (number := turn.session.store.head.number) < events:
             if growing:
-                turn = Turn(
-                    session,
-                    "add",
-                    prepare([f"new{number}.stock > 0"], reason.load(facts={f"new{number}.stock": 1}), (), ()),
-                )
+                case = OwnersSide(reason.load(facts={f"new{number}.stock": 1}), [f"new{number}.stock > 0"]).case()
+                turn = Turn(turn.deriver, "add", TurnInput(case))
             else:
-                turn = Turn(session, "correct", premises=[(chance.choice(list(facts)), str(chance.randrange(-9, 99)))])
+                premise = chance.choice(list(facts)), str(chance.randrange(-9, 99))
+                turn = Turn(turn.deriver, "correct", TurnInput(premises=[premise]))
             turn.save()
             turn.finish()
 
@@ -41,8 +39,8 @@ def main(folder):
         rates = []
         for _ in range(5):
             start = time.perf_counter()
-            with opened(path, verifying=True) as session:
-                rates.append(session.store.head.number / (time.perf_counter() - start))
+            with opened(path, verifying=True) as deriver:
+                rates.append(deriver.session.store.head.number / (time.perf_counter() - start))
         [adding] = race([f"reason session add --store {path} --fact extra=1"], folder, 5)
         print(
             f"10,000 events of {name}: {sorted(rates)[2]:,.0f} verified a second; a turn takes {adding.seconds:.2f} s"

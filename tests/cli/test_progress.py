@@ -21,8 +21,8 @@ def test_the_bar_is_drawn_and_wiped(terminal, monkeypatch):
     stream, shown = terminal
     monkeypatch.setattr(sys, "stderr", stream)
     monkeypatch.setattr(bars, "DELAY_SECONDS", 0.05)
-    with bars.progress(enabled=True) as report:
-        report("a\x1b[2Jb", 1, 2)
+    with bars.progress(print, enabled=True) as bar:
+        bar.report("a\x1b[2Jb", 1, 2)
         assert any("[==========          ] 1/2  a?[2Jb" in shown(5) for _ in range(3))
     assert shown(5).endswith("\r\x1b[K")
 
@@ -31,7 +31,7 @@ def test_quick_work_shows_nothing(terminal, monkeypatch):
     stream, shown = terminal
     monkeypatch.setattr(sys, "stderr", stream)
     monkeypatch.setattr(bars, "DELAY_SECONDS", 60)
-    with bars.progress(enabled=True):
+    with bars.progress(print, enabled=True):
         assert shown(0.2) == ""
     assert shown(0) == ""
 

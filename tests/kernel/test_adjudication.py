@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reason.kernel.conjectures import Stake, grounded, standings
+from reason.kernel.conjectures import Commitments, grounded, standings
 from tests.support import CORPORA, needs_corpora
 
 
@@ -35,13 +35,13 @@ def test_a_long_chain():
 
 def test_standing_follows_commitments_and_premises():
     stakes = {
-        "held": Stake(["true"]),
-        "prose": Stake([]),
-        "open": Stake(["true", "undecided"]),
-        "fell": Stake(["true", "false"]),
-        "on fell": Stake(["true"], ["fell"]),
-        "on that": Stake(["true"], ["on fell"]),
-        "on prose": Stake(["true"], ["prose"]),
+        "held": Commitments(["true"]),
+        "prose": Commitments([]),
+        "open": Commitments(["true", "undecided"]),
+        "fell": Commitments(["true", "false"]),
+        "on fell": Commitments(["true"], ["fell"]),
+        "on that": Commitments(["true"], ["on fell"]),
+        "on prose": Commitments(["true"], ["prose"]),
     }
     found = standings(stakes, {"true": "supported", "false": "contradicted", "undecided": "assumed"})
     assert list(found.values()) == [

@@ -11,8 +11,8 @@ import reason
 from reason.kernel.admission import admit
 from reason.kernel.answer import finalize
 from reason.kernel.completion import completed
-from reason.kernel.conjectures import Stake, standings
-from reason.kernel.ground import Ground
+from reason.kernel.conjectures import Commitments, standings
+from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.judge import Judgement
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.namespace import Source
@@ -339,7 +339,7 @@ def test_private_evidence_is_the_owners_alone(tmp_path):
     cases = [("unfit", check) for check in ("my_vault.pin == 1", "MyVault.pin == 1", "secret == 1")]
     assert_outcomes(cases, reason.check(evidence=evidence, candidate=[check for _, check in cases]).claims)
     assert_propositions("unfit my_vault.pin = 1\nunfit secret = 1\ntrue z = 1", evidence)
-    assert completed("my_vault.pin", evidence) == "my_vault.pin is not null"
+    assert completed("my_vault.pin", evidence) == ("my_vault.pin is not null", "pending")
     cases = [("true", "my_vault.pin == 1"), ("false", "my_vault.pin == 2"), ("missing", "my_vault.x != 2")]
     assert_outcomes(cases, reason.check(*(check for _, check in cases), evidence=evidence).claims)
     cases = [("true", ("my_vault.pin", 1)), ("false", ("my_vault.pin", 2)), ("missing", ("my_vault.x", 2))]
@@ -349,7 +349,9 @@ def test_private_evidence_is_the_owners_alone(tmp_path):
 def test_nothing_is_fetched_in_place_of_private_or_stale_evidence():
     stale = Undecided("unqualified_evidence", "the run is stale", "run it again")
     sources = {"vault": Source({}, (), "vault", private=True), "run": Source(stale, (), "run")}
-    ground = Ground(Brief(hypotheses=tuple(Proposition(key, "1") for key in ("vault.n", "run.n", "m"))), sources)
+    ground = IndexedEvidence(
+        Brief(hypotheses=tuple(Proposition(key, "1") for key in ("vault.n", "run.n", "m"))), sources
+    )
     judgement = Judgement(ground, Candidate(("vault.n == run.n + m",)))
     assert list(map(judgement.lacking, judgement.claims)) == [["m"], [], [], ["m"]]
 
@@ -566,7 +568,7 @@ def test_admission():
 
 
 def test_a_conjecture_cannot_stand_on_one_that_is_not_there():
-    assert standings({"a": Stake(["c"], ["absent"])}, {"c": "supported"}) == {"a": "suspended"}
+    assert standings({"a": Commitments(["c"], ["absent"])}, {"c": "supported"}) == {"a": "suspended"}
 
 
 def test_an_answer_is_completed_with_nothing_invented():
@@ -574,7 +576,7 @@ def test_an_answer_is_completed_with_nothing_invented():
 
     def completion(expression):
         try:
-            return completed(expression, evidence)
+            return completed(expression, evidence).check
         except Undecided:
             return None
 

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 import reason
-from reason.kernel.ground import Ground
+from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.judge import Judgement
 from reason.kernel.language.documents import Document
 from reason.kernel.namespace import Source
@@ -121,7 +121,7 @@ def test_quotes(topic):
 
 def assert_paged(pages, cases):
     document = Document("r.pdf", "".join(pages), page_starts=list(accumulate(map(len, pages[:-1]), initial=0)))
-    ground = Ground(Brief(), {"r": Source(document, ("r",), "r.pdf")})
+    ground = IndexedEvidence(Brief(), {"r": Source(document, ("r",), "r.pdf")})
     assert_outcomes(cases, Judgement(ground, Candidate(tuple(f'quote(r, "{words}")' for _, words in cases))).claims)
 
 

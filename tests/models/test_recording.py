@@ -1,7 +1,7 @@
 import attrs
 import pytest
 
-from reason.ask.answer import open_model
+from reason.models.options import ModelOptions
 from reason.models.recording import Replay
 from reason.settings.load import load_settings
 from reason_contracts.errors import InputError, ProviderError
@@ -12,7 +12,7 @@ from tests.support import FIXTURES
 
 def recording(server, path):
     run = {"provider": "openai-compatible", "model": "m", "base_url": server.url}
-    return open_model(load_settings(None, discover=False, run=run), path)
+    return ModelOptions(load_settings(None, discover=False, run=run), path).open()
 
 
 def test_replies_come_back_by_prompt(server, tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ import pytest
 from reason.models import clouds
 from reason.models.hosted import Hosted
 from reason.models.providers import PROVIDERS
+from reason.models.request import read_completion
 from reason_contracts.errors import ProviderError
 from reason_contracts.generation import Tokens
 from tests.models.serving import KEY, PROMPT, SCHEMA, chat, error
@@ -70,7 +71,7 @@ def test_gemini_moves_a_refused_system_text_into_the_first_turn(server, monkeypa
 )
 def test_half_a_reply_is_none(server, provider, reply, code):
     with pytest.raises(ProviderError) as raised:
-        server.ask(reply, provider=provider)
+        read_completion(server.ask(reply, provider=provider), str).required(None, "text")
     assert raised.value.code == code
 
 

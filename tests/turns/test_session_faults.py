@@ -12,7 +12,7 @@ KILLER = """
 import json, os, random, signal, sys, time
 from pathlib import Path
 from reason.cli.app import run
-from reason_sessions.session import opened
+from reason.turns.run import opened
 
 def turn(number, kill_after=None):
     Path("t.csv").write_text(f"n\\n{number}\\n")
@@ -36,9 +36,10 @@ while kills < int(sys.argv[1]):
     if number % 10 == 0:
         usual, turns = turn(number)[1], turns + 1
     acknowledged, _ = turn(number := number + 1, chance.uniform(0, usual * 1.1))
-    with opened(Path("s.db"), verifying=True) as session:
+    with opened(Path("s.db"), verifying=True) as deriver:
+        session = deriver.session
         assert turns + acknowledged <= session.turns <= turns + 1
-        assert not acknowledged or session.world.results["harness_check_0"]["observed"] == f'"{number}" == "{number}"'
+        assert not acknowledged or session.state.results["harness_check_0"].observed == f'"{number}" == "{number}"'
         kills, turns = kills + (not acknowledged), session.turns
         unfinished += session.status == "needs_reevaluation"
 os.write(real_stdout, json.dumps({"kills": kills, "unfinished": unfinished}).encode())

@@ -11,6 +11,14 @@ from reason_contracts.generation import Generation
 from reason_contracts.resolution import Finalization, Round
 from reason_contracts.results.run import Outcome
 
+# Each name that `--safety-profile` takes, and the id that it reports. All of them get the same answer gate.
+SAFETY_PROFILES = {
+    "current": "verified-target-answer-gate-v1",
+    **dict.fromkeys(("rollback", "d3-sufficiency", "d3-sufficiency-v2"), "d3-sufficiency-answer-gate-v2"),
+    **dict.fromkeys(("legacy-v1", "d3-sufficiency-v1"), "d3-sufficiency-answer-gate-v1"),
+    "baseline": "baseline",
+}
+
 Stance = Literal["agrees", "disagrees", "unrelated"]
 
 

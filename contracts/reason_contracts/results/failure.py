@@ -4,6 +4,7 @@ from typing import Any, Literal, Self
 
 from attrs import define
 
+from reason_contracts.codec import unstructure
 from reason_contracts.errors import ReasonError
 
 
@@ -32,4 +33,5 @@ class FailedResult:
     @classmethod
     def of(cls, error: ReasonError) -> Self:
         remediation = Remediation(str(error), error.task_execution, error.result_trust, error.next_command)
-        return cls("failed", Failure(error.failure_class, str(error), error.code), remediation, error.rounds)
+        rounds = list(map(unstructure, error.rounds)) or None
+        return cls("failed", Failure(error.failure_class, str(error), error.code), remediation, rounds)

@@ -14,6 +14,7 @@ from reason_contracts.results.checks import Computed, Offer, Verification
 from reason_contracts.results.failure import Failure
 from reason_contracts.results.inquiry import StopReason
 from reason_contracts.results.thought import Thought
+from reason_contracts.withholding import Withholding
 
 MAX_REQUEST_BYTES = 32 * 2**20
 _UNLIMITED = 10**9
@@ -243,12 +244,13 @@ class Standing(Attributed):
     progress: Progress
     verdict: Verdict
     claims: tuple[Claim, ...]
+    withheld: tuple[Withholding, ...] | None = None
     resolution: Literal["one_survivor", "underdetermined", "no_survivor"] | None = None
     rivals: tuple[Rival, ...] = ()
 
     @property
     def is_settled(self) -> bool:
-        return self.resolution == "one_survivor" and self.progress.state == "stopped"
+        return self.resolution == "one_survivor" and not self.withheld
 
 
 @define(kw_only=True)

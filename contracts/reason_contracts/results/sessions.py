@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from attrs import Factory, define
 
+from reason_contracts.withholding import Withholding
+
 Status = Literal["active", "needs_reevaluation", "interrupted", "finalized"]
 
 
@@ -43,11 +45,15 @@ class Difference:
 
 @define
 class Replay:
-    """`not_derived` lists the claims on private evidence, whose recorded states could only be taken as they are."""
+    """`not_derived` lists the claims on private evidence, whose recorded states could only be taken as they are.
+
+    `engine_changes` names each claim, in any turn, that an earlier engine decided otherwise.
+    """
 
     valid: bool
     verdicts_derived: int
     not_derived: tuple[str, ...]
+    engine_changes: tuple[str, ...] | None = None
 
 
 @define(kw_only=True)
@@ -71,6 +77,7 @@ class SessionResult:
     head: str
     verdict: Literal["accept", "reject", "unknown"]
     required_open: int
+    withheld: tuple[Withholding, ...] | None = None
     claims: tuple[dict[str, Any], ...]
     reopened: tuple[str, ...] = ()
     changes: tuple[Difference, ...] = ()

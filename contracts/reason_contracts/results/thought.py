@@ -130,3 +130,7 @@ class Thought:
     verdict: Verdict = "unknown"
     required: tuple[Claim, ...] = ()
     thread_id: str | None = None
+
+    def __bool__(self) -> bool:
+        """True only for `accept`, so that `assert reason.think(...)` cannot pass by accident."""
+        return self.verdict == "accept"

@@ -7,7 +7,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from reason.evidence.case import as_receipts
+from reason.evidence.case import OwnersSide
 from reason.evidence.disk import MAX_FILE_BYTES
 from reason.evidence.files import Loaded, load_files
 from reason.evidence.load import Evidence, Wanted, as_spec, load_all, read_input
@@ -31,7 +31,7 @@ _FILES_KEPT = 256
 Line = tuple[int, bytes]
 
 
-class Site(NamedTuple):
+class BatchPaths(NamedTuple):
     """The folder that a batch's paths start from. `run` keeps one batch's files apart from the next one's."""
 
     folder: Path
@@ -39,7 +39,7 @@ class Site(NamedTuple):
     own_files: tuple[Path, ...]
 
 
-class Judged(NamedTuple):
+class BlockResult(NamedTuple):
     """A block's result lines. `counts` has each verdict, "failed", and "required_open"."""
 
     lines: bytes
@@ -47,14 +47,14 @@ class Judged(NamedTuple):
     seconds_a_case: float
 
 
-def judge_block(lines: Sequence[Line], site: Site) -> Judged:
+def judge_block(lines: Sequence[Line], paths: BatchPaths) -> BlockResult:
     start, counts = perf_counter(), Counter[str]()
     results: list[CaseResult | CaseFailure] = []
     for number, line in lines:
         case = None
         try:
             case = read_case(number, line)
-            judgement = _judge(case, f"line {number}", site)
+            judgement = _judge(case, f"line {number}", paths)
         except Exception as error:
             known = error if isinstance(error, ReasonError) else internal_error(error)
             results.append(CaseFailure(id_of(case, number), Failure(known.failure_class, str(known), known.code)))
@@ -64,7 +64,7 @@ def judge_block(lines: Sequence[Line], site: Site) -> Judged:
             counts[judgement.verdict] += 1
             if judgement.verdict == "unknown" and judgement.required_open:
                 counts["required_open"] += 1
-    return Judged(to_json_lines(results), counts, (perf_counter() - start) / len(lines))
+    return BlockResult(to_json_lines(results), counts, (perf_counter() - start) / len(lines))
 
 
 def read_case(number: int, line: bytes) -> Any:
@@ -79,7 +79,7 @@ def id_of(case: Any, number: int) -> str | int:
     return given if type(given) is str or type(given) is int else number
 
 
-def _judge(case: Any, origin: str, site: Site) -> Judgement:
+def _judge(case: Any, origin: str, paths: BatchPaths) -> Judgement:
     if not isinstance(case, dict):
         raise InputError(f'{origin}: a case is an object, {{"id": ..., "input": ..., "candidate": ...}}')
     if not _FIELDS.issuperset(case):
@@ -90,18 +90,18 @@ def _judge(case: Any, origin: str, site: Site) -> Judgement:
     brief = read_input(case.get("input", {}), f"{origin}: input")
     loaded = {}
     if brief.files:
-        wanted = [Wanted(name, as_spec(spec, name), site.folder) for name, spec in brief.files.items()]
-        loaded = load_all(wanted, site.folder, loader=_shelf(site).load)
+        wanted = [Wanted(name, as_spec(spec, name), paths.folder) for name, spec in brief.files.items()]
+        loaded = load_all(wanted, paths.folder, loader=_cache_of(paths).load)
     candidate, _ = read_candidate(case.get("candidate", ()), f"{origin}: candidate")
     evidence = Evidence(brief, loaded, f"{origin}: input")
     if loaded and evidence.has_captures:
         from reason.evidence import freshness
 
-        evidence = freshness.as_of_now(evidence, freshness.named(site.own_files), _shelf(site).scan)
-    return Judgement(evidence, candidate, (), as_receipts(receipts) if receipts else ())
+        evidence = freshness.as_of_now(evidence, freshness.named(paths.own_files), _cache_of(paths).scan)
+    return Judgement(evidence, candidate, (), OwnersSide(evidence, (), receipts).read_receipts() if receipts else ())
 
 
-class _Shelf:
+class _FileCache:
     """The files that recent cases read, so that one that many share is read once. Its size is bounded."""
 
     def __init__(self) -> None:
@@ -136,5 +136,5 @@ class _Shelf:
 
 
 @lru_cache(maxsize=1)
-def _shelf(site: Site) -> _Shelf:
-    return _Shelf()
+def _cache_of(paths: BatchPaths) -> _FileCache:
+    return _FileCache()

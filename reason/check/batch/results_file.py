@@ -1,12 +1,13 @@
 """A batch's results file, and going on from what it holds."""
 
 import hashlib
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from reason.check.batch.cases import Line, id_of, read_case
 from reason.evidence.disk import write_atomically
@@ -27,7 +28,8 @@ def open_results(
 ) -> tuple[BinaryIO, Counter[str]]:
     """The results file, locked and ready to append to. To `resume`, its cases are counted and taken off `lines`."""
     try:
-        file = Path(path).open("ab" if Path(path).exists() and not Path(path).is_file() else "a+b")  # noqa: SIM115 - the caller closes it
+        mode = "ab" if Path(path).exists() and not Path(path).is_file() else "a+b"
+        file = cast(BinaryIO, Path(path).open(mode))  # noqa: SIM115 - the caller closes it
     except OSError as error:
         raise InputError(f"{path}: it cannot be written: {error.strerror}") from None
     counts = Counter[str]()
@@ -98,7 +100,7 @@ def _is_required_and_open(claim: Any) -> bool:
 
 def stamp_of(results: Path) -> Path:
     """The file beside the results that says which cases they are of. Ids alone could be those of another batch."""
-    return results.with_name(f".{results.name}.cases")
+    return results.with_name(f".{os.fsdecode(os.fsencode(results.name)[:200])}.cases")
 
 
 def _stamp(cases: Path, size: int) -> bytes:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from reason.check.batch.cases import MAX_LINE_BYTES, Judged, Line, Site, judge_block
+from reason.check.batch.cases import MAX_LINE_BYTES, BatchPaths, BlockResult, Line, judge_block
 from reason.check.batch.results_file import stamp_of
 from reason.check.batch.workers import Workers, core_count, dask_workers, local_workers
 from reason_contracts.errors import InputError
@@ -55,7 +55,7 @@ class _Blocks:
                 return
             yield block
 
-    def timed(self, judged: Judged) -> Judged:
+    def timed(self, judged: BlockResult) -> BlockResult:
         self._count = max(1, min(int(self._seconds / max(judged.seconds_a_case, 1e-6)), 8 * self._count))
         return judged
 
@@ -68,9 +68,9 @@ def judge_all(
     size: int = 0,
     jobs: int | None = None,
     dask: str | None = None,
-) -> Generator[Judged, None, None]:
+) -> Generator[BlockResult, None, None]:
     """`size` is that of the input in bytes, where it is known."""
-    site = Site(
+    paths = BatchPaths(
         cases.parent.absolute(),
         os.urandom(8),
         tuple(path.absolute() for path in (cases, results, stamp_of(results))),
@@ -83,7 +83,7 @@ def judge_all(
         # The first cases run here in any event, so that workers inherit the modules and files that they load.
         spent, patience = 0.0, 0 if jobs or size > _ALONE_BYTES else _ALONE_SECONDS
         for number, block in enumerate(blocks, 1):
-            yield (judged := blocks.timed(judge_block(block, site)))
+            yield (judged := blocks.timed(judge_block(block, paths)))
             spent += judged.seconds_a_case * len(block)
             if (jobs or core_count()) > 1 and spent > patience and number >= _BLOCKS_ALONE:
                 break
@@ -92,7 +92,7 @@ def judge_all(
     with start() as workers:
         running: deque[Any] = deque()
         for block in blocks:
-            running.append(workers.submit(judge_block, block, site))
+            running.append(workers.submit(judge_block, block, paths))
             while running and (len(running) >= _BLOCKS_AHEAD * workers.size or running[0].done()):
                 yield blocks.timed(running.popleft().result())
         while running:

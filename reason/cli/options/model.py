@@ -3,25 +3,20 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from reason.cli.options.common import stacked
-from reason.cli.output import Output
-from reason_contracts.errors import InputError
+from reason_contracts.errors import suggest
 
 if TYPE_CHECKING:
-    from reason.ask.propose import Manner
-    from reason.evidence.privacy import PrivateFiles
-    from reason.models.model import Model
+    from reason.ask.options import ProposalOptions
+    from reason.models.options import ModelOptions
     from reason.settings.layers import Settings
 
-MAX_CONTEXT_FILE = 2**20
-MAX_CONTEXT = 4 * 2**20
 _POSITIVE = click.IntRange(min=1)
 
 
@@ -53,8 +48,7 @@ _RUN_FLAGS: dict[str, tuple[Any, str | None]] = {
 model_options = stacked(
     *(
         click.option(
-            *["-m"] * (name == "model"),
-            f"--{name.replace('_', '-')}",
+            *(("-m", "--model") if name == "model" else (f"--{name.replace('_', '-')}",)),
             type=kind,
             metavar="TEXT" if kind is str else "N",
             help=explained,
@@ -72,6 +66,17 @@ proposing_options = stacked(
         "--repairs", type=click.IntRange(0, 8), default=2, metavar="N", help="Retries of failed checks.  [default: 2]"
     ),
 )
+
+
+def _safety_profile(context: click.Context, parameter: click.Parameter, name: str) -> str:
+    from reason_contracts.results.answer import SAFETY_PROFILES
+
+    if name not in SAFETY_PROFILES:
+        raise click.BadParameter(suggest(name, SAFETY_PROFILES))
+    return name
+
+
+safety_profile_option = click.option("--safety-profile", default="current", hidden=True, callback=_safety_profile)
 
 
 class ModelFlags(NamedTuple):
@@ -94,27 +99,17 @@ class ModelFlags(NamedTuple):
             Destination(flags.record, RECORDING)
         return flags
 
-    def manner(self, private: "PrivateFiles", *, piped: bool = False) -> "Manner":
+    def proposal(self, *, piped: bool = False) -> "ProposalOptions":
         """With `piped`, what is piped in is context too."""
-        from reason.ask.propose import Manner, read_context
-        from reason.evidence.disk import shown
+        from reason.ask.options import ProposalOptions
 
-        paths = dict.fromkeys([*self.context, *["-"] * (piped and is_piped())])
-        context = {shown(path): text for path in paths if (text := read_context(path, MAX_CONTEXT_FILE, private))}
-        if sum(len(text.encode()) for text in context.values()) > MAX_CONTEXT:
-            raise InputError(f"the context is over {MAX_CONTEXT // 2**20} MiB in all; give large files with -e")
-        return Manner(context, self.repairs, self.samples, self.seed)
+        files = [*self.context, "-"] if piped and is_piped() else self.context
+        return ProposalOptions({}, files, self.repairs, self.samples, self.seed)
 
-    @contextmanager
-    def model(self, output: Output, settings: "Settings") -> Iterator["Model"]:
-        """The model, with progress on stderr while it works."""
-        from reason.ask.answer import open_model
-        from reason.cli.progress import progress
+    def model(self, settings: "Settings") -> "ModelOptions":
+        from reason.models.options import ModelOptions
 
-        model = open_model(settings, self.record)
-        with progress(enabled=output.decorates) as report:
-            model.watchers.append(lambda _: report(f"asking {model.name}, call {model.meter.spent.model_calls}", 0, 0))
-            yield model
+        return ModelOptions(settings, self.record)
 
 
 def is_piped() -> bool:

@@ -6,12 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from reason.cli.options.common import stacked
-from reason.cli.output import Output
 
 if TYPE_CHECKING:
-    from reason.evidence.load import Evidence
     from reason.library.research import Research
-    from reason.settings.layers import Settings
 
 library_path_option = click.option(
     "--library-path", type=click.Path(path_type=Path), metavar="DIR", help="A library other than your own."
@@ -39,7 +36,7 @@ class ResearchFlags(NamedTuple):
     @classmethod
     def taken_from(cls, options: dict[str, Any]) -> "ResearchFlags":
         flags = cls(*(options.pop(name, None) for name in cls._fields))
-        if (flags.depth or flags.sources) and not any(flags[:3]):
+        if (flags.depth or flags.sources) and not (flags.library or flags.library_path or flags.web):
             raise click.UsageError("--depth and --sources need --library or --web")
         return flags
 
@@ -55,19 +52,3 @@ class ResearchFlags(NamedTuple):
         from reason.library.manage import files_of
 
         return files_of(self.library_path)
-
-    def gather(
-        self, output: Output, evidence: "Evidence", settings: "Settings", about: str | None = None
-    ) -> "Evidence":
-        if not any(self[:3]):
-            return evidence
-        from reason.cli.progress import progress
-        from reason.library.research import gather
-
-        with progress(enabled=output.decorates) as report:
-            report("looking for evidence", 0, 0)
-            found = gather(evidence, self.research(), settings, about)
-        for record in found.brief.evidence:
-            for note in record.result.notes or () if record.result else ():
-                output.note(f"note: {note}")
-        return found

@@ -1,15 +1,14 @@
-"""The flags that override configuration, and loading it only where there is any."""
+"""The options that name a resolver."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from reason.cli.options.common import pair_option, stacked
-from reason.cli.output import Output
-from reason.settings.places import layer_paths
 
 if TYPE_CHECKING:
+    from reason.resolution.resolve import ResolverOptions
     from reason.settings.layers import Settings
 
 _POSITIVE = click.IntRange(min=1)
@@ -36,25 +35,11 @@ class ResolverFlags(NamedTuple):
     def taken_from(cls, options: dict[str, Any]) -> "ResolverFlags":
         return cls(*map(options.pop, cls._fields))
 
+    def options(self, settings: "Settings") -> "ResolverOptions":
+        from reason.resolution.resolve import ResolverOptions
+
+        return ResolverOptions(settings.config.resolution, self.resolver_facts, self.max_resolution_attempts)
+
     def command(self) -> dict[str, Any]:
         fields = ("program", "args", "timeout_ms", "max_response_bytes")
         return {name: value for name, value in zip(fields, self, strict=False) if value not in (None, ())}
-
-
-def has_settings(output: Output) -> bool:
-    """Most runs have no configuration, and should not pay for the code that reads it."""
-    paths = layer_paths(output.config, discover=not output.no_config)
-    return output.config is not None or any(path.exists() for path in paths.values())
-
-
-def load_settings(
-    output: Output, run: Mapping[str, Any] | None = None, resolver: ResolverFlags | None = None
-) -> "Settings":
-    """Also gives `output` the configured format, unless a flag chose one."""
-    from reason.settings import load
-
-    command = resolver.command() if resolver else {}
-    settings = load.load_settings(output.config, discover=not output.no_config, run=run, command=command)
-    if not output.format_was_chosen and settings.origins["run.format"] != "default":
-        output.format = settings.config.run.format or output.format
-    return settings

@@ -127,7 +127,8 @@ class Layout:
             label, *cells = self.texts(position) or [""]
             if not any(cells):
                 section = _label(label) or section
-                block.header_rows += [[label]] * (not block.rows)
+                if not block.rows:
+                    block.header_rows.append([label])
             elif not block.rows and not self._begins_body(label, cells, block, has_figures):
                 block.header_rows.append([label, *cells])
             elif block.rows and _heads_new_block(label, cells):
@@ -208,7 +209,7 @@ def cell(*arguments: Value) -> Value:
     return cells.at(positions[entry.position])
 
 
-def witness(*arguments: Value) -> Witness:
+def witness(label: str, *arguments: Value) -> Witness:
     (entry, index), layout = _locate(*arguments), layout_of(arguments[0])
     place = f"{layout.texts(entry.position)[0][:100]}, {str(entry.block.headings[index])[:100]}"
     return Witness(layout.sheet.file, f"{place}: {show(cell(*arguments))}", layout.sheet.lines[entry.position])

@@ -10,7 +10,8 @@ from itertools import repeat
 
 from reason.kernel.language.comparison import ORDERS, attempt, refuse_other_choice
 from reason.kernel.language.numbers import EXACT
-from reason.kernel.language.operations import OPERATIONS, apply
+from reason.kernel.language.operation import apply
+from reason.kernel.language.operations import OPERATIONS
 from reason.kernel.language.tables import Column, Rows
 from reason.kernel.language.values import NUMBER_TYPES, Value
 from reason.kernel.language.work import Work

@@ -85,7 +85,7 @@ def _moment(parts: dict[str, str], day: str, month: str) -> date | None:
         if not parts["time"]:
             return day_only
         hour, rest = parts["time"].split(":", 1)
-        hours = int(hour) % 12 + 12 * (parts["half"] == "pm") if parts["half"] else int(hour)
+        hours = int(hour) % 12 + (12 if parts["half"] == "pm" else 0) if parts["half"] else int(hour)
         if int(hour) > 12 and hours != int(hour):
             return None
         zone = "Z" if parts["zone"] in ("z", "utc", "gmt") else parts["zone"] or ""

@@ -91,7 +91,7 @@ class Excerpts(Folder):
         super().__init__(
             [
                 Document(
-                    each.source, p.text, page_starts=[0] * bool(p.page), first_page=p.page or 1, source_lines=p.lines
+                    each.source, p.text, page_starts=[0] if p.page else [], first_page=p.page or 1, source_lines=p.lines
                 )
                 for each in sources
                 for p in each.passages

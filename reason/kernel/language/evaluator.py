@@ -9,7 +9,7 @@ from itertools import chain, repeat
 from reason.kernel.language.access import get, items_of
 from reason.kernel.language.columnwise import over_columns
 from reason.kernel.language.comparison import as_truth, attempt, refuse_other_choice
-from reason.kernel.language.operations import OPERATIONS, apply
+from reason.kernel.language.operation import apply
 from reason.kernel.language.sets import Index
 from reason.kernel.language.syntax import Keys, Loop, Node
 from reason.kernel.language.tables import Column, Passing, Selection
@@ -65,12 +65,12 @@ class Evaluation:
         elif op == "each":
             result = self._each(node, frame)
         else:
-            if op == "matches" and type(node.args[1].value) is StringLiteral:
+            if node.operation.takes_pattern and type(node.args[1].value) is StringLiteral:
                 from reason.kernel.language import patterns
 
                 # A faulty pattern is refused even if no row is left to try it on.
                 patterns.prepare(self.work, str(node.args[1].value))
-            result = self._operate(op, [self.value(arg, frame) for arg in node.args], frame)
+            result = self._operate(node, [self.value(arg, frame) for arg in node.args], frame)
         known[node] = result
         return result
 
@@ -80,10 +80,10 @@ class Evaluation:
             value = attempt(get, value, key)
         return value
 
-    def _operate(self, op: str, arguments: list[Value], frame: Frame) -> Value:
+    def _operate(self, node: Node, arguments: list[Value], frame: Frame) -> Value:
         if frame is not _OUTSIDE and any(isinstance(argument, Column) for argument in arguments):
-            return over_columns(op, self.work, arguments, frame.rows)
-        operation = OPERATIONS[op]
+            return over_columns(node.op, self.work, arguments, frame.rows)
+        operation = node.operation
         self.work.spend(len(arguments))
         if operation.walks:
             for argument in arguments:

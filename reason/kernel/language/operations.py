@@ -1,12 +1,13 @@
-"""Every operator, function and method of the language, as a function of single values."""
+"""Every operator, function and method of the language, each with its traits. To add one, add it here."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from importlib import import_module
-from typing import NamedTuple
+from itertools import compress, count
+from typing import Any
 
-from reason.kernel.language import access, aggregates, dates, numbers, texts
+from reason.kernel.language import access, aggregates, dates, mistakes, numbers, texts
 from reason.kernel.language.comparison import (
     ORDERS,
     as_truth,
@@ -16,24 +17,12 @@ from reason.kernel.language.comparison import (
     ordered,
     settled,
 )
+from reason.kernel.language.operation import Operation
 from reason.kernel.language.sets import Set
-from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.syntax import Node, free_in
+from reason.kernel.language.tables import Selection
 from reason.kernel.language.values import Truth, Value, unfit
 from reason.kernel.language.work import Work
-
-
-class Operation(NamedTuple):
-    """`arity` is the least and the most arguments, a method's receiver included.
-
-    An undecided argument makes a `strict` operation undecided. One that `walks` its arguments pays
-    for their whole size; one that is `metered` is handed the meter, and pays for itself.
-    """
-
-    function: Callable[..., Value]
-    arity: tuple[int, int] = (1, 1)
-    strict: bool = True
-    walks: bool = True
-    metered: bool = False
 
 
 def _connective(decisive: bool, *operands: Value) -> Truth:
@@ -81,7 +70,7 @@ def _on_demand(module: str, name: str) -> Callable[..., Value]:
     return lambda *arguments: function()(*arguments)
 
 
-def _arithmetic(function: Callable[..., Value], arity: tuple[int, int] = (1, 1)) -> Operation:
+def _arithmetic(function: Callable[..., Value], arity: tuple[int, int] = (1, 1), **traits: Any) -> Operation:
     """An operation that pays for the digits of what it takes and gives."""
 
     def compute(work: Work, *arguments: Value) -> Value:
@@ -89,104 +78,114 @@ def _arithmetic(function: Callable[..., Value], arity: tuple[int, int] = (1, 1))
         work.handle_digits((*arguments, result))
         return result
 
-    return Operation(compute, arity, metered=True)
+    return Operation(compute, arity, metered=True, **traits)
 
+
+def _first_rows(rows: Selection, _: Value) -> Iterable[int]:
+    return range(len(rows.origin))
+
+
+def _rows_that_are(decisive: bool, rows: Selection, _: Value) -> Iterable[int]:
+    return compress(count(), (item is decisive for item in rows.items.values))
+
+
+def _row_of_result(rows: Selection, result: Value) -> Iterable[int]:
+    plain = rows.items.numbers
+    return [plain.index(result)] if plain and result in plain else ()
+
+
+_comparison = partial(Operation, gives="truth", shown_as="comparison")
+_connective_of = partial(Operation, gives="truth", shown_as="connective", walks=False)
+_test = partial(Operation, arity=(2, 2), gives="truth", shown_as="call", selects=True)
+_aggregate = partial(Operation, rows_shown=_first_rows)
+_quoting = partial(Operation, walks=False, metered=True, selects=True, witness=_on_demand("quotes", "witness"))
 
 OPERATORS = {
-    "quoted": Operation(_on_demand("quotes", "quoted"), walks=False, metered=True),
-    "and": Operation(partial(_connective, False), strict=False, walks=False),
-    "or": Operation(partial(_connective, True), strict=False, walks=False),
-    "not": Operation(_not, walks=False),
-    "if": Operation(_choose, strict=False, walks=False),
-    "==": Operation(_equal),
-    "!=": Operation(lambda left, right: not settled(_equal(left, right))),
-    **{symbol: Operation(partial(_ordered, symbol)) for symbol in ORDERS},
-    "in": Operation(access.contains, walks=False, metered=True),
-    "not in": Operation(lambda *arguments: not access.contains(*arguments), walks=False, metered=True),
-    "is": Operation(lambda value, _: value is None, walks=False),
-    "is not": Operation(lambda value, _: value is not None, walks=False),
+    "and": _connective_of(partial(_connective, False), strict=False),
+    "or": _connective_of(partial(_connective, True), strict=False, misleads=mistakes.offers_alternatives),
+    "not": _connective_of(_not),
+    "if": Operation(_choose, gives="either", strict=False, walks=False, misleads=mistakes.offers_alternatives),
+    "==": _comparison(_equal),
+    "!=": _comparison(lambda left, right: not settled(_equal(left, right))),
+    **{symbol: _comparison(partial(_ordered, symbol)) for symbol in ORDERS},
+    "in": _comparison(access.contains, walks=False, metered=True),
+    "not in": _comparison(lambda *arguments: not access.contains(*arguments), walks=False, metered=True),
+    "is": _comparison(lambda value, _: value is None, walks=False),
+    "is not": _comparison(lambda value, _: value is not None, walks=False),
     "+": _arithmetic(partial(numbers.additive, operator.add)),
     "-": _arithmetic(_subtract),
-    "*": _arithmetic(numbers.multiply),
+    "*": _arithmetic(numbers.multiply, misleads=mistakes.cancels_by_zero),
     "/": _arithmetic(partial(numbers.divide, operator.truediv)),
     "//": _arithmetic(partial(numbers.divide, operator.floordiv)),
     "%": _arithmetic(partial(numbers.additive, operator.mod)),
-    "**": _arithmetic(numbers.power),
+    "**": _arithmetic(numbers.power, misleads=mistakes.cancels_by_zero),
+    "negate": _arithmetic(numbers.negate),
     "&": Operation(lambda left, right: Set.those(*_sets(left, right), held=True)),
     "|": Operation(lambda left, right: Set.union(*_sets(left, right))),
-    "negate": _arithmetic(numbers.negate),
-    "get": Operation(access.get, walks=False),
-    "slice": Operation(access.part),
+    "get": Operation(access.get, gives="either", walks=False, selects=True),
+    "slice": Operation(access.part, selects=True),
     "unpack": Operation(access.unpack, walks=False),
     "list": Operation(lambda *items: list(items), strict=False),
-    "min by": Operation(partial(aggregates.extreme_by, min)),
-    "max by": Operation(partial(aggregates.extreme_by, max)),
+    # These stand for calls that the parser rewrites: with `key=`, and a quote inside `number` or `date`.
+    "min by": Operation(partial(aggregates.extreme_by, min), gives="either"),
+    "max by": Operation(partial(aggregates.extreme_by, max), gives="either"),
     "sorted by": Operation(aggregates.in_order_by),
+    "quoted": _quoting(_on_demand("quotes", "quoted")),
 }
 
 FUNCTIONS = {
-    "len": Operation(aggregates.length, walks=False, metered=True),
-    "count": Operation(aggregates.count),
-    "sum": Operation(aggregates.total),
-    "min": Operation(partial(aggregates.extreme, min), (1, 1_000)),
-    "max": Operation(partial(aggregates.extreme, max), (1, 1_000)),
-    "mean": Operation(aggregates.mean),
-    "median": Operation(aggregates.median),
+    "len": _aggregate(aggregates.length, walks=False, metered=True, validate=mistakes.refuse_counted_conditions),
+    "count": _aggregate(aggregates.count, validate=mistakes.refuse_counted_conditions),
+    "sum": _aggregate(aggregates.total),
+    "min": Operation(partial(aggregates.extreme, min), (1, 1_000), ("key",), rows_shown=_row_of_result),
+    "max": Operation(partial(aggregates.extreme, max), (1, 1_000), ("key",), rows_shown=_row_of_result),
+    "mean": _aggregate(aggregates.mean),
+    "median": _aggregate(aggregates.median),
     "abs": _arithmetic(numbers.absolute),
-    "round": _arithmetic(numbers.rounded, (1, 2)),
-    "about": _arithmetic(numbers.about, (2, 2)),
-    "all": Operation(partial(aggregates.quantify, False)),
-    "any": Operation(partial(aggregates.quantify, True)),
-    "sorted": Operation(aggregates.in_order),
+    "round": _arithmetic(numbers.rounded, (1, 2), selects=True),
+    "about": _arithmetic(
+        numbers.about, (2, 2), gives="truth", shown_as="call", selects=True, validate=mistakes.require_written_number
+    ),
+    **{
+        name: Operation(
+            partial(aggregates.quantify, decisive),
+            gives="truth",
+            selects=True,
+            validate=mistakes.require_conditions,
+            rows_shown=partial(_rows_that_are, decisive),
+        )
+        for name, decisive in (("all", False), ("any", True))
+    },
+    "sorted": Operation(aggregates.in_order, keywords=("key", "reverse")),
     "set": Operation(access.as_set, (0, 1), walks=False, metered=True),
-    "cell": Operation(_on_demand("cells", "cell"), (3, 4)),
-    "quote": Operation(_on_demand("quotes", "quote"), (2, 2), walks=False, metered=True),
-    "only": Operation(aggregates.only),
-    "number": Operation(numbers.number, (1, 2)),
+    "cell": Operation(
+        _on_demand("cells", "cell"), (3, 4), ("section",), selects=True, witness=_on_demand("cells", "witness")
+    ),
+    "quote": _quoting(_on_demand("quotes", "quote"), (2, 2), gives="truth", validate=mistakes.refuse_blank_quote),
+    "only": _aggregate(aggregates.only, gives="either"),
+    "number": Operation(numbers.number, (1, 2), selects=True),
     "text": Operation(texts.text),
     "date": Operation(dates.as_date),
-    "days": Operation(dates.days, (2, 2)),
+    "days": Operation(dates.days, (2, 2), selects=True),
     "version": Operation(dates.as_version),
-    "exact": Operation(texts.exact, (2, 2)),
-    "matches": Operation(_on_demand("patterns", "matches"), (2, 2), metered=True),
+    "exact": _test(texts.exact),
+    "matches": _test(_on_demand("patterns", "matches"), takes_pattern=True, metered=True),
 }
 
 METHODS = {
     "lower": Operation(partial(texts.changed, str.lower)),
     "upper": Operation(partial(texts.changed, str.upper)),
-    "strip": Operation(partial(texts.changed, str.strip), (1, 2)),
-    "startswith": Operation(partial(texts.has_end, str.startswith), (2, 2)),
-    "endswith": Operation(partial(texts.has_end, str.endswith), (2, 2)),
-    "split": Operation(texts.split, (1, 2), metered=True),
+    "strip": Operation(partial(texts.changed, str.strip), (1, 2), selects=True),
+    "startswith": _test(partial(texts.has_end, str.startswith), shown_as="method"),
+    "endswith": _test(partial(texts.has_end, str.endswith), shown_as="method"),
+    "split": Operation(texts.split, (1, 2), metered=True, selects=True),
     "keys": Operation(access.keys),
     "values": Operation(access.values),
     "items": Operation(access.pairs),
 }
 
 OPERATIONS = OPERATORS | FUNCTIONS | METHODS
-COMPARISONS = frozenset({"==", "!=", *ORDERS, "in", "not in", "is", "is not"})
-CONDITIONS = COMPARISONS | {
-    "and",
-    "or",
-    "not",
-    "all",
-    "any",
-    "about",
-    "exact",
-    "matches",
-    "quote",
-    "startswith",
-    "endswith",
-}
 
 
-def apply(operation: Operation, work: Work, *arguments: Value) -> Value:
-    """One operation on single values."""
-    if operation.strict:
-        for argument in arguments:
-            if type(argument) is Undecided:
-                return argument
-    try:
-        return operation.function(work, *arguments) if operation.metered else operation.function(*arguments)
-    except Undecided as undecided:
-        return undecided.with_traceback(None)
+def combine(op: str, *args: Node) -> Node:
+    return Node(op, args, None, free_in(args), OPERATIONS[op])

@@ -9,9 +9,9 @@ from itertools import pairwise
 from keyword import kwlist
 
 from reason.kernel.language import numbers
-from reason.kernel.language.aggregates import counts_booleans
-from reason.kernel.language.operations import CONDITIONS, FUNCTIONS, METHODS
-from reason.kernel.language.syntax import CONSTANTS, Loop, Node, combine, comprehension
+from reason.kernel.language.mistakes import as_condition
+from reason.kernel.language.operations import FUNCTIONS, METHODS, combine
+from reason.kernel.language.syntax import CONSTANTS, Loop, Node, comprehension
 from reason.kernel.language.undecided import MAX_LENGTH, MAX_NESTING, Refused, Undecided
 from reason.kernel.language.values import StringLiteral, Value, composed
 from reason_contracts.errors import suggest
@@ -41,8 +41,7 @@ _SYMBOLS = {
     ast.Is: "is",
     ast.IsNot: "is not",
 }
-_MAY_BE_TRUTH = CONDITIONS | {"path", "var", "get", "only", "if", "min by", "max by"}
-_KEYWORDS = {"min": {"key"}, "max": {"key"}, "sorted": {"key", "reverse"}, "cell": {"section"}}
+# What to write in place of a function or method that checks lack.
 _INSTEAD = {
     **dict.fromkeys(("float", "int", "Decimal"), "leave it out, or write number(x): text is read as a number"),
     **dict.fromkeys(("avg", "average"), "write mean(...)"),
@@ -61,14 +60,14 @@ warnings.filterwarnings("ignore", module="<check>")
 
 def parse_check(text: str) -> Node:
     """The tree of an expression that must come out true or false."""
-    return _condition(parse_expression(text))
+    return as_condition(parse_expression(text))
 
 
 @lru_cache(maxsize=256)
 def parse_expression(text: str) -> Node:
     if len(text) > MAX_LENGTH:
         raise Refused(f"the check is longer than {MAX_LENGTH:,} characters", "split it into several", "too_costly")
-    source = re.sub(rf"(?s)(?:\b[rR])?(?:{_STRING})|[\r\n\f]", _unbroken, text).strip()
+    source = re.sub(rf"(?s)(?:\b[rR])?(?:{_STRING})|[\r\n\f]", _on_one_line, text).strip()
     code = re.sub(_STRING, '""', source)
     if "#" in code:
         raise Refused("a check cannot hold a comment", "say it in the claim's statement")
@@ -88,7 +87,7 @@ def parse_expression(text: str) -> Node:
         raise Refused(undecided.message, str(undecided.hint), undecided.code) from None
 
 
-def _unbroken(match: re.Match[str]) -> str:
+def _on_one_line(match: re.Match[str]) -> str:
     """A line break is a space between tokens, but inside quotes it is part of the text."""
     piece = match[0]
     if piece.isspace():
@@ -112,12 +111,6 @@ def _syntax_advice(code: str) -> str:
     if (name := re.search(rf"\.(\d\w*|{'|'.join(kwlist)})\b", code)) and not name[1].isdigit():
         return f'write ["{name[1]}"] in place of .{name[1]}'
     return 'write a Python expression, such as tests.failed == 0; quote an odd name, as in r["Unit Price"]'
-
-
-def _condition(node: Node) -> Node:
-    if node.op in _MAY_BE_TRUTH or (node.op == "const" and type(node.value) is bool):
-        return node
-    raise Refused("something that is neither true nor false is used as a condition", "compare it, as in x > 0")
 
 
 def _constant(value: Value) -> Node:
@@ -161,9 +154,9 @@ class _Translator:
             case ast.Subscript(value=items, slice=key):
                 return _get(self.translate(items, scope), self.translate(key, scope))
             case ast.BoolOp(op=op, values=operands):
-                return combine(_SYMBOLS[type(op)], *(_condition(self.translate(o, scope)) for o in operands))
+                return combine(_SYMBOLS[type(op)], *(as_condition(self.translate(o, scope)) for o in operands))
             case ast.UnaryOp(op=ast.Not(), operand=operand):
-                return combine("not", _condition(self.translate(operand, scope)))
+                return combine("not", as_condition(self.translate(operand, scope)))
             case ast.UnaryOp(op=ast.USub() | ast.UAdd(), operand=operand):
                 return _signed(isinstance(tree.op, ast.USub), self.translate(operand, scope))
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _SYMBOLS:
@@ -174,7 +167,7 @@ class _Translator:
                 return links[0] if len(links) == 1 else combine("and", *links)
             case ast.IfExp(test=test, body=chosen, orelse=otherwise):
                 branches = (self.translate(branch, scope) for branch in (chosen, otherwise))
-                return combine("if", _condition(self.translate(test, scope)), *branches)
+                return combine("if", as_condition(self.translate(test, scope)), *branches)
             case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items):
                 listed = combine("list", *(self.translate(item, scope) for item in items))
                 return combine("set", listed) if isinstance(tree, ast.Set) else listed
@@ -202,7 +195,7 @@ class _Translator:
             self._variables += 1
             variable = f"#{self._variables}"
             scope = scope | self._bind(clause.target, Node("var", (), variable, frozenset({variable})))
-            loops.append(Loop(variable, source, tuple(_condition(self.translate(f, scope)) for f in clause.ifs)))
+            loops.append(Loop(variable, source, tuple(as_condition(self.translate(f, scope)) for f in clause.ifs)))
         return comprehension(self.translate(item, scope), loops)
 
     def _bind(self, target: ast.expr, item: Node) -> Scope:
@@ -222,19 +215,23 @@ class _Translator:
                 raise Refused("fact takes one key, in quotes", 'write fact("any key")')
         if name not in FUNCTIONS:
             raise Refused(f"there is no function {name}", _INSTEAD.get(name) or suggest(name, [*FUNCTIONS, "fact"]))
+        operation = FUNCTIONS[name]
         keywords = {str(keyword.arg): keyword.value for keyword in call.keywords}
-        if set(keywords) - _KEYWORDS.get(name, set()) or len(keywords) < len(call.keywords):
+        if set(keywords) - set(operation.keywords) or len(keywords) < len(call.keywords):
             raise Refused(f"{name} takes no such named argument", "see `reason help checks`")
         trees = [*call.args, *([keywords["section"]] if "section" in keywords else [])]
-        _check_arity(name, len(trees), *FUNCTIONS[name].arity)
-        direction = [self.translate(keywords.get("reverse", ast.Constant(False)), scope)] * (name == "sorted")
+        _check_arity(name, len(trees), *operation.arity)
+        direction = []
+        if "reverse" in operation.keywords:
+            direction.append(self.translate(keywords.get("reverse", ast.Constant(False)), scope))
         if "key" in keywords:
             items = trees[0] if len(trees) == 1 else ast.List(trees)
             return combine(f"{name} by", self._keyed(items, keywords["key"], scope), *direction)
         args = [self.translate(tree, scope) for tree in trees]
-        if name == "matches" and isinstance(trees[1], ast.Constant) and isinstance(trees[1].value, str):
+        if operation.takes_pattern and isinstance(trees[1], ast.Constant) and isinstance(trees[1].value, str):
             args[1] = _constant(_pattern(self._spelling(trees[1])))
-        _refuse_slips(name, args)
+        if operation.validate:
+            operation.validate(args)
         if name in ("number", "date") and args[0].op == "quote":
             args[0] = combine("quoted", *args[0].args)
         elif name == "cell" and len(args) == 4 and args[3].op == "const" and args[3].value is None:
@@ -292,16 +289,3 @@ def _pattern(spelling: str) -> StringLiteral:
     if "\\\\" in body and spelling[0] not in "rR":
         raise Refused("a doubled backslash in a pattern has two readings", 'write the pattern as r"..."')
     return StringLiteral(composed(body))
-
-
-def _refuse_slips(name: str, args: list[Node]) -> None:
-    """Refuse what is well formed, but rarely means what it says."""
-    item = args[0].args[0] if args and args[0].op == "each" else None
-    if name in ("count", "len") and item and item.op in CONDITIONS:
-        raise counts_booleans()
-    if name in ("any", "all") and item:
-        _condition(item)
-    if name == "quote" and args[1].op == "const" and not str(args[1].value).strip():
-        raise Refused("a blank quote is in every document", "quote some words")
-    if name == "about" and (args[1].op != "const" or type(args[1].value) not in (int, Decimal)):
-        raise Refused("the second argument of about is a written number", "write about(x, 41.7)")

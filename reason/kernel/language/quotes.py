@@ -13,6 +13,7 @@ from reason.kernel.language.texts import as_text
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, show, unfit
 from reason.kernel.language.work import Budget, Work
+from reason.kernel.sentences.splitting import sentence_spans
 from reason_contracts.claims import Witness
 
 _DIGITS = r"(?:\d|(?<![\w.])\.\d)(?:[.,:/'-]?\d)*"
@@ -24,6 +25,7 @@ _NUMBER = (
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han are written without spaces.
 _UNSPACED = "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 _WINDOW = 60
+_CONTEXT = 160
 _PAGE_MARGIN = 400
 _STEPS_PER_HIT = 20
 
@@ -151,7 +153,7 @@ def quoted(work: Work, source: Value, words: Value) -> str:
     return _words(words).bare
 
 
-def witness(source: Value, words: Value, label: str) -> Witness | None:
+def witness(label: str, source: Value, words: Value) -> Witness | None:
     """Where the words stand; or, if nowhere, the passage that shares the longest opening or ending with them."""
     documents, wanted = _documents(source), _words(words)
     if found := _find(Work(Budget(lambda: 2**60)), documents, wanted):
@@ -165,7 +167,7 @@ def witness(source: Value, words: Value, label: str) -> Witness | None:
 
 
 def advice(source: Value, words: Value) -> str:
-    near = witness(source, words, "")
+    near = witness("", source, words)
     return near.value if near else "copy the words from the document"
 
 
@@ -183,8 +185,10 @@ def _longest_end(prose: Prose, words: Prose) -> tuple[int, int]:
 def _passage(document: Document, offset: int, length: int, label: str) -> Witness:
     prose = document.prose
     text, start, end = prose.original, prose.source(offset), prose.source(offset + length - 1) + 1
-    before = re.split(r"(?<=[.!?])\s|\n\s*\n", text[max(start - 160, 0) : start])[-1]
-    after = "" if text[end - 1 : end] in ".!?" else re.split(r"(?<=[.!?])\s|\n\s*\n", text[end : end + 160])[0]
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    spans = list(sentence_spans(before + text[start:end] + after))
+    before = before[max(first for first, _ in spans if first <= len(before)) :]
+    after = after[: min(last for _, last in spans if last >= spans[-1][1] - len(after)) - spans[-1][1] + len(after)]
     page = document.page_at(start)
     line = None if page or not document.file else document.line_at(start)
     passage = _tidy(text[start:end][:400])

@@ -1,9 +1,10 @@
 """The tree of a check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from keyword import kwlist
 from typing import NamedTuple
 
+from reason.kernel.language.operation import Operation
 from reason.kernel.language.values import Value
 
 Keys = tuple[str, ...]
@@ -11,6 +12,9 @@ Keys = tuple[str, ...]
 CONSTANTS = {"True": True, "False": False, "None": None, "true": True, "false": False, "null": None}
 RESERVED = frozenset({*kwlist, *CONSTANTS})
 NO_NAMES: frozenset[str] = frozenset()
+# The traits of the nodes that the evaluator handles itself.
+_NO_OPERATION = Operation(lambda: None)
+_NAME = _NO_OPERATION._replace(gives="either")
 
 
 class Node:
@@ -24,12 +28,18 @@ class Node:
     `free` holds the loop variables that the node uses and does not bind.
     """
 
-    __slots__ = ("args", "free", "op", "value")
+    __slots__ = ("args", "free", "op", "operation", "value")
 
     def __init__(
-        self, op: str, args: tuple["Node", ...] = (), value: Value = None, free: frozenset[str] = NO_NAMES
+        self,
+        op: str,
+        args: tuple["Node", ...] = (),
+        value: Value = None,
+        free: frozenset[str] = NO_NAMES,
+        operation: Operation | None = None,
     ) -> None:
         self.op, self.args, self.value, self.free = op, args, value, free
+        self.operation = operation or (_NAME if op in ("path", "var") else _NO_OPERATION)
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, each once, though a chained comparison shares its middle."""
@@ -50,10 +60,10 @@ class Loop(NamedTuple):
     filters: tuple[Node, ...]
 
 
-def combine(op: str, *args: Node) -> Node:
-    return Node(op, args, None, NO_NAMES.union(*[arg.free for arg in args]))
+def free_in(args: Iterable[Node]) -> frozenset[str]:
+    return NO_NAMES.union(*[arg.free for arg in args])
 
 
 def comprehension(item: Node, loops: list[Loop]) -> Node:
     args = (item, *(part for loop in loops for part in (loop.source, *loop.filters)))
-    return Node("each", args, loops, combine("each", *args).free - {loop.variable for loop in loops})
+    return Node("each", args, loops, free_in(args) - {loop.variable for loop in loops})

@@ -22,6 +22,7 @@ _FIXES: dict[str, Fix] = {
     "unchecked_statement": "check",
     "too_costly": "check",
     "crowded_out": "check",
+    "misleading_check": "check",
 }
 
 

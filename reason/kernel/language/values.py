@@ -1,6 +1,5 @@
 """What a check can hold, besides Python's own text, exact numbers, booleans, None, lists and dicts."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 from reason.kernel.language.undecided import Undecided
 from reason_contracts.claims import Witness
 from reason_contracts.errors import suggest
+from reason_contracts.names import loose_name
 
 Value = Any
 Number = int | Decimal | Fraction
@@ -99,13 +99,6 @@ class Names:
     @cached_property
     def _sorted(self) -> list[str]:
         return sorted(self._loose)
-
-
-_SEPARATORS = re.compile(r"[\s_-]+")
-
-
-def loose_name(name: str) -> str:
-    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
 class Record(dict[str, Value]):

@@ -1,6 +1,7 @@
 """The output of `reason capture`: a command's exit code, what it printed, and the reports that it wrote."""
 
 from base64 import b64decode
+from hashlib import sha256
 
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Record, Value
@@ -20,6 +21,7 @@ class Run(Record):
 
     tree: dict[str, str]
     report_paths: set[str]
+    report_digests: set[str]
 
 
 def read(file: File) -> Reading:
@@ -28,11 +30,13 @@ def read(file: File) -> Reading:
     for name, stream in (("stdout", capture.stdout), ("stderr", capture.stderr)):
         run |= _printed(name, stream)
     notes: list[str] = []
+    digests: set[str] = set()
     for name, taken in capture.reports.items():
-        run[name], found = _report(file, taken)
+        run[name], found = _report(file, taken, digests)
         notes += (f"{name}: {note}" for note in found)
     run["fingerprint"] = capture.fingerprint
     run.tree, run.report_paths = capture.tree, {f.path for taken in capture.reports.values() for f in taken.files}
+    run.report_digests = digests
     return Reading(run, tuple(notes))
 
 
@@ -44,13 +48,15 @@ def _printed(name: str, stream: Stream) -> dict[str, Value]:
     return {name: cut, f"{name}_tail": without_colour(stream.tail)}
 
 
-def _report(capture: File, taken: Taken) -> Reading:
+def _report(capture: File, taken: Taken, digests: set[str]) -> Reading:
+    """The hash of each of its files is added to `digests`."""
     try:
         if taken.refused or not taken.files:
             raise InputError(taken.refused or "no report was taken")
         # The base's reports have the same paths as this tree's, and a witness must not seem to be from those.
         folder = f"{capture.path}/" if capture.options.base else ""
         contents = [b64decode(f.base64 or "") if f.text is None else f.text.encode() for f in taken.files]
+        digests.update(sha256(data).hexdigest() for data in contents)
         files = [
             File(data, folder + f.path, capture.options, capture.root)
             for f, data in zip(taken.files, contents, strict=True)

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from reason.reports.claim_view import finding
 from reason.reports.html import claims_html, heading
 from reason.reports.inquiry import RESOLUTIONS
 from reason.reports.report import Report
 from reason.reports.research import corroboration_lines
-from reason.reports.wording import MARKS, clipped, escaped, finding, standing
+from reason.reports.wording import MARKS, clipped, escaped, standing
 from reason_contracts.results import server as wire
 
 SHOWN = ("facts", "check", "ask", "findings", "status")
@@ -59,7 +60,8 @@ def _answer(result: wire.Answered) -> Iterator[str]:
     found = [finding(claim) for claim in result.claims if claim.state == "supported" and not claim.required]
     headline = "; ".join(found) if found else "no verified answer"
     yield heading(Report("supported" if result.verdict == "accept" and found else "undecided", headline), level=2)
-    yield from [_aside("the rest is still unknown")] * bool(found and result.verdict != "accept")
+    if found and result.verdict != "accept":
+        yield _aside("the rest is still unknown")
     yield from map(_aside, (*result.notes, *corroboration_lines(result.corroboration or ())))
     yield claims_html(result.claims)
 
@@ -113,7 +115,8 @@ def _box(x: int, row: int, state: str, text: str) -> str:
 
 
 def _sessions(result: wire.Statuses) -> Iterator[str]:
-    yield from [_aside("None yet. An inquiry is kept here.")] * (not result.sessions)
+    if not result.sessions:
+        yield _aside("None yet. An inquiry is kept here.")
     for each in result.sessions:
         day = datetime.fromtimestamp(each.updated_unix_seconds, UTC).date()
         button = f'<button type="button" data-session="{escaped(each.id)}">{escaped(each.question or each.id)}</button>'

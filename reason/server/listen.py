@@ -11,7 +11,7 @@ import uvicorn
 
 from reason.server.guard import Guard
 from reason.server.http import application
-from reason.server.tools import Service
+from reason.server.tools import Dispatcher
 from reason.settings.files import save_secret
 from reason_contracts.errors import ConfigurationError
 from reason_contracts.results.server import Listening
@@ -20,7 +20,7 @@ TOKEN_VARIABLE = "REASON_SERVER_TOKEN"
 _SHORTEST_TOKEN = 16
 
 
-def listen(service: Service, host: str, port: int, announce: Callable[[Listening, str], None]) -> None:
+def listen(dispatcher: Dispatcher, host: str, port: int, announce: Callable[[Listening, str], None]) -> None:
     """Until it is interrupted. `announce` is also given a link that lets one browser in."""
     chosen = os.environ.get(TOKEN_VARIABLE)
     if chosen is not None and (len(chosen) < _SHORTEST_TOKEN or not all("!" <= char <= "~" for char in chosen)):
@@ -34,7 +34,7 @@ def listen(service: Service, host: str, port: int, announce: Callable[[Listening
     port, token = listener.getsockname()[1], chosen or secrets.token_urlsafe(32)
     guard, name = Guard(host, token), "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     config = uvicorn.Config(
-        application(service, guard),
+        application(dispatcher, guard),
         log_level="error",
         access_log=False,
         server_header=False,

@@ -20,7 +20,7 @@ def listing(terminal: Terminal, known: Repertoire) -> Iterator[str]:
     lines = ["protocols (-p)"]
     for protocol in known.protocols.values():
         takes = ", ".join((*protocol.input.required[1:], *protocol.input.optional))
-        lines.append(f"  {protocol.id:{width}}  {protocol.description}" + f"  (--with {takes})" * bool(takes))
+        lines.append(f"  {protocol.id:{width}}  {protocol.description}" + (f"  (--with {takes})" if takes else ""))
     lines.append("profiles (--profile)")
     for profile in known.profiles.values():
         links = (
@@ -55,7 +55,9 @@ def _step(terminal: Terminal, run: ProtocolRun, step: ThoughtStep, *, shows_all:
         lines = [f"{title} (checks only)"]
     else:
         return
-    yield from terminal.plain(lines + [f"  not checked: {step.unchecked_because}"] * bool(step.unchecked_because))
+    if step.unchecked_because:
+        lines.append(f"  not checked: {step.unchecked_because}")
+    yield from terminal.plain(lines)
     yield from (*_claims(terminal, step.claims), "")
 
 
@@ -70,7 +72,7 @@ def _closing(thought: Thought) -> Iterator[str]:
         yield f"stopped early: the budget ran out ({thought.exhausted_limit})"
     elif thought.stop_reason == "incomplete":
         yield "incomplete: some steps gave no usable reply, or could not be checked"
-    parts = [f"{measured.held} of {measured.checks} checks held"] * bool(measured.checks)
+    parts = [f"{measured.held} of {measured.checks} checks held"] if measured.checks else []
     if measured.agreement is not None:
         parts.append(f"samples agreed {_percent(measured.agreement)}")
     yield (

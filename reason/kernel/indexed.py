@@ -5,17 +5,21 @@ from functools import cached_property
 
 from reason.kernel.language.syntax import CONSTANTS, Node
 from reason.kernel.language.undecided import Refused
-from reason.kernel.language.values import loose_name
 from reason.kernel.language.work import Budget
 from reason.kernel.namespace import Namespace, Source
 from reason_contracts.codec import to_json, unstructure
 from reason_contracts.errors import InputError
 from reason_contracts.inputs import Brief, RequiredCheck
+from reason_contracts.names import loose_name
 
 MAX_DEFINITION_DEPTH = 8
 
 
-class Ground:
+class IndexedEvidence:
+    """`unloaded_bytes` is the size of any evidence that was left out because no claim at hand reads it."""
+
+    unloaded_bytes = 0
+
     def __init__(self, brief: Brief, sources: Mapping[str, Source]) -> None:
         self.brief, self._sources = brief, sources
         self.has_private = False
@@ -38,7 +42,11 @@ class Ground:
         inline = to_json(
             [brief.data, brief.documents, [unstructure(r.result) or r.facts for r in brief.evidence]], indent=0
         )
-        return len(inline) + sum(source.size for source in self._sources.values() if not source.private)
+        return (
+            len(inline)
+            + self.unloaded_bytes
+            + sum(source.size for source in self._sources.values() if not source.private)
+        )
 
     def budget(self, claims: int = 1) -> Budget:
         """For a proposer. Where its checks ran out of steps would tell it the size of private evidence."""

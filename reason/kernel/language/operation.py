@@ -1,0 +1,61 @@
+"""What the kernel knows about one operator, function or method. `operations.py` lists them all."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, NamedTuple
+
+from reason.kernel.language.tables import Selection
+from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.values import Value
+from reason.kernel.language.work import Work
+from reason_contracts.claims import Witness
+
+
+class Operation(NamedTuple):
+    function: Callable[..., Value]
+
+    # How it is written.
+    arity: tuple[int, int] = (1, 1)
+    """The least and the most arguments, a method's receiver included."""
+    keywords: tuple[str, ...] = ()
+    takes_pattern: bool = False
+    """Its second argument is a regular expression, which is taken as it was typed."""
+    validate: Callable[[list[Any]], None] | None = None
+    """Refuses argument trees that are well formed, but rarely mean what they say."""
+
+    # How it is evaluated.
+    gives: Literal["value", "truth", "either"] = "value"
+    strict: bool = True
+    """An undecided argument makes it undecided."""
+    walks: bool = True
+    """It pays for the whole size of its arguments."""
+    metered: bool = False
+    """`function` is handed the meter first, and pays for what else it does."""
+
+    # How it is explained.
+    shown_as: Literal["result", "comparison", "connective", "call", "method"] = "result"
+    rows_shown: Callable[[Selection, Value], Iterable[int]] | None = None
+    """Given the rows and its result, the positions of those that a reader should see."""
+    witness: Callable[..., Witness | None] | None = None
+    """Given the evidence's label and its arguments, where it found its result."""
+
+    # What it may do in an answer.
+    selects: bool = False
+    """Its arguments after the first only select or describe, and so cannot become its result."""
+    misleads: Callable[[tuple[Any, ...]], Undecided | None] | None = None
+    """Given its argument trees, why an answer that uses it could be true and yet mislead."""
+
+    @property
+    def is_condition(self) -> bool:
+        return self.gives == "truth"
+
+
+def apply(operation: Operation, work: Work, *arguments: Value) -> Value:
+    """One operation on single values."""
+    if operation.strict:
+        for argument in arguments:
+            if type(argument) is Undecided:
+                return argument
+    try:
+        return operation.function(work, *arguments) if operation.metered else operation.function(*arguments)
+    except Undecided as undecided:
+        return undecided.with_traceback(None)

@@ -1,0 +1,1 @@
+"""Sentences: splitting prose into them, and holding each to its check."""
