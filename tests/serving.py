@@ -5,7 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-import httpx
+import httpx2
 
 
 class Served:
@@ -19,7 +19,7 @@ class Served:
         self.url, self.token_file = listening["url"], Path(listening["token_file"])
         self.token = self.token_file.read_text()
         self.headers = {"authorization": f"Bearer {self.token}"}
-        self.client = httpx.Client(base_url=self.url, headers=self.headers, trust_env=False, timeout=60)
+        self.client = httpx2.Client(base_url=self.url, headers=self.headers, trust_env=False, timeout=60)
 
     def post(self, tool, **request):
         response = self.client.post(f"/v1/{tool}", json=request)

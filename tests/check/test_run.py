@@ -160,5 +160,5 @@ def test_saving_replaces_a_file_whole_and_never_an_input(shell):
 def test_checking_a_json_file_imports_no_heavy_library(shell):
     done = shell.run("check", "x.n == 3", "-e", shell.write("x.json", {"n": 3}), env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
-    heavy = {"httpx", "http", "ssl", "keyring", "jsonschema", "mcp", "rich", "re2", "charset_normalizer", "asyncio"}
+    heavy = {"httpx2", "http", "ssl", "keyring", "jsonschema", "mcp", "rich", "re2", "charset_normalizer", "asyncio"}
     assert (done.returncode, imported & (heavy | {"click"})) == (0, {"click"})

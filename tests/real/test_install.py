@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 
 from tests.real.test_keyring import WITH_KEYRING, beside_keyring
@@ -96,7 +96,7 @@ def test_the_readme_think_and_the_page(outside, origin, model, python, source):
     )
     server = Served(shell, "-e", "orders.csv")
     try:
-        assert all(httpx.get(server.url + path, trust_env=False).is_success for path in ("/", "/page.js", "/page.css"))
+        assert all(httpx2.get(server.url + path, trust_env=False).is_success for path in ("/", "/page.js", "/page.css"))
         assert "accept: 1 supported" in server.client.post("/view/check", json={"claims": ["len(orders) == 8"]}).text
     finally:
         server.close()

@@ -2,7 +2,7 @@ import gzip
 import socket
 import threading
 
-import httpx
+import httpx2
 import pytest
 
 from reason_contracts.errors import ResolverError
@@ -24,14 +24,14 @@ def test_one_inside_address_bars_a_name(monkeypatch):
     found = [(0, 0, 0, "", (address, 0)) for address in ("93.184.216.34", "10.0.0.1")]
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found)
     with pytest.raises(ResolverError, match="not public"):
-        pages.addresses_of(httpx.URL("http://mixed.example"), ["example"])
-    assert len(pages.addresses_of(httpx.URL("http://mixed.example"), ["Mixed.example"])) == 2
+        pages.addresses_of(httpx2.URL("http://mixed.example"), ["example"])
+    assert len(pages.addresses_of(httpx2.URL("http://mixed.example"), ["Mixed.example"])) == 2
 
 
 @pytest.mark.parametrize("url", ["file:///a", "ftp://a.example", "http://name:word@a.example", "http://"])
 def test_only_plain_web_addresses(url):
     with pytest.raises(ResolverError, match="no plain web address"):
-        pages.addresses_of(httpx.URL(url), ["a.example"])
+        pages.addresses_of(httpx2.URL(url), ["a.example"])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,7 @@
-"""MCP over Streamable HTTP, within bounds. The SDK follows a redirect only on the same origin."""
+"""MCP over Streamable HTTP, with a limit on size. The SDK follows a redirect only within the same origin.
+
+The SDK sends the requests and streams the replies, so only the client's options come from `reason_resolvers.http`.
+"""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,7 +10,7 @@ from typing import Any
 import httpx2
 from mcp.client.streamable_http import streamable_http_client
 
-from reason_contracts.addresses import is_local
+from reason_resolvers.http import client_options, is_compressed
 from reason_resolvers.mcp.wire import Wire
 
 SIGN_IN = "run `reason mcp login`"
@@ -36,16 +39,13 @@ def client_for(url: str, wire: Wire) -> httpx2.AsyncClient:
 
     async def after(response: httpx2.Response) -> None:
         # A small compressed body can unpack to any size.
-        if response.headers.get("content-encoding", "identity").lower() != "identity":
+        if is_compressed(response):
             raise wire.fail("protocol", "it compressed its reply, though asked not to")
         assert isinstance(response.stream, httpx2.AsyncByteStream)
         response.stream = _Bounded(response.stream, wire)
 
     return httpx2.AsyncClient(
-        headers={"accept-encoding": "identity"},
-        timeout=None,
-        trust_env=not is_local(url),
-        event_hooks={"request": [before], "response": [after]},
+        **client_options(url), timeout=None, event_hooks={"request": [before], "response": [after]}
     )
 
 

@@ -1,16 +1,13 @@
 """Asking a search service for addresses. Its snippets and answers are never used: only fetched pages are evidence."""
 
 import json
-import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
-import httpx
-
-from reason_contracts.addresses import is_local
 from reason_contracts.errors import ResolverError
-from reason_resolvers.timeout import within
-from reason_resolvers.web.pages import HEADERS, body_of, translated_failures
+from reason_resolvers import http
 
 MAX_QUERY = 400
 _MAX_REPLY_BYTES = 4 * 2**20
@@ -22,43 +19,54 @@ _STATUSES = {
 }
 
 
+class SearchRequest(NamedTuple):
+    """`fields` is sent as the query string of a GET, or as the JSON body of a POST."""
+
+    method: str
+    fields: dict[str, Any]
+    headers: dict[str, str]
+
+
 class Service(NamedTuple):
-    """`request` makes httpx's arguments from the query, the page of results and the key."""
+    """A search API. `request` takes the query, the page number and the key.
+
+    In a reply, `results_field` holds the list of results, and `link_field` the URL of each.
+    """
 
     endpoint: str | None
     key_variable: str | None
-    results: str
-    link: str
-    pages: int
-    request: Callable[[str, int, str], dict[str, Any]]
+    results_field: str
+    link_field: str
+    max_pages: int
+    request: Callable[[str, int, str], SearchRequest]
+
+
+def _searxng(query: str, page: int, key: str) -> SearchRequest:
+    return SearchRequest("GET", {"q": query, "format": "json", "pageno": page}, {})
+
+
+def _tavily(query: str, page: int, key: str) -> SearchRequest:
+    return SearchRequest("POST", {"query": query, "max_results": 20}, {"authorization": f"Bearer {key}"})
+
+
+def _serper(query: str, page: int, key: str) -> SearchRequest:
+    return SearchRequest("POST", {"q": query, "page": page}, {"x-api-key": key})
 
 
 SERVICES = {
-    "searxng": Service(
-        None, None, "results", "url", 3,
-        lambda query, page, _: {"method": "GET", "params": {"q": query, "format": "json", "pageno": page}},
-    ),
-    "tavily": Service(
-        "https://api.tavily.com", "TAVILY_API_KEY", "results", "url", 1,
-        lambda query, _, key: {
-            "method": "POST", "json": {"query": query, "max_results": 20}, "headers": {"authorization": f"Bearer {key}"}
-        },
-    ),
-    "serper": Service(
-        "https://google.serper.dev", "SERPER_API_KEY", "organic", "link", 3,
-        lambda query, page, key: {"method": "POST", "json": {"q": query, "page": page}, "headers": {"x-api-key": key}},
-    ),
-}  # fmt: skip
+    "searxng": Service(None, None, "results", "url", 3, _searxng),
+    "tavily": Service("https://api.tavily.com", "TAVILY_API_KEY", "results", "url", 1, _tavily),
+    "serper": Service("https://google.serper.dev", "SERPER_API_KEY", "organic", "link", 3, _serper),
+}
 
 
 def search(service: Service, endpoint: str, key: str, query: str, count: int, seconds: float) -> list[str]:
     """At least `count` addresses, best first, if the service has so many."""
     found: dict[str, None] = {}
-    for page in range(1, service.pages + 1):
+    for page in range(1, service.max_pages + 1):
         try:
-            with translated_failures(seconds):
-                request = service.request(query[:MAX_QUERY], page, key)
-                reply = within(seconds, lambda request=request: _ask(endpoint, request, seconds))  # type: ignore[misc]
+            request = service.request(query[:MAX_QUERY], page, key)
+            reply = http.with_deadline(seconds, partial(_send, endpoint, request))
             links = _links(service, reply, is_first=page == 1)
         except ResolverError as error:
             raise ResolverError(error.failure_class, f"the search service: {error}") from None
@@ -69,20 +77,24 @@ def search(service: Service, endpoint: str, key: str, query: str, count: int, se
     return list(found)
 
 
-def _ask(endpoint: str, request: dict[str, Any], seconds: float) -> bytes:
-    url, deadline = f"{endpoint.rstrip('/').removesuffix('/search')}/search", time.monotonic() + seconds
-    client = httpx.Client(headers=HEADERS, timeout=seconds, trust_env=not is_local(url))
-    with client, client.stream(url=url, **request) as response:
-        if response.status_code != 200:
-            kind, advice = _STATUSES.get(response.status_code, ("transport", "check its address, or try later"))
-            raise ResolverError(kind, f"it answered {response.status_code}; {advice}")
-        return body_of(response, _MAX_REPLY_BYTES, deadline)
+def _send(endpoint: str, request: SearchRequest, deadline: float) -> bytes:
+    url = f"{endpoint.rstrip('/').removesuffix('/search')}/search"
+    send = partial(http.request, request.method, deadline=deadline, max_bytes=_MAX_REPLY_BYTES, accept_gzip=True)
+    if request.method == "GET":
+        response = send(f"{url}?{urlencode(request.fields)}", headers=request.headers)
+    else:
+        headers = request.headers | {"content-type": "application/json"}
+        response = send(url, headers=headers, content=json.dumps(request.fields).encode())
+    if response.status != 200:
+        kind, advice = _STATUSES.get(response.status, ("transport", "check its address, or try later"))
+        raise ResolverError(kind, f"it answered {response.status}; {advice}")
+    return response.body
 
 
 def _links(service: Service, data: bytes, *, is_first: bool) -> list[str]:
     try:
         reply = json.loads(data)
-        links = [result.get(service.link) for result in reply[service.results]]
+        links = [result.get(service.link_field) for result in reply[service.results_field]]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ResolverError("protocol", "its reply is no list of results; check the service and its address") from None
     # SearXNG answers 200 even when every engine behind it is down.
