@@ -53,6 +53,14 @@ def test_another_dsse_library_accepts_it(signed):
     assert [subject["name"] for subject in json.loads(parsed.payload)["subject"]] == ["d.json"]
 
 
+def test_the_key_id_is_only_a_hint(signed):
+    envelope = signed.read("a.json")
+    bare = {"sig": envelope["signatures"][0]["sig"]}
+    for signature in (bare, bare | {"keyid": "another"}):
+        signed.write("a.json", envelope | {"signatures": [signature]})
+        assert codes(signed) == (0, [])
+
+
 def test_the_wrong_half_of_a_key_is_named(signed):
     assert "no Ed25519 public key" in signed.run("verify", "a.json", "--key", "ci.pem").stderr
     assert "no Ed25519 private key" in signed.run("check", "n == 1", "-o", "b.json", "--sign", "ci.pub").stderr
