@@ -88,6 +88,20 @@ def test_vertex_refreshes_its_token(server, monkeypatch):
     assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"
 
 
+def test_vertex_reads_googles_credentials_file(server, monkeypatch, tmp_path):
+    pytest.importorskip("google.auth")
+    # The token has not expired, so it is not refreshed.
+    saved = {"type": "authorized_user", "token": KEY, "expiry": "2999-01-01T00:00:00Z", "quota_project_id": "payer"}
+    saved |= dict.fromkeys(("client_id", "client_secret", "refresh_token"), "unused")
+    (tmp_path / "google.json").write_text(json.dumps(saved))
+    monkeypatch.setenv("GOOGLE_APPLICATION_CREDENTIALS", str(tmp_path / "google.json"))
+    monkeypatch.setenv("GOOGLE_CLOUD_PROJECT", "shop")
+    monkeypatch.setenv("https_proxy", server.url)
+    monkeypatch.setenv("no_proxy", "")
+    url, sign = clouds.vertex()
+    assert sign(url, b"") == {"authorization": f"Bearer {KEY}", "x-goog-user-project": "payer"}
+
+
 def test_bedrock_signs_its_request(server, monkeypatch, tmp_path):
     pytest.importorskip("botocore")
     monkeypatch.delenv("AWS_PROFILE", raising=False)
