@@ -5,9 +5,9 @@ import random
 import time
 from collections.abc import Callable
 
-from reason.models.posting import Reply, post
+from reason.models.failures import asked_wait, failure, hidden, refused_options
 from reason.models.providers import Provider
-from reason.models.rejections import asked_wait, failure, hidden, refused_options
+from reason.models.request import Reply, post
 from reason.models.wires import FORMATS, Asked
 from reason_contracts.errors import ProviderError
 from reason_contracts.generation import Completion, Prompt

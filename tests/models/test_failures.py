@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from reason.models import hosted
-from reason.models.posting import MAX_REPLY_BYTES, Reply
-from reason.models.rejections import failure
+from reason.models.failures import failure
+from reason.models.request import MAX_REPLY_BYTES, Reply
 from reason_contracts.errors import ReasonError
 from tests.models.serving import KEY, PROMPT, chat, error, model_for
 

@@ -9,7 +9,7 @@ from mcp.client.session import ClientSession
 
 from reason_contracts.config import RemoteMcp
 from reason_resolvers.mcp import http
-from reason_resolvers.mcp.wire import over_wire
+from reason_resolvers.mcp.context import over_wire
 
 tool, endpoint = sys.argv[1:]
 

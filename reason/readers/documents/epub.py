@@ -10,7 +10,7 @@ from reason.readers import xml_tree
 from reason.readers.archives import open_zip
 from reason.readers.documents.extracts import Extract, to_reading
 from reason.readers.documents.html import decoded, from_xhtml
-from reason.readers.documents.rendering import Page
+from reason.readers.documents.page import Page
 from reason.readers.file import File, Reading
 from reason.readers.isolation import extract_in_child
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from reason.readers.documents.extracts import Extract, to_reading
 from reason.readers.documents.line_marks import marked
-from reason.readers.documents.rendering import Page
+from reason.readers.documents.page import Page
 from reason.readers.file import File, Reading
 from reason.readers.isolation import extract_in_child
 

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from reason.readers.documents.extracts import Extract, to_reading
 from reason.readers.documents.html import is_small
 from reason.readers.documents.line_marks import mark, marked
-from reason.readers.documents.rendering import Page
+from reason.readers.documents.page import Page
 from reason.readers.file import File, Reading
 from reason.readers.isolation import extract_in_child
 

@@ -11,7 +11,7 @@ import httpx2
 from mcp.client.streamable_http import streamable_http_client
 
 from reason_resolvers.http import client_options, is_compressed
-from reason_resolvers.mcp.wire import Wire
+from reason_resolvers.mcp.context import Wire
 
 SIGN_IN = "run `reason mcp login`"
 

@@ -14,7 +14,7 @@ from reason_contracts.config import OAuth, RemoteMcp
 from reason_contracts.errors import ResolverError
 from reason_resolvers import vault
 from reason_resolvers.mcp import oauth_tokens
-from reason_resolvers.mcp.wire import over_wire
+from reason_resolvers.mcp.context import over_wire
 
 
 def login(block: RemoteMcp, oauth: OAuth, show: Callable[[str], None], seconds: float, port: int = 0) -> None:

@@ -10,8 +10,8 @@ import msgspec
 from reason_contracts.config import OAuth, RemoteMcp
 from reason_contracts.errors import ResolverError
 from reason_resolvers import vault
+from reason_resolvers.mcp.context import Wire
 from reason_resolvers.mcp.http import SIGN_IN, client_for
-from reason_resolvers.mcp.wire import Wire
 
 _EARLY_SECONDS = 30
 # A refresh token may be good for one use only.

@@ -17,7 +17,7 @@ from reason_contracts.errors import ResolverError
 from reason_resolvers import process
 from reason_resolvers.child import Child
 from reason_resolvers.command import bare_environment
-from reason_resolvers.mcp.wire import Wire
+from reason_resolvers.mcp.context import Wire
 
 Streams = tuple[MemoryObjectReceiveStream[SessionMessage | Exception], MemoryObjectSendStream[SessionMessage]]
 

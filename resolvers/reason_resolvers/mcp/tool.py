@@ -15,7 +15,7 @@ from reason_contracts.config import LocalMcp, RemoteMcp
 from reason_contracts.errors import ResolverError
 from reason_resolvers.child import ending_children
 from reason_resolvers.mcp import http, oauth_tokens, session, stdio
-from reason_resolvers.mcp.wire import Wire, over_wire
+from reason_resolvers.mcp.context import Wire, over_wire
 
 # With no handler, Python would print the SDK's tracebacks. "client" is its session's logger.
 for _name in ("mcp", "client"):

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
-from reason.models.posting import Reply
+from reason.models.request import Reply
 from reason_contracts.errors import CredentialsError, ProviderError, ReasonError
 
 # A limit for the minute often speaks of "quota" and "billing" too, so those words decide nothing.
