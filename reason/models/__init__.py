@@ -1,1 +1,1 @@
-"""Talking to models: the table of providers, their wire formats, and credentials."""
+"""Model clients: the table of providers, their request formats, and credentials."""

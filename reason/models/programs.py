@@ -1,4 +1,4 @@
-"""The signed-in tools: how each is run with its own tools off, and how its reply is read."""
+"""The signed-in command-line tools: how to run each with its tool use off, and how to parse its output."""
 
 import json
 import os
@@ -13,18 +13,20 @@ TASK = "The input is a conversation in JSON. Follow its system text and write th
 
 
 class ReportedError(Exception):
-    """The tool's own words for a failure."""
+    """A failure that the tool reported in its output."""
 
 
 class Program(NamedTuple):
-    """`kept` names the variables that are passed on. `variables` gives more, from the folder and the token limit.
+    """How to run one tool.
 
-    `versions` is set where another version could ignore the settings without failing.
+    `inherited` names the environment variables that are passed on. `variables` returns more, given the working folder
+    and the token limit. `files` are written to that folder. `versions` is the supported range, end excluded; it is set
+    where another version could silently ignore the settings.
     """
 
     command: tuple[str, ...]
     read: Callable[[str], Completion]
-    kept: tuple[str, ...]
+    inherited: tuple[str, ...]
     variables: Callable[[str, int | None], dict[str, str]]
     files: Mapping[str, str] = {}
     versions: tuple[tuple[int, ...], tuple[int, ...]] | None = None
@@ -67,7 +69,7 @@ def _read_copilot(output: str) -> Completion:
 
 
 def _opencode_variables(folder: str, limit: int | None) -> dict[str, str]:
-    """An empty home hides the user's MCP servers and plugins. The sign-in is in the data folder."""
+    """Use an empty home, to hide the user's MCP servers and plugins, but the real data folder, for the sign-in."""
     return {
         "HOME": folder,
         "USERPROFILE": folder,
@@ -84,13 +86,13 @@ _GEMINI_SETTINGS = {
     "experimental": {"enableAgents": False},
 }
 # Gemini and Copilot take an empty list as no restriction, so theirs hold a name that matches nothing.
-_NOTHING = "reason-allows-none"
+_UNMATCHED_NAME = "reason-allows-none"
 
 PROGRAMS = {
     "claude-cli": Program(
         (
             *("claude", "--print", "--output-format", "json", "--no-session-persistence", "--disable-slash-commands"),
-            # The first leaves MCP servers on, and the second leaves hooks on.
+            # `--tools` alone leaves MCP servers on, and `--strict-mcp-config` leaves hooks on.
             *("--tools", "", "--strict-mcp-config", "--setting-sources", "", "--system-prompt", TASK),
         ),
         _read_claude,
@@ -99,7 +101,7 @@ PROGRAMS = {
     ),
     "gemini-cli": Program(
         (
-            *("gemini", "--output-format=json", "--extensions=none", f"--allowed-mcp-server-names={_NOTHING}"),
+            *("gemini", "--output-format=json", "--extensions=none", f"--allowed-mcp-server-names={_UNMATCHED_NAME}"),
             *("--policy=deny.toml", "--admin-policy=deny.toml", f"--prompt={TASK}"),
         ),
         _read_gemini,
@@ -108,7 +110,7 @@ PROGRAMS = {
         lambda folder, limit: {"GEMINI_CLI_TRUST_WORKSPACE": "true"},
         {
             ".gemini/settings.json": json.dumps(_GEMINI_SETTINGS),
-            # This ends its search for one in the shared folders above.
+            # An empty file stops its search for a .env in the parent folders, which are shared.
             ".gemini/.env": "",
             "deny.toml": '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n',
         },
@@ -121,7 +123,7 @@ PROGRAMS = {
         versions=((1, 1, 1), (2,)),
     ),
     "copilot-cli": Program(
-        ("copilot", "-s", "--no-ask-user", f"--available-tools={_NOTHING}", "--disable-builtin-mcps"),
+        ("copilot", "-s", "--no-ask-user", f"--available-tools={_UNMATCHED_NAME}", "--disable-builtin-mcps"),
         _read_copilot,
         ("COPILOT_GITHUB_TOKEN",),
         # An empty home hides the user's MCP servers, hooks and plugins.

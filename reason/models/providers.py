@@ -1,21 +1,22 @@
-"""The providers, as data."""
+"""The table of providers."""
 
 from typing import Literal, NamedTuple
 
 from reason_contracts.config import ALIASES, provider_id
 from reason_contracts.errors import ConfigurationError, suggest
 
-Wire = Literal["openai", "anthropic", "gemini", "vertex", "bedrock", "cli", "replay"]
+WireFormat = Literal["openai", "anthropic", "gemini", "vertex", "bedrock", "cli", "replay"]
 
 
 class Provider(NamedTuple):
-    """`key_variable` is None where `reason` handles no key. A `{NAME}` in `base_url` is an environment variable.
+    """One provider's address, key and request format.
 
-    The last four fields are where servers of the OpenAI format differ.
+    `key_variable` is None if `reason` handles no key for it. A `{NAME}` in `base_url` is an environment variable. The
+    last four fields describe how servers of the OpenAI format differ.
     """
 
     name: str
-    wire: Wire
+    wire: WireFormat
     base_url: str | None = None
     key_variable: str | None = None
     recommended_model: str | None = None
@@ -25,10 +26,12 @@ class Provider(NamedTuple):
     takes_schema: bool = True
 
 
-_NEW_LIMIT = "max_completion_tokens"
+_COMPLETION_LIMIT = "max_completion_tokens"
 _TABLE = (
     Provider("anthropic", "anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", "claude-sonnet-4-6"),
-    Provider("openai", "openai", "https://api.openai.com/v1", "OPENAI_API_KEY", "gpt-4o", limit_field=_NEW_LIMIT),
+    Provider(
+        "openai", "openai", "https://api.openai.com/v1", "OPENAI_API_KEY", "gpt-4o", limit_field=_COMPLETION_LIMIT
+    ),
     Provider(
         "google",
         "gemini",
@@ -37,7 +40,7 @@ _TABLE = (
         "gemini-3.5-flash-lite",
     ),
     Provider("vertex", "vertex", recommended_model="gemini-3.5-flash-lite"),
-    Provider("azure", "openai", None, "AZURE_OPENAI_API_KEY", key_header="api-key", limit_field=_NEW_LIMIT),
+    Provider("azure", "openai", None, "AZURE_OPENAI_API_KEY", key_header="api-key", limit_field=_COMPLETION_LIMIT),
     Provider("bedrock", "bedrock", recommended_model="us.anthropic.claude-sonnet-4-6"),
     Provider("xai", "openai", "https://api.x.ai/v1", "XAI_API_KEY", "grok-4.3"),
     Provider(
@@ -46,7 +49,7 @@ _TABLE = (
         "https://api.groq.com/openai/v1",
         "GROQ_API_KEY",
         "openai/gpt-oss-120b",
-        limit_field=_NEW_LIMIT,
+        limit_field=_COMPLETION_LIMIT,
     ),
     Provider(
         "mistral",
@@ -96,7 +99,7 @@ _TABLE = (
     Provider("nvidia", "openai", "https://integrate.api.nvidia.com/v1", "NVIDIA_API_KEY", "openai/gpt-oss-120b"),
     Provider("ollama", "openai", "http://127.0.0.1:11434/v1"),
     Provider("openai-compatible", "openai", None, "REASON_API_KEY"),
-    # Project trust knows a provider that runs a program by the ending "cli", so no alias may drop it.
+    # Project trust recognises a provider that runs a program by the suffix "cli", so every alias must keep it.
     *(Provider(f"{tool}-cli", "cli") for tool in ("claude", "codex", "gemini", "opencode", "copilot")),
     Provider("replay", "replay"),
 )

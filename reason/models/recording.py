@@ -1,4 +1,4 @@
-"""`reason-recording-v1`: a model's replies, kept to be given again with no network."""
+"""Record a model's replies in a `reason-recording-v1` file, and replay them without a network."""
 
 import json
 import threading
@@ -19,7 +19,7 @@ MAX_BYTES = 256 * 2**20
 
 @attrs.define
 class Recorded:
-    """A prompt quotes the evidence, so only its digest is kept."""
+    """One call. A prompt quotes the evidence, so only its digest is stored."""
 
     prompt_sha256: str
     completion: Completion
@@ -33,8 +33,8 @@ class Recording:
     calls: tuple[Recorded, ...]
 
 
-def digest(prompt: Prompt) -> str:
-    """The limit on length is left out, since a budget changes it."""
+def prompt_digest(prompt: Prompt) -> str:
+    """Hash a prompt, without its token limit, which varies with the budget."""
     turns = [[message.role, message.content] for message in prompt.messages]
     parts = [prompt.system, turns, prompt.schema, float(prompt.temperature), prompt.seed]
     return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
@@ -52,7 +52,7 @@ def load(path: Path) -> Recording:
 
 
 class Recorder:
-    """Saves after each call, so a run that fails keeps what it paid for."""
+    """Saves the recording after each call, so that a failed run keeps the replies it got."""
 
     def __init__(self, provider: str, model: str, save: Callable[[bytes], None]) -> None:
         self._recording = Recording("reason-recording-v1", provider, model, ())
@@ -60,12 +60,12 @@ class Recorder:
 
     def __call__(self, call: Call) -> None:
         with self._lock:
-            self._recording.calls += (Recorded(digest(call.prompt), call.completion),)
+            self._recording.calls += (Recorded(prompt_digest(call.prompt), call.completion),)
             self._save(to_json(self._recording))
 
 
 class Replay:
-    """A prompt that was sent more than once gets its replies in order."""
+    """A transport that answers from a recording. A repeated prompt gets its replies in their recorded order."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -75,7 +75,7 @@ class Replay:
 
     def __call__(self, prompt: Prompt, seconds: float, /) -> Completion:
         try:
-            return self._replies[digest(prompt)].popleft()
+            return self._replies[prompt_digest(prompt)].popleft()
         except IndexError:
             raise ProviderError(
                 "invalid_request",

@@ -1,4 +1,4 @@
-"""A model behind a signed-in command-line tool, with the tool's own tools off."""
+"""Call a model through a signed-in command-line tool, with its tool use turned off."""
 
 import json
 import os
@@ -17,29 +17,32 @@ from reason_contracts.generation import Completion, Prompt, Transport
 from reason_resolvers import process
 from reason_resolvers.command import bare_environment
 
-_USER = ("HOME", "USER", "USERPROFILE", "APPDATA")
-_NETWORK = ("HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "NODE_EXTRA_CA_CERTS")
+_USER_VARIABLES = ("HOME", "USER", "USERPROFILE", "APPDATA")
+_NETWORK_VARIABLES = ("HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "NODE_EXTRA_CA_CERTS")
 
 
 def signed_in(provider: Provider, model: str | None) -> Transport:
+    """Return the transport for a provider that is a command-line tool."""
     if provider.name not in PROGRAMS:
         raise ProviderError(
             "unsupported_capability",
             f"{provider.name} is not run: reason knows no sure way to turn its tools off (apply_patch and view_image"
             " stay on), and text in the evidence could command them; use another tool, or a provider with a key",
         )
-    return partial(_ask, PROGRAMS[provider.name], model)
+    return partial(_complete, PROGRAMS[provider.name], model)
 
 
-def _ask(program: Program, model: str | None, prompt: Prompt, seconds: float) -> Completion:
+def _complete(program: Program, model: str | None, prompt: Prompt, seconds: float) -> Completion:
     name, deadline = program.command[0], time.monotonic() + seconds
-    env = bare_environment() | {key: os.environ[key] for key in (*_USER, *_NETWORK, *program.kept) if key in os.environ}
+    env = bare_environment() | {
+        key: os.environ[key] for key in (*_USER_VARIABLES, *_NETWORK_VARIABLES, *program.inherited) if key in os.environ
+    }
     conversation = {"system": prompt.system, "messages": [attrs.asdict(message) for message in prompt.messages]}
     # The tool may take @PATH as a file to attach.
     stdin = json.dumps(conversation, ensure_ascii=False).replace("@", r"\u0040").encode(errors="replace")
 
-    def run(command: list[str], fed: bytes = b"") -> process.Finished:
-        done = process.run(command, env=env, cwd=folder, stdin=fed, timeout=deadline - time.monotonic())
+    def run(command: list[str], data: bytes = b"") -> process.Finished:
+        done = process.run(command, env=env, cwd=folder, stdin=data, timeout=deadline - time.monotonic())
         if done.outcome == "timed_out":
             raise ProviderError("timeout", f"{name} did not reply in {seconds:g} s; raise --timeout-ms")
         if done.cause:
@@ -53,32 +56,32 @@ def _ask(program: Program, model: str | None, prompt: Prompt, seconds: float) ->
             Path(folder, path).write_text(text, encoding="utf-8")
         if program.versions:
             _check_version(name, run([name, "--version"]).stdout.head, *program.versions)
-        return _read(program, run([*program.command, *([f"--model={model}"] if model else [])], stdin))
+        return _parse_output(program, run([*program.command, *([f"--model={model}"] if model else [])], stdin))
 
 
-def _check_version(name: str, printed: bytes, first: tuple[int, ...], beyond: tuple[int, ...]) -> None:
+def _check_version(name: str, printed: bytes, first: tuple[int, ...], end: tuple[int, ...]) -> None:
     found = re.search(rb"(\d{1,9})\.(\d{1,9})\.(\d{1,9})", printed)
-    if not found or not first <= tuple(map(int, found.groups())) < beyond:
-        low, high = (".".join(map(str, version)) for version in (first, beyond))
+    if not found or not first <= tuple(map(int, found.groups())) < end:
+        low, high = (".".join(map(str, version)) for version in (first, end))
         raise ProviderError(
             "unsupported_capability",
             f"reason can turn the tools of {name} off only from version {low} and before {high}; install such a one",
         )
 
 
-def _read(program: Program, done: process.Finished) -> Completion:
-    """The tool's words for a failure are never shown, since they could hold a secret."""
-    name, said = program.command[0], done.stderr.head.decode(errors="replace")
+def _parse_output(program: Program, done: process.Finished) -> Completion:
+    """Return the completion, or raise. The tool's error message is never shown, since it could hold a secret."""
+    name, message = program.command[0], done.stderr.head.decode(errors="replace")
     try:
         completion = program.read(done.stdout.head.decode(errors="replace"))
         if done.exit_code == 0:
             return completion
-        said += completion.text
+        message += completion.text
     except ReportedError as error:
-        said += str(error)
+        message += str(error)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
         if not done.exit_code:
             raise ProviderError("protocol", f"{name} gave no result; update it, and check that it runs") from None
-    if re.search(r"/login|authenticat|auth ?(method|error)", said, re.I):
+    if re.search(r"/login|authenticat|auth ?(method|error)", message, re.I):
         raise CredentialsError(f"{name} is not signed in; {program.sign_in}")
     raise ProviderError("provider_error", f"{name} reported a failure; update it, or run it by itself to see why")

@@ -1,4 +1,4 @@
-"""The wire formats: a prompt as a request, and a reply as a completion."""
+"""Each provider API's format: how a prompt becomes a request, and a reply becomes a completion."""
 
 import json
 from collections.abc import Callable, Collection
@@ -11,16 +11,16 @@ from reason_contracts.generation import Completion, Prompt, Tokens
 
 Json = dict[str, Any]
 
-_CUT_OFF = ("length", "model_length", "max_tokens", "model_context_window_exceeded")
-_DECLINED = (
+_TRUNCATED_REASONS = ("length", "model_length", "max_tokens", "model_context_window_exceeded")
+_REFUSAL_REASONS = (
     *("refusal", "content_filter", "content_filtered", "guardrail_intervened"),
     *("safety", "recitation", "blocklist", "prohibited_content", "spii"),
 )
-_BROKEN_OFF = ("error", "insufficient_system_resource", "pause_turn", "malformed_model_output", "other")
+_ERROR_REASONS = ("error", "insufficient_system_resource", "pause_turn", "malformed_model_output", "other")
 
 
-class Asked(NamedTuple):
-    """`refused` names the optional parts that this server has turned down."""
+class RequestSpec(NamedTuple):
+    """What a request is built from. `refused` names the optional fields that this server has rejected."""
 
     provider: Provider
     model: str
@@ -35,47 +35,51 @@ class Asked(NamedTuple):
 
 
 class Format(NamedTuple):
-    """`write` gives the path and the body. `read` fails as Python does on a reply of another shape."""
+    """One API format.
 
-    write: Callable[[Asked], tuple[str, Json]]
+    `write` returns the URL path and the body. `read` parses a reply, and raises a built-in error such as KeyError if it
+    has another shape. `headers` returns the headers for a key.
+    """
+
+    write: Callable[[RequestSpec], tuple[str, Json]]
     read: Callable[[Any], Completion]
     headers: Callable[[str], dict[str, str]]
 
 
-def _write_openai(asked: Asked) -> tuple[str, Json]:
-    provider, prompt = asked.provider, asked.prompt
+def _write_openai(spec: RequestSpec) -> tuple[str, Json]:
+    provider, prompt = spec.provider, spec.prompt
     system = [{"role": "system", "content": prompt.system}] if prompt.system else []
-    body: Json = {"model": asked.model, "messages": system + asked.turns(), provider.limit_field: prompt.max_tokens}
-    body["temperature"] = asked.option("temperature")
+    body: Json = {"model": spec.model, "messages": system + spec.turns(), provider.limit_field: prompt.max_tokens}
+    body["temperature"] = spec.option("temperature")
     if provider.seed_field:
-        body[provider.seed_field] = asked.option("seed")
-    if provider.takes_schema and (schema := asked.option("schema")):
+        body[provider.seed_field] = spec.option("seed")
+    if provider.takes_schema and (schema := spec.option("schema")):
         body["response_format"] = {
             "type": "json_schema",
             "json_schema": {"name": "reply", "strict": True, "schema": schema},
         }
-    return "/chat/completions", _given(body)
+    return "/chat/completions", _without_none(body)
 
 
 def _read_openai(reply: Any) -> Completion:
     choice, usage = reply["choices"][0], reply.get("usage") or {}
     content = choice["message"].get("content") or ""
     text = content if isinstance(content, str) else _text_blocks(content)
-    sent, received, total = (_count(usage, f"{part}_tokens") for part in ("prompt", "completion", "total"))
+    sent, received, total = (_sum_counts(usage, f"{part}_tokens") for part in ("prompt", "completion", "total"))
     if sent is not None and received is not None and total is not None:
-        # Some count thinking only in the total.
+        # Some providers count thinking tokens only in the total.
         received = max(received, total - sent)
-    ending = "refusal" if choice["message"].get("refusal") else choice.get("finish_reason")
-    return _completion(text, ending, sent, received)
+    finish_reason = "refusal" if choice["message"].get("refusal") else choice.get("finish_reason")
+    return _completion(text, finish_reason, sent, received)
 
 
-def _write_anthropic(asked: Asked) -> tuple[str, Json]:
-    """The format has no seed, and no longer has a temperature."""
-    body: Json = {"model": asked.model, "messages": asked.turns(), "max_tokens": asked.prompt.max_tokens}
-    body["system"] = asked.prompt.system or None
-    if schema := asked.option("schema"):
+def _write_anthropic(spec: RequestSpec) -> tuple[str, Json]:
+    """Build an Anthropic request. The format takes no seed and no temperature."""
+    body: Json = {"model": spec.model, "messages": spec.turns(), "max_tokens": spec.prompt.max_tokens}
+    body["system"] = spec.prompt.system or None
+    if schema := spec.option("schema"):
         body["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
-    return "/messages", _given(body)
+    return "/messages", _without_none(body)
 
 
 def _read_anthropic(reply: Any) -> Completion:
@@ -83,23 +87,24 @@ def _read_anthropic(reply: Any) -> Completion:
 
 
 def anthropic_usage(reply: Any) -> tuple[int | None, int | None]:
+    """Return the input tokens, cached ones included, and the output tokens."""
     usage = reply.get("usage") or {}
-    sent = _count(usage, "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-    return sent, _count(usage, "output_tokens")
+    sent = _sum_counts(usage, "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+    return sent, _sum_counts(usage, "output_tokens")
 
 
-def _write_gemini(asked: Asked) -> tuple[str, Json]:
-    prompt, roles = asked.prompt, {"user": "user", "assistant": "model"}
+def _write_gemini(spec: RequestSpec) -> tuple[str, Json]:
+    prompt, roles = spec.prompt, {"user": "user", "assistant": "model"}
     contents: list[Json] = [{"role": roles[m.role], "parts": [{"text": m.content}]} for m in prompt.messages]
-    config = {"maxOutputTokens": prompt.max_tokens} | {name: asked.option(name) for name in ("temperature", "seed")}
-    if schema := asked.option("schema"):
+    config = {"maxOutputTokens": prompt.max_tokens} | {name: spec.option(name) for name in ("temperature", "seed")}
+    if schema := spec.option("schema"):
         config |= {"responseMimeType": "application/json", "responseJsonSchema": schema}
-    body: Json = {"contents": contents, "generationConfig": _given(config)}
-    if asked.option("system"):
+    body: Json = {"contents": contents, "generationConfig": _without_none(config)}
+    if spec.option("system"):
         body["systemInstruction"] = {"parts": [{"text": prompt.system}]}
     elif prompt.system:
         contents[0]["parts"].insert(0, {"text": prompt.system})
-    return f"/models/{quote(asked.model.removeprefix('models/'), safe='@')}:generateContent", body
+    return f"/models/{quote(spec.model.removeprefix('models/'), safe='@')}:generateContent", body
 
 
 def _read_gemini(reply: Any) -> Completion:
@@ -107,31 +112,31 @@ def _read_gemini(reply: Any) -> Completion:
         return _completion("", "refusal", None, None)
     candidate, usage = reply["candidates"][0], reply.get("usageMetadata") or {}
     text = "".join(p.get("text", "") for p in candidate.get("content", {}).get("parts", ()) if not p.get("thought"))
-    received = _count(usage, "candidatesTokenCount", "thoughtsTokenCount")
-    return _completion(text, candidate.get("finishReason"), _count(usage, "promptTokenCount"), received)
+    received = _sum_counts(usage, "candidatesTokenCount", "thoughtsTokenCount")
+    return _completion(text, candidate.get("finishReason"), _sum_counts(usage, "promptTokenCount"), received)
 
 
-def _write_bedrock(asked: Asked) -> tuple[str, Json]:
-    prompt = asked.prompt
+def _write_bedrock(spec: RequestSpec) -> tuple[str, Json]:
+    prompt = spec.prompt
     body: Json = {
         "system": [{"text": prompt.system}] if prompt.system else None,
         "messages": [{"role": m.role, "content": [{"text": m.content}]} for m in prompt.messages],
-        "inferenceConfig": _given({"maxTokens": prompt.max_tokens, "temperature": asked.option("temperature")}),
+        "inferenceConfig": _without_none({"maxTokens": prompt.max_tokens, "temperature": spec.option("temperature")}),
     }
-    if schema := asked.option("schema"):
+    if schema := spec.option("schema"):
         structure = {"jsonSchema": {"name": "reply", "schema": json.dumps(schema)}}
         body["outputConfig"] = {"textFormat": {"type": "json_schema", "structure": structure}}
-    return f"/model/{quote(asked.model, safe='')}/converse", _given(body)
+    return f"/model/{quote(spec.model, safe='')}/converse", _without_none(body)
 
 
 def _read_bedrock(reply: Any) -> Completion:
     text = "".join(block.get("text", "") for block in reply["output"]["message"]["content"])
     usage = reply.get("usage") or {}
-    sent = _count(usage, "inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
-    return _completion(text, reply.get("stopReason"), sent, _count(usage, "outputTokens"))
+    sent = _sum_counts(usage, "inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
+    return _completion(text, reply.get("stopReason"), sent, _sum_counts(usage, "outputTokens"))
 
 
-def _given(fields: Json) -> Json:
+def _without_none(fields: Json) -> Json:
     return {name: value for name, value in fields.items() if value is not None}
 
 
@@ -139,7 +144,7 @@ def _text_blocks(blocks: Any) -> str:
     return "".join(block["text"] for block in blocks if block["type"] == "text")
 
 
-def _count(usage: Json, *names: str) -> int | None:
+def _sum_counts(usage: Json, *names: str) -> int | None:
     counts = [count for name in names if type(count := usage.get(name)) is int and 0 <= count < 2**40]
     return sum(counts) if counts else None
 
@@ -148,13 +153,13 @@ def tokens(sent: int | None, received: int | None) -> Tokens:
     return Tokens(sent, received, None if sent is None or received is None else sent + received)
 
 
-def _completion(text: str, ending: str | None, sent: int | None, received: int | None) -> Completion:
-    ending = ending.lower() if ending else None
-    if ending in _DECLINED:
-        raise ProviderError("provider_error", f"the model declined to reply ({ending}); try another", "refusal")
-    if ending in _BROKEN_OFF:
-        raise ProviderError("provider_error", f"the provider broke off the reply ({ending}); try again")
-    return Completion(text, tokens(sent, received), ending in _CUT_OFF, ending)
+def _completion(text: str, finish_reason: str | None, sent: int | None, received: int | None) -> Completion:
+    finish_reason = finish_reason.lower() if finish_reason else None
+    if finish_reason in _REFUSAL_REASONS:
+        raise ProviderError("provider_error", f"the model declined to reply ({finish_reason}); try another", "refusal")
+    if finish_reason in _ERROR_REASONS:
+        raise ProviderError("provider_error", f"the provider broke off the reply ({finish_reason}); try again")
+    return Completion(text, tokens(sent, received), finish_reason in _TRUNCATED_REASONS, finish_reason)
 
 
 def bearer(key: str) -> dict[str, str]:

@@ -1,1 +1,1 @@
-"""The one child-process runner, and read-only adapters that fetch bytes. They decide nothing."""
+"""Child processes, HTTP requests, and read-only adapters that fetch bytes. Nothing here judges a claim."""

@@ -1,4 +1,4 @@
-"""A child process that takes all of its descendants with it, however it or `reason` ends. Only Linux is tested."""
+"""A child process whose descendants are all killed when it or `reason` ends. Only Linux is tested."""
 
 import errno
 import marshal
@@ -14,16 +14,16 @@ from pathlib import Path
 from typing import Self
 
 _SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
-_NEEDED_TO_START = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
+_LOADER_VARIABLES = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 _STOP_SECONDS = 5
 
 _running: set["Child"] = set()
 
 
 class Child:
-    """With `supervised`, the command runs under `supervisor.py`. Without, only its process group is ended.
+    """A running command. Raises OSError or ValueError if it cannot be started.
 
-    Raises OSError or ValueError if the command cannot be started.
+    With `supervised`, it runs under `supervisor.py`. Without, stopping it kills only its process group.
     """
 
     def __init__(
@@ -50,17 +50,17 @@ class Child:
         elif not command[0] or any("\0" in text for text in (*command, *env, *env.values())):
             raise ValueError("its name is empty, or it holds a NUL")
         else:
-            self._socket, theirs = socket.socketpair()
-            with theirs:
+            self._socket, child_end = socket.socketpair()
+            with child_end:
                 self.process = start(
-                    [sys.executable, "-ISB", _SUPERVISOR, str(theirs.fileno())],
-                    env={name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
-                    pass_fds=[theirs.fileno()],
+                    [sys.executable, "-ISB", _SUPERVISOR, str(child_end.fileno())],
+                    env={name: os.environ[name] for name in _LOADER_VARIABLES if name in os.environ},
+                    pass_fds=[child_end.fileno()],
                 )
-            self._order(self._socket, command, env)
+            self._send_command(self._socket, command, env)
         _running.add(self)
 
-    def _order(self, supervisor: socket.socket, command: Sequence[str], env: Mapping[str, str]) -> None:
+    def _send_command(self, supervisor: socket.socket, command: Sequence[str], env: Mapping[str, str]) -> None:
         try:
             variables = {os.fsencode(name): os.fsencode(value) for name, value in env.items()}
             supervisor.sendall(marshal.dumps((list(map(os.fsencode, command)), variables)))
@@ -83,7 +83,7 @@ class Child:
             self._socket.close()
 
     def stop(self) -> None:
-        """End it, and whatever it started."""
+        """Kill the command and every process that it started."""
         with suppress(OSError):
             if self._socket:
                 self._socket.shutdown(socket.SHUT_WR)
@@ -95,7 +95,7 @@ class Child:
             self.process.wait(_STOP_SECONDS)
 
     def exit_code(self) -> int:
-        """Once it has exited: its code, or minus the signal that ended it."""
+        """Return the exit code, or minus the signal that ended the command. Call this only after it has exited."""
         return int(_read_line(self._socket) or -signal.SIGKILL) if self._socket else self.process.returncode
 
 
@@ -106,7 +106,7 @@ def _read_line(supervisor: socket.socket) -> bytes:
 
 @contextmanager
 def ending_children() -> Iterator[None]:
-    """End every child on Ctrl-C. Only the main thread is interrupted, so it holds this while it waits for others."""
+    """Stop every child on Ctrl-C. Use it in the main thread, the only one that is interrupted."""
     try:
         yield
     except KeyboardInterrupt:

@@ -1,4 +1,4 @@
-"""Running one child process within bounds, and leaving none behind. Only Linux is tested."""
+"""Run a child process with limits on time and output, and leave no process behind. Only Linux is tested."""
 
 import errno
 import math
@@ -22,7 +22,7 @@ _POLL_SECONDS = 0.002
 
 
 class Captured(NamedTuple):
-    """One stream. `omitted` bytes lay between `head` and `tail`; with none, `head` is all of it."""
+    """The output of one stream. `omitted` bytes were cut between `head` and `tail`; if none, `head` has it all."""
 
     head: bytes = b""
     tail: bytes = b""
@@ -30,7 +30,10 @@ class Captured(NamedTuple):
 
 
 class Finished(NamedTuple):
-    """`exit_code` is set for "exited", and is minus the signal that ended a child. `cause` is why none started."""
+    """The result of `run`.
+
+    `exit_code` is set only for "exited"; a negative one is a signal. `cause` says why the child could not start.
+    """
 
     outcome: Outcome
     exit_code: int | None = None
@@ -63,15 +66,16 @@ def run(
     try:
         child = Child(command, env, cwd, piped_input=stdin is not None, supervised=supervised)
     except (OSError, ValueError) as error:
-        return not_started(error, cwd)
+        return start_failure(error, cwd)
     with child:
         out, err = (
             _Stream(pipe, max_output, show)
             for pipe, show in zip((child.process.stdout, child.process.stderr), echo or (None, None), strict=True)
             if pipe
         )
-        bounded = (out, err)[: 1 + keep_stderr] if overflow == "end" else ()
-        outcome = _exchange(child.process, stdin or b"", (out, err), deadline, bounded)
+        kept = (out, err) if keep_stderr else (out,)
+        bounded = kept if overflow == "end" else ()
+        outcome = _communicate(child.process, stdin or b"", (out, err), deadline, bounded)
         child.stop()
         out.drain()
         err.drain()
@@ -81,7 +85,8 @@ def run(
     return Finished(outcome, exit_code, out.captured(), err.captured() if keep_stderr else Captured())
 
 
-def not_started(error: OSError | ValueError, cwd: str | os.PathLike[str] | None) -> Finished:
+def start_failure(error: OSError | ValueError, cwd: str | os.PathLike[str] | None) -> Finished:
+    """Classify the error that starting a child raised."""
     if not isinstance(error, OSError):
         return Finished("not_started", cause=str(error))
     if cwd is not None and error.filename in (cwd, os.fspath(cwd)):
@@ -93,6 +98,8 @@ def not_started(error: OSError | ValueError, cwd: str | os.PathLike[str] | None)
 
 
 class _Stream:
+    """A child's output pipe. Past `limit` bytes, only the head and the tail are kept."""
+
     def __init__(self, pipe: IO[bytes], limit: int, echo: Echo | None) -> None:
         os.set_blocking(pipe.fileno(), False)
         self.pipe, self.open, self._limit, self._echo = pipe, True, limit, echo
@@ -118,7 +125,7 @@ class _Stream:
         return len(chunk)
 
     def drain(self) -> None:
-        """Take what the pipe holds, without waiting for a writer that left the group."""
+        """Read what is left in the pipe, without waiting for a process that still has it open."""
         end = self._size + _LARGEST_PIPE
         while self.read() and self._size < end:
             pass
@@ -129,33 +136,33 @@ class _Stream:
         return Captured(bytes(self._head + self._tail))
 
 
-def _exchange(
+def _communicate(
     child: "subprocess.Popen[bytes]",
     data: bytes,
     streams: Sequence[_Stream],
     deadline: float,
     bounded: Sequence[_Stream],
 ) -> Outcome:
-    """Feed and read the child until it exits. The end of its pipes says nothing: a grandchild may hold them."""
+    """Write input and read output until the child exits. Its pipes can outlive it, in a grandchild."""
     unsent = memoryview(data)
     if child.stdin:
         os.set_blocking(child.stdin.fileno(), False)
-    with _exit_notice(child) as notice:
+    with _exit_descriptors(child) as exit_descriptors:
         while child.poll() is None:
             if (left := deadline - time.monotonic()) <= 0:
                 return "timed_out"
-            unsent = _feed(child.stdin, unsent)
-            moved = sum(stream.read() for stream in streams)
+            unsent = _write_input(child.stdin, unsent)
+            bytes_read = sum(stream.read() for stream in streams)
             if any(stream.overflowed for stream in bounded):
                 return "too_much_output"
-            if not moved:
-                readable = [stream.pipe.fileno() for stream in streams if stream.open] + notice
+            if not bytes_read:
+                readable = [stream.pipe.fileno() for stream in streams if stream.open] + exit_descriptors
                 writable = [child.stdin.fileno()] if child.stdin and unsent else []
-                _wait(readable, writable, min(left, 60 if notice else _POLL_SECONDS))
+                _wait(readable, writable, min(left, 60 if exit_descriptors else _POLL_SECONDS))
     return "exited"
 
 
-def _feed(pipe: IO[bytes] | None, unsent: memoryview) -> memoryview:
+def _write_input(pipe: IO[bytes] | None, unsent: memoryview) -> memoryview:
     if pipe and not pipe.closed:
         try:
             unsent = unsent[os.write(pipe.fileno(), unsent[:_CHUNK]) :]
@@ -169,15 +176,15 @@ def _feed(pipe: IO[bytes] | None, unsent: memoryview) -> memoryview:
 
 
 @contextmanager
-def _exit_notice(child: "subprocess.Popen[bytes]") -> Iterator[list[int]]:
-    """A descriptor that turns readable when the child exits, where the system has such a thing."""
-    notice = []
+def _exit_descriptors(child: "subprocess.Popen[bytes]") -> Iterator[list[int]]:
+    """Yield a pidfd, which becomes readable when the child exits, in a list that is empty if unsupported."""
+    exit_descriptors = []
     with suppress(AttributeError, OSError):
-        notice.append(os.pidfd_open(child.pid))
+        exit_descriptors.append(os.pidfd_open(child.pid))
     try:
-        yield notice
+        yield exit_descriptors
     finally:
-        for descriptor in notice:
+        for descriptor in exit_descriptors:
             os.close(descriptor)
 
 

@@ -1,8 +1,8 @@
-"""Runs one command, and ends every process that it started once it exits or `reason` does.
+"""Run one command, and kill all its descendants when it or `reason` exits.
 
-This is a script, so that it outlives a `reason` that is killed outright. Its argument is the descriptor of a socket.
-The command and its environment arrive there, and two lines go back: the errno of a failed start, and the exit code.
-The socket closing is the order to stop. It starts with each child, so it imports as little as it can.
+This is a separate script, so that it survives a SIGKILL of `reason`. Its argument is a socket's descriptor. It reads
+the command and its environment from the socket, and writes back two lines: the errno of a failed start, and the exit
+code. It stops when the socket closes. It is started for every child, so it imports as little as it can.
 """
 
 import _signal as signal  # type: ignore[import-not-found]
@@ -23,26 +23,26 @@ def _prctl(option: int, value: int) -> None:
 
 
 def _start(command: list[bytes], env: dict[bytes, bytes]) -> tuple[int, bytes]:
-    """The command's pid, and the errno if it could not be started."""
-    failure, failing = os.pipe()
+    """Start the command. Return its pid, and the errno if it could not be started."""
+    error_reader, error_writer = os.pipe()
     if pid := os.fork():
-        os.close(failing)
-        return pid, os.read(failure, 16)
+        os.close(error_writer)
+        return pid, os.read(error_reader, 16)
     try:
-        # A session, since a mere group would be stopped when it read the terminal.
+        # A new session, since a background process group is stopped when it reads the terminal.
         os.setsid()
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         for number in _IGNORED_BY_PYTHON:
             signal.signal(number, signal.SIG_DFL)
         os.execvpe(command[0], command, env)
     except OSError as error:
-        os.write(failing, b"%d" % (error.errno or 0))
+        os.write(error_writer, b"%d" % (error.errno or 0))
     finally:
         os._exit(127)
 
 
 def _wait(pid: int, socket: int, wakeups: int) -> int | None:
-    """The command's wait status, or None if it is to be stopped first."""
+    """Return the command's wait status, or None if the socket closes or a signal arrives first."""
     while True:
         exited, status = os.waitpid(-1, os.WNOHANG)
         if exited == pid:
@@ -75,8 +75,8 @@ def _kill(pid: int) -> bool:
     return True
 
 
-def _end_descendants(group: int) -> None:
-    """On Linux, each orphan becomes a child of this process, so one that left the group is found too."""
+def _kill_descendants(group: int) -> None:
+    """Kill the process group, then each orphan. Linux makes orphans our children, even those that left the group."""
     _kill(-group)
     try:
         while True:
@@ -91,8 +91,8 @@ def _end_descendants(group: int) -> None:
 
 
 def main(socket: int) -> None:
-    with open(socket, "rb", closefd=False) as orders:
-        command, env = marshal.load(orders)
+    with open(socket, "rb", closefd=False) as stream:
+        command, env = marshal.load(stream)
     os.set_inheritable(socket, False)
     wakeups, waker = os.pipe()
     os.set_blocking(waker, False)
@@ -108,7 +108,7 @@ def main(socket: int) -> None:
         if (status := _wait(pid, socket, wakeups)) is not None:
             os.write(socket, b"%d\n" % os.waitstatus_to_exitcode(status))
     finally:
-        _end_descendants(pid)
+        _kill_descendants(pid)
         os._exit(0)
 
 

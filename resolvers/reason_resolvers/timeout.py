@@ -1,4 +1,4 @@
-"""Giving up on a call that cannot be cancelled, such as a name look-up or a keyring's prompt."""
+"""A timeout for calls that cannot be cancelled, such as a DNS look-up or a keyring prompt."""
 
 import threading
 from collections.abc import Callable
@@ -9,14 +9,14 @@ Result = TypeVar("Result")
 
 
 def within(seconds: float, call: Callable[[], Result]) -> Result:
-    """Raises TimeoutError. The call is left to a thread that does not hold up the exit."""
-    outcome: Future[Result] = Future()
+    """Return `call()`, or raise TimeoutError after `seconds`. A late call runs on in a daemon thread."""
+    future: Future[Result] = Future()
 
-    def work() -> None:
+    def run() -> None:
         try:
-            outcome.set_result(call())
+            future.set_result(call())
         except BaseException as error:
-            outcome.set_exception(error)
+            future.set_exception(error)
 
-    threading.Thread(target=work, daemon=True).start()
-    return outcome.result(min(seconds, threading.TIMEOUT_MAX))
+    threading.Thread(target=run, daemon=True).start()
+    return future.result(min(seconds, threading.TIMEOUT_MAX))

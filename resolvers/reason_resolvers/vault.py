@@ -1,4 +1,4 @@
-"""Secrets in the operating system's keyring, and nowhere else."""
+"""Store secrets in the operating system's keyring. There is no fallback to a file."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 SERVICE = "reason"
-PATIENCE_SECONDS = 5.0
+TIMEOUT_SECONDS = 5.0
 
 
 class VaultUnavailableError(ReasonError):
@@ -21,32 +21,32 @@ class VaultUnavailableError(ReasonError):
     result_trust = "no_result"
 
 
-def get(account: str, *, seconds: float = PATIENCE_SECONDS) -> str | None:
-    return _ask(lambda store: store.get_password(SERVICE, account), seconds)
+def get(account: str, *, seconds: float = TIMEOUT_SECONDS) -> str | None:
+    return _call_keyring(lambda store: store.get_password(SERVICE, account), seconds)
 
 
-def put(account: str, secret: str, *, seconds: float = PATIENCE_SECONDS) -> None:
-    _ask(lambda store: store.set_password(SERVICE, account, secret), seconds)
+def put(account: str, secret: str, *, seconds: float = TIMEOUT_SECONDS) -> None:
+    _call_keyring(lambda store: store.set_password(SERVICE, account, secret), seconds)
     # Some backends accept a write and keep nothing.
     if get(account, seconds=seconds) != secret:
         raise VaultUnavailableError("the keyring did not keep the secret; set up one that does")
 
 
-def remove(account: str, *, seconds: float = PATIENCE_SECONDS) -> bool:
-    """Whether there was anything to remove."""
+def remove(account: str, *, seconds: float = TIMEOUT_SECONDS) -> bool:
+    """Remove a secret, and return whether there was one."""
     if get(account, seconds=seconds) is None:
         return False
-    _ask(lambda store: store.delete_password(SERVICE, account), seconds)
+    _call_keyring(lambda store: store.delete_password(SERVICE, account), seconds)
     if get(account, seconds=seconds) is not None:
         raise VaultUnavailableError("the keyring did not remove the secret; remove it by hand")
     return True
 
 
-def _ask(question: Callable[["KeyringBackend"], Result], seconds: float) -> Result:
+def _call_keyring(operation: Callable[["KeyringBackend"], Result], seconds: float) -> Result:
     import keyring
 
     try:
-        return within(seconds, lambda: question(keyring.get_keyring()))
+        return within(seconds, lambda: operation(keyring.get_keyring()))
     except TimeoutError:
         raise VaultUnavailableError("the keyring did not answer; unlock it") from None
     except Exception as error:  # Each backend has its own errors, whose text could hold the secret.

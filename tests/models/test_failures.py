@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from reason.models import hosted
-from reason.models.failures import failure
+from reason.models.failures import classify_failure
 from reason.models.request import MAX_REPLY_BYTES, Reply
 from reason_contracts.errors import ReasonError
 from tests.models.serving import KEY, PROMPT, chat, error, model_for
@@ -46,8 +46,8 @@ def test_failures_have_a_class_and_no_key(server, monkeypatch, waits, reply, kin
 
 
 def test_qwen_has_its_own_words_for_a_quota():
-    assert failure("qwen", Reply(429, "", "insufficient_quota"), ()).failure_class == "rate_limit"
-    assert failure("qwen", Reply(400, "", "Arrearage"), ()).failure_class == "quota"
+    assert classify_failure("qwen", Reply(429, "", "insufficient_quota"), ()).failure_class == "rate_limit"
+    assert classify_failure("qwen", Reply(400, "", "Arrearage"), ()).failure_class == "quota"
 
 
 def test_retry_after_is_honoured(server, waits):

@@ -9,15 +9,15 @@ from mcp.client.session import ClientSession
 
 from reason_contracts.config import RemoteMcp
 from reason_resolvers.mcp import http
-from reason_resolvers.mcp.context import over_wire
+from reason_resolvers.mcp.context import run_call
 
 tool, endpoint = sys.argv[1:]
 
 
-async def converse(wire):
-    with wire.exchange():
+async def converse(context):
+    with context.connection_scope():
         async with (
-            http.connect(endpoint, wire, None) as streams,
+            http.connect(endpoint, context, None) as streams,
             ClientSession(*streams, validate_tool_results=False) as session,
         ):
             await session.initialize(session, "2025-11-25", ["2025-11-25", "2025-06-18", "2025-03-26"])
@@ -26,4 +26,4 @@ async def converse(wire):
 
 
 fields = {"server_id": "s", "source": "s", "read_only": True, "resolver_class": "evidence_acquisition"}
-over_wire(RemoteMcp(endpoint=endpoint, tool=tool, **fields), converse)
+run_call(RemoteMcp(endpoint=endpoint, tool=tool, **fields), converse)

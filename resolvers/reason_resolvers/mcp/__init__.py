@@ -1,1 +1,1 @@
-"""Calling one read-only tool of an MCP server."""
+"""A client that calls one read-only tool of an MCP server."""

@@ -1,4 +1,4 @@
-"""Signing in to a remote MCP server: an authorization code, with PKCE, on a loopback redirect."""
+"""OAuth sign-in for a remote MCP server: the authorization code flow, with PKCE and a loopback redirect."""
 
 import secrets
 import threading
@@ -14,11 +14,11 @@ from reason_contracts.config import OAuth, RemoteMcp
 from reason_contracts.errors import ResolverError
 from reason_resolvers import vault
 from reason_resolvers.mcp import oauth_tokens
-from reason_resolvers.mcp.context import over_wire
+from reason_resolvers.mcp.context import run_call
 
 
 def login(block: RemoteMcp, oauth: OAuth, show: Callable[[str], None], seconds: float, port: int = 0) -> None:
-    """`show` is given the address that a person must open."""
+    """Sign in and store the tokens. `show` is called with the URL that the user must open."""
     vault.get(oauth_tokens.account(block))  # With no keyring, fail before anyone signs in.
     pkce, state = PKCEParameters.generate(), secrets.token_urlsafe(32)
     answers: SimpleQueue[dict[str, str]] = SimpleQueue()
@@ -49,10 +49,12 @@ def login(block: RemoteMcp, oauth: OAuth, show: Callable[[str], None], seconds: 
     if "code" not in answer:
         raise ResolverError("authentication", f"the sign-in was refused: {answer.get('error', 'no code')[:40]!r}")
     form = redirect | {"grant_type": "authorization_code", "code": answer["code"], "code_verifier": pkce.code_verifier}
-    oauth_tokens.keep(block, over_wire(block, lambda wire: oauth_tokens.redeem(block, oauth, form, wire)))
+    oauth_tokens.store_tokens(block, run_call(block, lambda context: oauth_tokens.redeem(block, oauth, form, context)))
 
 
 def _listen(port: int, state: str, answers: SimpleQueue[dict[str, str]]) -> ThreadingHTTPServer:
+    """Return a loopback server that puts the query of a redirect with the right `state` in `answers`."""
+
     class Callback(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             path, _, query = self.path.partition("?")
@@ -69,7 +71,7 @@ def _listen(port: int, state: str, answers: SimpleQueue[dict[str, str]]) -> Thre
                 answers.put(answer)
 
         def log_message(self, format: str, *args: Any) -> None:
-            """The request line holds the code."""
+            """Log nothing: the request line holds the authorization code."""
 
     try:
         return ThreadingHTTPServer(("127.0.0.1", port), Callback)

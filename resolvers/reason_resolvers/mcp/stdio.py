@@ -1,4 +1,4 @@
-"""MCP over a child's pipes. The SDK's own transport adds variables, reads without bound and is slow to kill."""
+"""MCP over a child's pipes. The SDK's transport adds environment variables, has no size limit and is slow to kill."""
 
 import os
 from collections.abc import AsyncIterator
@@ -17,43 +17,44 @@ from reason_contracts.errors import ResolverError
 from reason_resolvers import process
 from reason_resolvers.child import Child
 from reason_resolvers.command import bare_environment
-from reason_resolvers.mcp.context import Wire
+from reason_resolvers.mcp.context import CallContext
 
 Streams = tuple[MemoryObjectReceiveStream[SessionMessage | Exception], MemoryObjectSendStream[SessionMessage]]
 
-_KINDS = {"missing_program": "unavailable", "not_executable": "permission_denied"}
+_FAILURE_CLASSES = {"missing_program": "unavailable", "not_executable": "permission_denied"}
 
 
 @asynccontextmanager
-async def connect(block: LocalMcp, wire: Wire, id_prefix: str) -> AsyncIterator[Streams]:
+async def connect(block: LocalMcp, context: CallContext, id_prefix: str) -> AsyncIterator[Streams]:
+    """Start a local server, and yield the SDK's read and write streams for it."""
     try:
         server = Child([block.program, *block.args], bare_environment())
     except (OSError, ValueError) as error:
-        why = process.not_started(error, None)
-        kind = _KINDS.get(why.outcome, "transport")
-        raise ResolverError(kind, f"{block.program} could not be started: {why.cause}") from None
+        failure = process.start_failure(error, None)
+        kind = _FAILURE_CLASSES.get(failure.outcome, "transport")
+        raise ResolverError(kind, f"{block.program} could not be started: {failure.cause}") from None
     with server:
         child = server.process
         assert child.stdin and child.stdout and child.stderr
         deliver, incoming = anyio.create_memory_object_stream[SessionMessage | Exception]()
         outgoing, unsent = anyio.create_memory_object_stream[SessionMessage]()
-        lines = _Lines(wire, id_prefix)
+        transport = _LineTransport(context, id_prefix)
 
         async with deliver, incoming, outgoing, unsent, anyio.create_task_group() as tasks:
-            tasks.start_soon(lines.read, child.stdout, deliver)
-            tasks.start_soon(lines.write, child.stdin, unsent)
-            tasks.start_soon(_drop, child.stderr)
+            tasks.start_soon(transport.read, child.stdout, deliver)
+            tasks.start_soon(transport.write, child.stdin, unsent)
+            tasks.start_soon(_discard, child.stderr)
             yield incoming, outgoing
             tasks.cancel_scope.cancel()
 
 
-class _Lines:
-    """One message a line. Requests go out under ids that a server's log can be matched to an attempt by."""
+class _LineTransport:
+    """JSON-RPC, one message a line. Request ids get a prefix, so that a server's log shows which attempt sent them."""
 
-    def __init__(self, wire: Wire, id_prefix: str) -> None:
-        self._wire, self._id_prefix, self._pages = wire, id_prefix, count()
-        self._waiting: dict[RequestId | None, RequestId] = {}
-        self._since_request = 0
+    def __init__(self, context: CallContext, id_prefix: str) -> None:
+        self._context, self._id_prefix, self._pages = context, id_prefix, count()
+        self._pending_ids: dict[RequestId | None, RequestId] = {}
+        self._bytes_since_request = 0
 
     async def write(self, pipe: IO[bytes], unsent: ObjectReceiveStream[SessionMessage]) -> None:
         os.set_blocking(pipe.fileno(), False)
@@ -61,10 +62,10 @@ class _Lines:
             if isinstance(message := item.message, JSONRPCRequest):
                 page = f":{next(self._pages)}" if message.method == "tools/list" else ""
                 name = self._id_prefix + message.method.replace("/", "-") + page
-                self._waiting[name], self._since_request = message.id, 0
+                self._pending_ids[name], self._bytes_since_request = message.id, 0
                 message = message.model_copy(update={"id": name})
             data = memoryview(message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
-            with suppress(BrokenPipeError):  # The reader tells of a server that has gone.
+            with suppress(BrokenPipeError):  # `read` reports a server that has exited.
                 while data:
                     await anyio.wait_writable(pipe.fileno())
                     with suppress(BlockingIOError):
@@ -74,8 +75,8 @@ class _Lines:
         pending = bytearray()
         with suppress(anyio.BrokenResourceError):
             while chunk := await _read(pipe):
-                self._since_request += len(chunk)
-                self._wire.bound(self._since_request)
+                self._bytes_since_request += len(chunk)
+                self._context.check_size(self._bytes_since_request)
                 pending += chunk
                 if b"\n" in chunk:
                     *whole, pending = pending.split(b"\n")
@@ -87,11 +88,11 @@ class _Lines:
         try:
             message = jsonrpc_message_adapter.validate_json(line, by_name=False)
         except ValueError:
-            raise self._wire.fail("protocol", "it printed a line that is not JSON-RPC; log to stderr") from None
+            raise self._context.fail("protocol", "it printed a line that is not JSON-RPC; log to stderr") from None
         if isinstance(message, JSONRPCResponse | JSONRPCError):
-            if message.id not in self._waiting:
-                raise self._wire.fail("protocol", "it replied to a request that was not made")
-            message.id, self._wire.bodies = self._waiting.pop(message.id), [line]
+            if message.id not in self._pending_ids:
+                raise self._context.fail("protocol", "it replied to a request that was not made")
+            message.id, self._context.bodies = self._pending_ids.pop(message.id), [line]
         return SessionMessage(message)
 
 
@@ -100,6 +101,6 @@ async def _read(pipe: IO[bytes]) -> bytes:
     return os.read(pipe.fileno(), 2**16)
 
 
-async def _drop(pipe: IO[bytes]) -> None:
+async def _discard(pipe: IO[bytes]) -> None:
     while await _read(pipe):
         pass

@@ -1,4 +1,4 @@
-"""Calling one allow-listed, read-only MCP tool."""
+"""Call one allow-listed, read-only MCP tool."""
 
 import json
 import logging
@@ -15,14 +15,14 @@ from reason_contracts.config import LocalMcp, RemoteMcp
 from reason_contracts.errors import ResolverError
 from reason_resolvers.child import ending_children
 from reason_resolvers.mcp import http, oauth_tokens, session, stdio
-from reason_resolvers.mcp.context import Wire, over_wire
+from reason_resolvers.mcp.context import CallContext, run_call
 
 # With no handler, Python would print the SDK's tracebacks. "client" is its session's logger.
 for _name in ("mcp", "client"):
     logging.getLogger(_name).addHandler(logging.NullHandler())
 
 
-class Called(NamedTuple):
+class ToolResult(NamedTuple):
     """`structured` is the result's structured content as JSON, and `text` all its text content."""
 
     protocol_version: str
@@ -30,86 +30,88 @@ class Called(NamedTuple):
     text: str
 
 
-def call_tool(block: LocalMcp | RemoteMcp, provenance: Mapping[str, Any]) -> Called:
-    """Raises ResolverError, whose kind says what failed."""
+def call_tool(block: LocalMcp | RemoteMcp, provenance: Mapping[str, Any]) -> ToolResult:
+    """Call the configured tool. Raises ResolverError, whose class says what failed."""
     try:
         if not block.read_only or block.tool not in block.allowed_tools:
             raise ResolverError("policy_denied", f'"{block.tool}" must be in allowed_tools, with read_only true')
         with ending_children():
             if isinstance(block, LocalMcp):
-                return over_wire(block, partial(_local, block, provenance))
-            return over_wire(block, partial(_remote, block, provenance))
+                return run_call(block, partial(_call_local, block, provenance))
+            return run_call(block, partial(_call_remote, block, provenance))
     except ResolverError as error:
         raise ResolverError(error.failure_class, f"MCP server {block.server_id}: {error}") from None
 
 
-async def _local(block: LocalMcp, provenance: Mapping[str, Any], wire: Wire) -> Called:
+async def _call_local(block: LocalMcp, provenance: Mapping[str, Any], context: CallContext) -> ToolResult:
     prefix = f"reasoning-harness:{provenance.get('request_id')}:{provenance.get('attempt_index')}:"
     supported = block.supported_protocol_versions
-    converse = partial(_converse, block, provenance, wire)
-    shake = partial(session.initialize, requested=block.requested_protocol_version, supported=supported)
+    run_session = partial(_run_session, block, provenance, context)
+    handshake = partial(session.initialize, requested=block.requested_protocol_version, supported=supported)
     try:
-        return await converse(stdio.connect(block, wire, prefix), shake)
+        return await run_session(stdio.connect(block, context, prefix), handshake)
     except ResolverError as refusal:
         modern = next((version for version in supported if version in MODERN_PROTOCOL_VERSIONS), None)
         if refusal.failure_class != "negotiation" or not modern:
             raise
-        # A handshake fixes a connection's era, so the version that has none needs a fresh start.
+        # After `initialize`, a connection cannot switch to a version without a handshake, so restart the server.
         try:
-            return await converse(stdio.connect(block, wire, prefix), partial(session.discover, version=modern))
+            return await run_session(stdio.connect(block, context, prefix), partial(session.discover, version=modern))
         except ResolverError as error:
             raise (refusal if error.failure_class in ("negotiation", "session") else error) from None
 
 
-async def _remote(block: RemoteMcp, provenance: Mapping[str, Any], wire: Wire) -> Called:
+async def _call_remote(block: RemoteMcp, provenance: Mapping[str, Any], context: CallContext) -> ToolResult:
     version = block.protocol_version
-    agree = (
+    negotiate = (
         partial(session.discover, version=version)
         if version in MODERN_PROTOCOL_VERSIONS
         else partial(session.initialize, requested=version, supported=[version])
     )
 
-    async def attempt(token: str | None) -> Called:
-        return await _converse(block, provenance, wire, http.connect(block.endpoint, wire, token), agree)
+    async def attempt(token: str | None) -> ToolResult:
+        return await _run_session(block, provenance, context, http.connect(block.endpoint, context, token), negotiate)
 
     if not block.oauth:
         return await attempt(None)
-    token = await oauth_tokens.access_token(block, block.oauth, wire)
+    token = await oauth_tokens.access_token(block, block.oauth, context)
     try:
         return await attempt(token)
     except ResolverError as error:
         if error.failure_class != "authentication":
             raise
-    return await attempt(await oauth_tokens.access_token(block, block.oauth, wire, refused=token))
+    return await attempt(await oauth_tokens.access_token(block, block.oauth, context, refused=token))
 
 
-async def _converse(
+async def _run_session(
     block: LocalMcp | RemoteMcp,
     provenance: Mapping[str, Any],
-    wire: Wire,
+    context: CallContext,
     connection: AbstractAsyncContextManager[Any],
-    agree: Callable[[ClientSession], Awaitable[str]],
-) -> Called:
+    negotiate: Callable[[ClientSession], Awaitable[str]],
+) -> ToolResult:
     # The SDK would send a Decimal as a string.
     arguments = json.loads(json.dumps(block.fixed_arguments, default=float))
     if block.provenance_argument:
         arguments[block.provenance_argument] = dict(provenance)
-    called = None
+    tool_result = None
     try:
-        with wire.exchange():
+        with context.connection_scope():
             # The server's schema is not run on its result: a pattern in it could outlast any deadline.
             async with (
                 connection as (incoming, outgoing),
                 ClientSession(incoming, outgoing, client_info=session.CLIENT, validate_tool_results=False) as client,
             ):
-                version = await agree(client)
+                version = await negotiate(client)
                 await session.require_read_only(client, block)
                 result = await session.call(client, block.tool, arguments)
-                structured = None if result.structured_content is None else wire.as_sent(result.structured_content)
+                structured = (
+                    None if result.structured_content is None else context.original_json(result.structured_content)
+                )
                 text = "\n".join(part.text for part in result.content if isinstance(part, TextContent))
-                called = Called(version, structured, text)
+                tool_result = ToolResult(version, structured, text)
     except ResolverError:
-        if not called:  # Trouble in parting does not undo an answer.
+        if not tool_result:  # Ignore errors on close: the reply has already arrived.
             raise
-    assert called
-    return called
+    assert tool_result
+    return tool_result

@@ -1,1 +1,1 @@
-"""Searching the web, and fetching pages."""
+"""Web search and page fetching."""

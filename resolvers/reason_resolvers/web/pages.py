@@ -13,14 +13,14 @@ from reason_resolvers import http
 
 MAX_REDIRECTS = 5
 _REDIRECT_STATUSES = (301, 302, 303, 307, 308)
-# Of IPv6, only this is on the internet. These two parts of it carry an IPv4 address, which could be a private one.
+# Only 2000::/3 is public IPv6. Within it, 6to4 and Teredo addresses embed an IPv4 address, which could be private.
 _GLOBAL_V6, _TUNNELS = ip_network("2000::/3"), (ip_network("2002::/16"), ip_network("2001::/32"))
-# Older releases of Python call the first public. The second is where Azure's hosts answer their own machines.
-_INSIDE = (ip_network("192.0.0.0/24"), ip_network("168.63.129.16/32"))
+# Older releases of Python call the first public. The second is Azure's internal platform address.
+_ALSO_PRIVATE = (ip_network("192.0.0.0/24"), ip_network("168.63.129.16/32"))
 
 
 class Page(NamedTuple):
-    """`url` is where the redirects ended."""
+    """A fetched page. `url` is its address after redirects."""
 
     url: str
     data: bytes
@@ -31,11 +31,14 @@ def is_public(text: str) -> bool:
     address = ip_address(text.partition("%")[0])
     if isinstance(address, IPv6Address):
         return address in _GLOBAL_V6 and address.is_global and not any(address in net for net in _TUNNELS)
-    return address.is_global and not address.is_multicast and not any(address in net for net in _INSIDE)
+    return address.is_global and not address.is_multicast and not any(address in net for net in _ALSO_PRIVATE)
 
 
 def addresses_of(url: httpx2.URL, allowed_hosts: Collection[str]) -> list[str]:
-    """Where to connect. The name is looked up once, so that it cannot lead elsewhere a moment later."""
+    """Resolve the URL's host to IP addresses, which must all be public unless the host is allowed.
+
+    The caller connects to these addresses, since a second look-up could give others.
+    """
     if url.scheme not in ("http", "https") or not url.host or url.userinfo:
         raise ResolverError("policy_denied", "this is no plain web address")
     found = [str(each[4][0]) for each in socket.getaddrinfo(url.raw_host, None, type=socket.SOCK_STREAM)]

@@ -1,4 +1,4 @@
-"""Asking a search service for addresses. Its snippets and answers are never used: only fetched pages are evidence."""
+"""Get URLs from a search service. Its snippets and answers are never used: only fetched pages are evidence."""
 
 import json
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from reason_resolvers import http
 
 MAX_QUERY = 400
 _MAX_REPLY_BYTES = 4 * 2**20
-_STATUSES = {
+_FAILURES_BY_STATUS = {
     401: ("authentication", "check the key"),
     403: ("permission_denied", "check the key; SearXNG needs json among search.formats in its settings"),
     429: ("rate_limit", "wait, and run this again"),
@@ -61,7 +61,7 @@ SERVICES = {
 
 
 def search(service: Service, endpoint: str, key: str, query: str, count: int, seconds: float) -> list[str]:
-    """At least `count` addresses, best first, if the service has so many."""
+    """Return URLs, best first. Pages of results are requested until there are `count`, or no more."""
     found: dict[str, None] = {}
     for page in range(1, service.max_pages + 1):
         try:
@@ -86,7 +86,7 @@ def _send(endpoint: str, request: SearchRequest, deadline: float) -> bytes:
         headers = request.headers | {"content-type": "application/json"}
         response = send(url, headers=headers, content=json.dumps(request.fields).encode())
     if response.status != 200:
-        kind, advice = _STATUSES.get(response.status, ("transport", "check its address, or try later"))
+        kind, advice = _FAILURES_BY_STATUS.get(response.status, ("transport", "check its address, or try later"))
         raise ResolverError(kind, f"it answered {response.status}; {advice}")
     return response.body
 
