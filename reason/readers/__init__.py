@@ -1,1 +1,1 @@
-"""From a file's bytes to values, one module a format."""
+"""Readers turn a file's bytes into values. Each format has one module."""

@@ -1,4 +1,4 @@
-"""Zip archives, such as workbooks and EPUBs, opened only if they unpack to a sane size."""
+"""Open zip archives, such as workbooks and EPUBs, with a limit on their unpacked size."""
 
 import io
 import zipfile
@@ -7,16 +7,16 @@ import zlib
 from reason.readers.file import File
 
 # What reading a damaged member can raise.
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
-_MAX_UNPACKED = 2**30
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
+_MAX_UNPACKED_BYTES = 2**30
 _MAX_RATIO = 100
-_SMALL = 16 * 2**20
+_ALWAYS_ALLOWED_BYTES = 16 * 2**20
 
 
 def open_zip(file: File) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(io.BytesIO(file.data))
-    except DAMAGE:
+    except ZIP_ERRORS:
         if file.data.startswith(b"PK"):
             raise file.refusal("this zip archive is cut short or damaged; save it again") from None
         raise file.refusal("this is not the zip archive that its name promises", code="wrong_format") from None
@@ -26,15 +26,15 @@ def open_zip(file: File) -> zipfile.ZipFile:
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise file.refusal("it is packed by an unusual method; save it again")
     unpacked = sum(member.file_size for member in members)
-    if unpacked > min(_MAX_UNPACKED, max(_SMALL, _MAX_RATIO * len(file.data))):
+    if unpacked > min(_MAX_UNPACKED_BYTES, max(_ALWAYS_ALLOWED_BYTES, _MAX_RATIO * len(file.data))):
         raise file.refusal(f"it would unpack to {unpacked // 2**20:,} MiB, which is too large", code="too_large")
     for member in members:
-        _read_through(file, archive, member)
+        _verify_member(file, archive, member)
     return archive
 
 
-def _read_through(file: File, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
-    """A member may understate its size. Read in pieces, it fails its checksum before it can fill the memory."""
+def _verify_member(file: File, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
+    """Check a member's checksum and declared size. It is read in chunks, so a false size cannot fill the memory."""
     size = member.file_size
     member.file_size += 1
     try:
@@ -43,7 +43,7 @@ def _read_through(file: File, archive: zipfile.ZipFile, member: zipfile.ZipInfo)
                 pass
             if stream.tell() != size:
                 raise zipfile.BadZipFile
-    except DAMAGE:
+    except ZIP_ERRORS:
         raise file.refusal(f"its part {member.filename} is damaged; save it again") from None
     finally:
         member.file_size = size

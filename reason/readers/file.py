@@ -1,4 +1,4 @@
-"""What every reader takes and gives."""
+"""The input and the output of every reader."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 class File(NamedTuple):
-    """`path` is how the file is shown. `root` is the folder that paths inside a report are made relative to."""
+    """A file to read. `path` is its name in messages. Paths inside a report are made relative to `root`."""
 
     data: bytes
     path: str
@@ -19,7 +19,7 @@ class File(NamedTuple):
     private: bool = False
 
     def refusal(self, cause: str, line: int | None = None, *, code: str = "malformed") -> InputError:
-        """`code` is malformed, wrong_format, too_large, too_slow, encrypted or no_text."""
+        """Return an error. `code` is malformed, wrong_format, too_large, too_slow, encrypted or no_text."""
         return InputError(f"{self.path}{f':{line}' if line else ''}: {cause}", code)
 
     def text(self) -> str:
@@ -34,7 +34,7 @@ class File(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """`notes` say what was set aside, and why."""
+    """The value read from a file. `notes` say what was left out, and why."""
 
     value: Value
     notes: tuple[str, ...] = ()

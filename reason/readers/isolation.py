@@ -1,4 +1,4 @@
-"""Parsing in a child process, where a document that hangs, swells or crashes its parser harms nothing."""
+"""Parse a document in a child process, so that a parser that hangs, crashes or fills the memory does no harm."""
 
 import json
 import os
@@ -15,18 +15,18 @@ from reason_contracts.inputs import ReaderOptions
 MAX_SECONDS = 60
 MAX_MEMORY = 2 * 2**30
 MAX_OUTPUT = 256 * 2**20
-_START = "import sys; sys.path += sys.argv[1:]; from reason.readers.isolation import serve; serve()"
-_NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
+_CHILD_SCRIPT = "import sys; sys.path += sys.argv[1:]; from reason.readers.isolation import child_main; child_main()"
+_LOADER_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
 
 def extract_in_child(module: str, file: File) -> Extract:
-    """What `extract(file)` of the module gives."""
+    """Run `extract(file)` of the named module in a child process, with limits on time and memory."""
     from reason_resolvers.process import run
 
     request = json.dumps([module, file.path, file.options.encoding, MAX_MEMORY])
     done = run(
-        [sys.executable, "-IB" if sys.dont_write_bytecode else "-I", "-c", _START, *_import_paths()],
-        env={name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
+        [sys.executable, "-IB" if sys.dont_write_bytecode else "-I", "-c", _CHILD_SCRIPT, *_import_paths()],
+        env={name: os.environ[name] for name in _LOADER_VARIABLES if name in os.environ},
         stdin=b"%b\n%b" % (request.encode(), file.data),
         timeout=MAX_SECONDS,
         max_output=MAX_OUTPUT,
@@ -46,16 +46,17 @@ def extract_in_child(module: str, file: File) -> Extract:
 
 
 def _import_paths() -> list[str]:
-    """Where this process finds its libraries, less the current folder, which may hold anybody's code."""
+    """Return the child's import paths: this process's, without the current folder, which may hold untrusted code."""
     paths = [path for path in sys.path if Path(path).is_absolute() and Path(path).resolve() != Path.cwd()]
     return [*paths, str(Path(__file__).parents[2])]
 
 
-def serve() -> None:
+def child_main() -> None:
+    """Read a request and a file from stdin, and write the extract or the error to stdout as JSON."""
     module, path, encoding, memory = json.loads(sys.stdin.buffer.readline())
     extract = import_module(module).extract
     file = File(sys.stdin.buffer.read(), path, ReaderOptions(encoding=encoding))
-    _limit(memory)
+    _set_limits(memory)
     try:
         try:
             reply = json.dumps(extract(file))
@@ -67,7 +68,7 @@ def serve() -> None:
     sys.stdout.write(reply)
 
 
-def _limit(memory: int) -> None:
+def _set_limits(memory: int) -> None:
     if sys.platform != "win32":
         import resource
 

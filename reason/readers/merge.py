@@ -1,4 +1,4 @@
-"""Several files under one name, as one value."""
+"""Merge several files that share an evidence name into one value."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -15,14 +15,14 @@ def merge(files: Sequence[File], readings: Sequence[Reading]) -> Reading:
     if all(isinstance(value, Document) for value in values):
         return Reading(Folder(values), notes)
     if all(isinstance(value, Table) for value in values):
-        return Reading(_Stacked(files, values), notes)
+        return Reading(_ConcatenatedTable(files, values), notes)
     if all(isinstance(value, list) for value in values):
         return Reading(list(chain.from_iterable(values)), notes)
     raise files[0].refusal("only reports, tables, lists and documents can share a name; name each file by itself")
 
 
-class _Stacked(Table):
-    """Tables with the same columns, one below another. Each keeps its own way of writing numbers and dates."""
+class _ConcatenatedTable(Table):
+    """The rows of several tables with the same columns. Each table keeps its own number and date formats."""
 
     def __init__(self, files: Sequence[File], tables: Sequence[Table]) -> None:
         first = tables[0]
@@ -30,13 +30,13 @@ class _Stacked(Table):
             if sorted(map(loose_name, table.header)) != sorted(map(loose_name, first.header)):
                 raise file.refusal(f"its columns are not those of {files[0].path}; name each file by itself")
         self._tables = tables
-        self._places = [(table, row) for table in tables for row in range(len(table))]
-        # One file without rows is a quiet month; only all of them without rows is no data.
-        doubts = (t.doubt for t in tables if t.doubt and (t.doubt.code != "empty_selection" or not self._places))
+        self._row_origins = [(table, row) for table in tables for row in range(len(table))]
+        # One empty file among several is normal. The table lacks data only if all are empty.
+        doubts = (t.doubt for t in tables if t.doubt and (t.doubt.code != "empty_selection" or not self._row_origins))
         super().__init__(
             first.header,
             [],
-            [table.file_of(row) for table, row in self._places],
+            [table.file_of(row) for table, row in self._row_origins],
             [line for table in tables for line in table.lines],
             doubt=next(doubts, None),
             titles=[title for table in tables for title in table.titles],
@@ -54,5 +54,5 @@ class _Stacked(Table):
         return self._columns[index]
 
     def peek(self, row: int) -> Sequence[Value]:
-        table, row = self._places[row]
+        table, row = self._row_origins[row]
         return [table.peek(row)[self._position(table, index)] for index in range(len(self.header))]

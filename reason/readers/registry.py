@@ -1,7 +1,7 @@
-"""Which reader a file needs.
+"""Choose the reader for a file, and run it.
 
-A reader is a module with `read(file)`, and is imported only when used. One that knows best how several files
-add up also has `read_merged(files)`.
+A reader is a module with `read(file)`, and is imported only when used. It may also have `read_merged(files)`, to
+combine several files in its own way.
 """
 
 import re
@@ -12,7 +12,7 @@ from pathlib import PurePath
 from reason.readers.file import File, Reading
 from reason_contracts.errors import suggest
 
-# Each reader's module, and the endings of the names that it reads.
+# Each reader's module, and the file suffixes that it reads.
 READERS = {
     "json": ("data.json_data", ".json"),
     "jsonl": ("tables.json_lines", ".jsonl .ndjson"),
@@ -38,12 +38,12 @@ READERS = {
 }
 DOCUMENTS = ("text", "markdown", "html", "pdf", "epub")
 _BY_SUFFIX = {suffix: reader for reader, (_, suffixes) in READERS.items() for suffix in suffixes.split()}
-_BY_ROOT = {
+_BY_XML_ROOT = {
     **dict.fromkeys(("testsuites", "testsuite", "testcase"), "junit"),
     "coverage": "cobertura",
     "html": "html",
 }
-# How binary files begin, and the readers that take them.
+# The first bytes of binary formats, each with its description and the readers that accept it.
 _SIGNATURES = {
     b"%PDF-": ("a PDF", ("pdf",)),
     b"PK\x03\x04": ("a zip archive, such as a workbook or an EPUB", ("xlsx", "epub")),
@@ -52,16 +52,17 @@ _SIGNATURES = {
     b"version https://git-lfs": ("a Git LFS pointer, not the file itself", ()),
 }
 _SARIF = r'(?s)"\$schema"[^,]*sarif|"runs"\s*:.*"(driver|ruleId)"|"2\.1\.0".*"runs"\s*:|"runs"\s*:.*"2\.1\.0"'
-_OPENING = 4_096
+_SNIFF_BYTES = 4_096
 
 
 def holds_secrets(path: str) -> bool:
-    """`.env`, `.env.production` and `prod.env` are private, whatever reads them."""
+    """Return whether the name is like `.env`, `.env.production` or `prod.env`. Such files are always private."""
     name = PurePath(path).name.lower()
     return name.startswith(".env.") or name.endswith(".env")
 
 
 def reader_for(file: File, chosen: str | None = None) -> str:
+    """Return `chosen`, or else the detected reader. Refuse a binary file that this reader cannot read."""
     if chosen is not None and chosen not in READERS:
         raise file.refusal(f'there is no reader "{chosen}"; {suggest(chosen, READERS)}')
     reader = chosen or reader_by_content(file)
@@ -76,9 +77,10 @@ def reader_by_name(path: str) -> str | None:
 
 
 def reader_by_content(file: File) -> str:
+    """Detect the reader from the file's suffix and first bytes. The default is text."""
     suffix, reader = PurePath(file.path).suffix.lower(), reader_by_name(file.path)
-    # Without its NULs and its mark, the opening of UTF-16 reads as well as that of UTF-8.
-    opening = file.data[:_OPENING].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
+    # Dropping NULs and the byte order mark lets the same patterns match UTF-8 and UTF-16.
+    opening = file.data[:_SNIFF_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
     if reader is None and suffix in ("", ".info", ".dat", ".out"):
         openings = {"%PDF-": "pdf", '{"': "json", "{\n": "json", "[": "json", "<": "xml", "TN:": "lcov", "SF:": "lcov"}
         reader = next((reader for start, reader in openings.items() if opening.startswith(start)), None)
@@ -92,12 +94,12 @@ def reader_by_content(file: File) -> str:
     if reader == "xml" and (root := re.search(r"<(?:\w+:)?([A-Za-z][\w-]*)", re.sub(r"(?s)<!--.*?-->", "", opening))):
         if root[1] == "report" and re.search(r"JACOCO|<(sessioninfo|package|group|counter)\b", opening):
             return "jacoco"
-        return _BY_ROOT.get(root[1], "xml")
+        return _BY_XML_ROOT.get(root[1], "xml")
     return reader or "text"
 
 
 def read(files: Sequence[File], readers: Sequence[str], *, merged: bool = False) -> Reading:
-    """Files under one name. `merged` says that a glob or a folder named them, however many there are."""
+    """Read the files of one evidence name. `merged` is set if a glob or a folder named them, even if only one."""
     modules = [import_module(f"reason.readers.{READERS[reader][0]}") for reader in readers]
     reading: Reading
     if not merged:

@@ -1,9 +1,9 @@
-"""XML as a small tree that knows its lines. Entities are refused, so nothing expands or is fetched."""
+"""Parse XML into a small tree with line numbers. Entities are refused, so nothing is expanded or fetched."""
 
 from collections.abc import Iterator
 from xml.parsers import expat
 
-from reason.readers.data.plain import MAX_DEPTH, too_deep
+from reason.readers.data.plain import MAX_DEPTH, too_deep_error
 from reason.readers.file import File
 
 _CUT_SHORT = {
@@ -12,7 +12,7 @@ _CUT_SHORT = {
 
 
 class Element:
-    """`tag` has no namespace prefix."""
+    """An XML element. `tag` has no namespace prefix, and `pieces` holds its own text."""
 
     __slots__ = ("attributes", "children", "line", "pieces", "tag")
 
@@ -25,12 +25,13 @@ class Element:
     def text(self) -> str:
         return "".join(self.pieces).strip()
 
-    def named(self, *tags: str) -> list["Element"]:
+    def children_named(self, *tags: str) -> list["Element"]:
         return [child for child in self.children if child.tag in tags]
 
-    def below(self, tag: str) -> Iterator["Element"]:
+    def descendants(self, tag: str) -> Iterator["Element"]:
+        """Yield the descendants with this tag, without looking inside them."""
         for child in self.children:
-            yield from [child] if child.tag == tag else child.below(tag)
+            yield from [child] if child.tag == tag else child.descendants(tag)
 
 
 def parse(file: File) -> Element:
@@ -39,7 +40,7 @@ def parse(file: File) -> Element:
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         if len(path) > MAX_DEPTH:
-            raise too_deep(file.path)
+            raise too_deep_error(file.path)
         element = Element(tag, attributes, parser.CurrentLineNumber)
         path[-1].children.append(element)
         path.append(element)

@@ -10,7 +10,7 @@ from reason.kernel.language.dates import as_version, comparable_moments, date_re
 from reason.kernel.language.numbers import read_number, readings, rounded, split
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import BLANKS, composed, show
-from reason.readers.tables.conventions import settle
+from reason.readers.tables.conventions import parse_column
 from reason_contracts.inputs import ReaderOptions
 
 SEEDS = [
@@ -44,15 +44,15 @@ def run(text):
         there, back = attempt(days, first, second), attempt(days, second, first)
         assert isinstance(there, Undecided) or there == -back
     for usual_mark in (".", None):
-        column = settle(ReaderOptions(), usual_mark, cells)
+        column = parse_column(ReaderOptions(), usual_mark, cells)
         trimmed = [composed(cell.strip()) for cell in cells]
         assert list(column.values) == [None if cell in BLANKS else cell for cell in trimmed]
-        assert meanings(column.values) == meanings(settle(ReaderOptions(), usual_mark, cells[::-1]).values)[::-1]
-        assert meanings(column.values) == meanings(settle(ReaderOptions(), usual_mark, trimmed).values)
+        assert meanings(column.values) == meanings(parse_column(ReaderOptions(), usual_mark, cells[::-1]).values)[::-1]
+        assert meanings(column.values) == meanings(parse_column(ReaderOptions(), usual_mark, trimmed).values)
         if column.numbers is not None:
             assert list(column.numbers) == list(map(read_number, column.values))
     # A reader option decides every cell that can be read its way.
-    for cell in filter(None, settle(ReaderOptions(decimal=",", date_order="dmy"), ".", cells).values):
+    for cell in filter(None, parse_column(ReaderOptions(decimal=",", date_order="dmy"), ".", cells).values):
         if isinstance(found := attempt(readings, cell), dict) and "," in found:
             assert split(read_number(cell))[0] == split(found[","])[0]
         if "dmy" in (found := date_readings(cell)):

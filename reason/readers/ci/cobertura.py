@@ -1,12 +1,12 @@
-"""Cobertura XML, as coverage.py, Istanbul, Coverlet, gcovr and others write it."""
+"""Read Cobertura XML, as coverage.py, Istanbul, Coverlet, gcovr and others write it."""
 
 import re
 from collections.abc import Sequence
 
 from reason.kernel.language.undecided import Undecided
 from reason.readers import xml_tree
-from reason.readers.ci.coverage import MEASURES, Count, Report, added, reading, whole
-from reason.readers.ci.report_paths import is_absolute, joined, relative
+from reason.readers.ci.coverage import MEASURES, Count, Report, parse_int, sum_counts, to_reading
+from reason.readers.ci.report_paths import is_absolute, join_path, relative_path
 from reason.readers.file import File, Reading
 from reason.readers.xml_tree import Element
 
@@ -18,21 +18,21 @@ def read(file: File) -> Reading:
 
 
 def read_merged(files: Sequence[File]) -> Reading:
-    return reading([_report(file) for file in files])
+    return to_reading([_report(file) for file in files])
 
 
 def _report(file: File) -> Report:
     root = xml_tree.parse(file)
-    if root.tag != "coverage" or root.named("project"):
+    if root.tag != "coverage" or root.children_named("project"):
         raise file.refusal("this is no Cobertura report; to read it as data, use the reader xml", code="wrong_format")
     report = Report(file)
-    bases = sorted({source.text for source in root.below("source")} - {""})
+    bases = sorted({source.text for source in root.descendants("source")} - {""})
     listed: dict[str, list[Count]] = {measure: [] for measure in MEASURES}
-    for unit in root.below("class"):
+    for unit in root.descendants("class"):
         path, origin = _path(unit.attributes.get("filename", ""), bases, file.root)
         source = report.source(path or f"(unnamed, {file.path}:{unit.line})", unit.line, origin)
         for line in _lines(unit):
-            number, hits = (whole(file, line.attributes.get(name), line.line) for name in ("number", "hits"))
+            number, hits = (parse_int(file, line.attributes.get(name), line.line) for name in ("number", "hits"))
             source.add("lines", number, count := Count(int(hits > 0), 1))
             listed["lines"].append(count)
             found = _CONDITIONS.search(line.attributes.get("condition-coverage", ""))
@@ -46,17 +46,21 @@ def _report(file: File) -> Report:
     for measure in MEASURES:
         declared = [root.attributes.get(f"{measure}-{name}", "").strip() for name in ("covered", "valid")]
         if all(map(str.isdecimal, declared)):
-            report.compare(measure, Count(*(whole(file, n, root.line) for n in declared)), added(listed[measure]))
+            report.check_summary(
+                measure, Count(*(parse_int(file, n, root.line) for n in declared)), sum_counts(listed[measure])
+            )
     return report
 
 
 def _lines(unit: Element) -> list[Element]:
-    """Methods repeat the lines of their class, so they count only where it lists none."""
-    return [line for lines in unit.named("lines") for line in lines.named("line")] or list(unit.below("line"))
+    """Return a class's lines. Its methods repeat them, so theirs are used only if the class lists none."""
+    return [line for lines in unit.children_named("lines") for line in lines.children_named("line")] or list(
+        unit.descendants("line")
+    )
 
 
 def _path(name: str, bases: list[str], root: str) -> tuple[str, str]:
-    """A file's path, and its origin if that path is not known to start at the root."""
-    if name and len(bases) == 1 and not is_absolute(path := relative(joined(bases[0], name), root)):
+    """Return a file's path and, unless that is known to start at the root, the report's source folders."""
+    if name and len(bases) == 1 and not is_absolute(path := relative_path(join_path(bases[0], name), root)):
         return path, ""
-    return relative(name, root), "" if is_absolute(name) else "\n".join(bases)
+    return relative_path(name, root), "" if is_absolute(name) else "\n".join(bases)

@@ -1,4 +1,4 @@
-"""What the coverage formats share. Totals are counted from the lines, and adding reports up never overstates them."""
+"""Code shared by the coverage readers. Totals are counted from the lines, and merging never overstates them."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
@@ -12,7 +12,7 @@ from reason.readers.file import File, Reading
 from reason_contracts.claims import Witness
 
 MEASURES = ("lines", "branches")
-_FILES_SHOWN = 5
+_MAX_WITNESSES = 5
 
 
 class Count(NamedTuple):
@@ -24,11 +24,11 @@ class Count(NamedTuple):
         return self.total - self.covered
 
 
-def added(counts: Iterable[Count]) -> Count:
+def sum_counts(counts: Iterable[Count]) -> Count:
     return Count(*map(sum, zip((0, 0), *counts, strict=True)))
 
 
-def whole(file: File, text: str | None, line: int) -> int:
+def parse_int(file: File, text: str | None, line: int) -> int:
     try:
         return int(text or "")
     except ValueError:
@@ -36,7 +36,7 @@ def whole(file: File, text: str | None, line: int) -> int:
 
 
 class Source:
-    """One source file. `origin` tells apart files that reports from other machines list under one path."""
+    """One source file's coverage. `origin` distinguishes different files that reports list under the same path."""
 
     def __init__(self, report: str, line: int, origin: str = "") -> None:
         self.report, self.line, self.origin = report, line, origin
@@ -60,10 +60,12 @@ class Source:
         self.doubts = other.doubts | self.doubts
 
     def count(self, measure: str) -> Count | Undecided:
-        return self.doubts.get(measure) or added(self.points[measure].values())
+        return self.doubts.get(measure) or sum_counts(self.points[measure].values())
 
 
 class Report:
+    """The source files of one coverage report."""
+
     def __init__(self, file: File, *, measures_branches: bool = False) -> None:
         self.file, self.measures_branches = file, measures_branches
         self.sources: dict[str, Source] = {}
@@ -74,8 +76,8 @@ class Report:
             raise self.file.refusal("a source file has no name", line)
         return self.sources.setdefault(path, Source(self.file.path, line, origin))
 
-    def compare(self, measure: str, declared: Count, listed: Count) -> None:
-        """A summary is only believed when it admits to uncovered code that is not listed."""
+    def check_summary(self, measure: str, declared: Count, listed: Count) -> None:
+        """Mark a measure as undecided if the report's summary has more uncovered code than its details."""
         if declared.total > listed.total and declared.missed > listed.missed:
             message = f"{self.file.path} admits to more uncovered {measure} than it lists"
             self.omissions[measure] = _conflict(message, "write the report again, with every line of every file")
@@ -90,15 +92,16 @@ def _unmeasured(measure: str, where: str) -> Undecided:
     return Undecided("missing_evidence", f"no {measure} were measured in {where}", hint, "work")
 
 
-def reading(reports: Sequence[Report]) -> Reading:
-    sources = _merged(reports)
+def to_reading(reports: Sequence[Report]) -> Reading:
+    """Merge reports into one record of totals, with a table of files."""
+    sources = _merge_sources(reports)
     counts = {path: {measure: source.count(measure) for measure in MEASURES} for path, source in sources.items()}
     record, behind, notes = Record(), {}, []
     empty = next((report.file.path for report in reports if not report.sources), None)
     for measure in MEASURES:
         known = {path: count for path, own in counts.items() if isinstance(count := own[measure], Count)}
         doubts = (doubt for own in counts.values() if isinstance(doubt := own[measure], Undecided))
-        total = next(doubts, None) or added(known.values())
+        total = next(doubts, None) or sum_counts(known.values())
         if empty or total == (0, 0):
             total = _unmeasured(measure, empty or reports[0].file.path)
         record.update(fields := _fields(measure, total, ""))
@@ -122,16 +125,16 @@ def reading(reports: Sequence[Report]) -> Reading:
     return Reading(record, tuple(notes))
 
 
-def _merged(reports: Sequence[Report]) -> dict[str, Source]:
+def _merge_sources(reports: Sequence[Report]) -> dict[str, Source]:
     sources: dict[str, Source] = {}
-    branched: set[str] = set()
+    with_branches: set[str] = set()
     for report in reports:
         if report.measures_branches or any(source.points["branches"] for source in report.sources.values()):
-            branched.update(report.sources)
+            with_branches.update(report.sources)
         for path, source in report.sources.items():
             if sources.setdefault(path, source) is not source:
                 sources[path].merge(source, path)
-    for path in sources.keys() - branched:
+    for path in sources.keys() - with_branches:
         sources[path].doubts.setdefault("branches", _unmeasured("branches", sources[path].report))
     return dict(sorted(sources.items()))
 
@@ -147,8 +150,9 @@ def _fields(measure: str, count: Count | Undecided, path: str) -> dict[str, Valu
 
 
 def _least_covered(measure: str, counts: dict[str, Count], sources: dict[str, Source]) -> tuple[Witness, ...]:
-    lacking = sorted((n.covered / n.total, -n.missed, path, n) for path, n in counts.items() if n.missed)
+    """Return the least covered files, as witnesses for a total."""
+    incomplete = sorted((n.covered / n.total, -n.missed, path, n) for path, n in counts.items() if n.missed)
     return tuple(
         Witness(sources[path].report, f"{path}: {n.covered:,} of {n.total:,} {measure} covered", sources[path].line)
-        for _, _, path, n in lacking[:_FILES_SHOWN]
+        for _, _, path, n in incomplete[:_MAX_WITNESSES]
     )

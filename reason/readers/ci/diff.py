@@ -1,4 +1,4 @@
-"""Unified diffs. Every line must be accounted for, since one that is passed over may be a change."""
+"""Read unified diffs. An unrecognised line is an error, since skipping it could hide a change."""
 
 import codecs
 import posixpath
@@ -19,7 +19,7 @@ _EMPTY_BLOB = re.compile(r"\b(e69d|473a)")
 # With -N, diff dates a file that does not exist at the epoch, in local time.
 _ABSENT = re.compile(r"^/dev/null(\t|$)|\t(1970-01-01|1969-12-31) \d\d:\d\d:00(\.0+)? ")
 _ESCAPE = re.compile(rb'\\([0-3][0-7]{2}|[abtnvfr"\\])')
-_CAUSES = {
+_UNSUPPORTED = {
     ("diff --cc ", "diff --combined ", "@@@", "Merge: "): "this is a combined diff of a merge; compare with one parent",
     ("Only in ",): "this names a file without showing it; run diff with -N",
     ("Submodule ",): "this only sums up a submodule; run git diff with --submodule=short",
@@ -30,7 +30,7 @@ _CAUSES = {
 _Change = tuple[str, int, str, int]  # Added or removed, the line on that side, its text, and the line of the diff.
 
 
-def _unquoted(name: str) -> str:
+def _unquote(name: str) -> str:
     if len(name) < 2 or not name[0] == name[-1] == '"':
         return name
     raw = _ESCAPE.sub(lambda found: found[0].decode("unicode_escape").encode("latin-1"), name[1:-1].encode())
@@ -38,7 +38,7 @@ def _unquoted(name: str) -> str:
 
 
 def _shared_path(old: str, new: str) -> str | None:
-    """The one file that both sides name, with no prefix or under a pair such as a/ b/ or i/ w/."""
+    """Return the path that both sides name, with no prefix or with a pair such as a/ b/ or i/ w/."""
     if old == new:
         return old
     rest = old.partition("/")[2]
@@ -47,7 +47,7 @@ def _shared_path(old: str, new: str) -> str | None:
 
 class _Parser:
     def __init__(self, file: File, text: str) -> None:
-        self._file, self._at = file, 0
+        self._file, self._position = file, 0
         # Not splitlines: a form feed or a lone CR is part of its line.
         self._lines = [line.removesuffix("\r") for line in text.split("\n")[:-1]]
         self.files: list[tuple[Value, ...]] = []
@@ -56,43 +56,43 @@ class _Parser:
 
     @property
     def _line(self) -> str:
-        return self._lines[self._at] if self._at < len(self._lines) else ""
+        return self._lines[self._position] if self._position < len(self._lines) else ""
 
     def _take(self) -> str:
         line = self._line
-        self._at += 1
+        self._position += 1
         return line
 
     def _unexpected(self) -> Exception:
-        if self._at >= len(self._lines):
+        if self._position >= len(self._lines):
             return self._file.refusal("the diff is cut short", len(self._lines))
-        cause = next((cause for starts, cause in _CAUSES.items() if self._line.startswith(starts)), None)
+        cause = next((cause for starts, cause in _UNSUPPORTED.items() if self._line.startswith(starts)), None)
         cause = cause or f"this is no unified diff, or a damaged one: {show(self._line[:60])} does not belong here"
-        return self._file.refusal(cause, self._at + 1)
+        return self._file.refusal(cause, self._position + 1)
 
     def parse(self) -> None:
         if re.match(r"(commit|From) [0-9a-f]{7}", self._line):
-            self._at += 1
-            while self._at < len(self._lines) and not re.match(r"diff --|(commit|From) [0-9a-f]{40}", self._line):
-                self._at += 1
-        while self._at < len(self._lines):
+            self._position += 1
+            while self._position < len(self._lines) and not re.match(r"diff --|(commit|From) [0-9a-f]{40}", self._line):
+                self._position += 1
+        while self._position < len(self._lines):
             if self._line.startswith("diff --git "):
-                self._git_file()
+                self._parse_git_file()
             elif self._line.startswith("--- ") or re.match(r"diff -(?!-cc |-combined )", self._line):
-                self._plain_file()
-            elif self._line == "-- " and not any(self._lines[self._at + 2 :]):
+                self._parse_plain_file()
+            elif self._line == "-- " and not any(self._lines[self._position + 2 :]):
                 return  # The signature of format-patch.
             elif self._line.strip():
                 raise self._unexpected()
             else:
-                self._at += 1
+                self._position += 1
 
-    def _git_file(self) -> None:
-        names, start = self._take().removeprefix("diff --git "), self._at
+    def _parse_git_file(self) -> None:
+        names, start = self._take().removeprefix("diff --git "), self._position
         header = {}
         while found := _HEADER.fullmatch(self._line):
-            header[found[1]] = _unquoted(found[2])
-            self._at += 1
+            header[found[1]] = _unquote(found[2])
+            self._position += 1
         created, deleted = "new file mode" in header, "deleted file mode" in header
         target = header.get("rename to") or header.get("copy to")
         same_content = (
@@ -105,77 +105,81 @@ class _Parser:
             changes = None
             if self._take() == "GIT binary patch":
                 while re.fullmatch(r"(literal|delta) \d+|[A-Za-z]\S+", self._line) or self._lines[
-                    self._at : self._at + 1
+                    self._position : self._position + 1
                 ] == [""]:
-                    self._at += 1
+                    self._position += 1
         elif not same_content:
-            changes = self._body()[2]
+            changes = self._parse_body()[2]
 
         if target and "rename from" in header:
-            # Both ends are rows, so that no check over `path` can miss where a file came from.
-            self._add(header["rename from"], "deleted", changes, start, ("removed",))
-            self._add(target, "added", changes, start, ("added",))
+            # A rename gives two rows, so that a check on `path` also sees the old name.
+            self._add_file(header["rename from"], "deleted", changes, start, ("removed",))
+            self._add_file(target, "added", changes, start, ("added",))
         else:
             status = "added" if created or target else "deleted" if deleted else "modified"
-            self._add(target or self._git_path(names, start), status, changes, start)
+            self._add_file(target or self._git_path(names, start), status, changes, start)
 
     def _git_path(self, names: str, start: int) -> str:
         # A name may hold spaces, so the right split is the one whose halves agree.
         spaces = (found.start() for found in re.finditer(" ", names[:10_000]))
-        paths = {_shared_path(_unquoted(names[:at]), _unquoted(names[at + 1 :])) for at in spaces} - {None}
+        paths = {_shared_path(_unquote(names[:at]), _unquote(names[at + 1 :])) for at in spaces} - {None}
         if len(paths) != 1:
             raise self._file.refusal("the two sides name different files; for two folders, add --no-prefix", start)
         return str(paths.pop())
 
-    def _plain_file(self) -> None:
-        start = self._at + 1
-        self._at += self._line.startswith("diff ")
-        before, after, changes = self._body()
-        old, new = (_unquoted(side.partition("\t")[0]) for side in (before, after))
+    def _parse_plain_file(self) -> None:
+        start = self._position + 1
+        if self._line.startswith("diff "):
+            self._position += 1
+        before, after, changes = self._parse_body()
+        old, new = (_unquote(side.partition("\t")[0]) for side in (before, after))
         signs = {change[0] for change in changes}
         created = _ABSENT.search(before) and "removed" not in signs
         deleted = _ABSENT.search(after) and "added" not in signs
         status = "added" if created else "deleted" if deleted else "modified"
         if "/dev/null" in (old, new):
-            self._add(new.removeprefix("b/") if created else old.removeprefix("a/"), status, changes, start)
+            self._add_file(new.removeprefix("b/") if created else old.removeprefix("a/"), status, changes, start)
         elif path := _shared_path(old, new):
-            self._add(path, status, changes, start)
+            self._add_file(path, status, changes, start)
         else:
-            self._add(old, status, changes, start, ("removed",))
-            self._add(new, status, changes, start, ("added",))
+            self._add_file(old, status, changes, start, ("removed",))
+            self._add_file(new, status, changes, start, ("added",))
 
-    def _body(self) -> tuple[str, str, list[_Change]]:
+    def _parse_body(self) -> tuple[str, str, list[_Change]]:
         names = []
         for mark in ("--- ", "+++ "):
             if not self._line.startswith(mark):
                 raise self._unexpected()
             names.append(self._take().removeprefix(mark))
-        changes = self._hunk()
+        changes = self._parse_hunk()
         while self._line.startswith("@@"):
-            changes += self._hunk()
+            changes += self._parse_hunk()
         return names[0], names[1], changes
 
-    def _hunk(self) -> list[_Change]:
+    def _parse_hunk(self) -> list[_Change]:
         if not (found := _HUNK.match(self._line)):
             raise self._unexpected()
-        self._at += 1
+        self._position += 1
         old, old_count, new, new_count = map(int, found.groups("1"))
         old_end, new_end, changes = old + old_count, new + new_count, []
         while old < old_end or new < new_end:
             # Editors strip the space from a blank line of context.
             sign = self._line[:1] or " "
             old, new = old + (sign != "+"), new + (sign != "-")
-            if self._at >= len(self._lines) or sign not in " +-" or old > old_end or new > new_end:
+            if self._position >= len(self._lines) or sign not in " +-" or old > old_end or new > new_end:
                 raise self._unexpected()
             text = self._take()[1:]
             if sign != " ":
                 changes.append(
-                    ("added", new - 1, text, self._at) if sign == "+" else ("removed", old - 1, text, self._at)
+                    ("added", new - 1, text, self._position)
+                    if sign == "+"
+                    else ("removed", old - 1, text, self._position)
                 )
-            self._at += self._line.startswith("\\ ")  # No newline at end of file.
+            if self._line.startswith("\\ "):  # No newline at end of file.
+                self._position += 1
         return changes
 
-    def _add(
+    def _add_file(
         self, path: str, status: str, changes: list[_Change] | None, at: int, sides: tuple[str, ...] = CHANGES
     ) -> None:
         path = posixpath.normpath(path)
@@ -196,7 +200,7 @@ def _text(file: File) -> str:
     else:
         # Each file in a diff has its own encoding, and one stray byte must not change how the others read.
         text = file.data.decode("utf-8-sig", errors="backslashreplace")
-    # Only a diff that opens in colour is coloured. In any other, the codes are content.
+    # Strip colour codes only if the diff starts with one. Otherwise they are part of the files.
     return re.sub(r"\x1b\[[0-9;]*m", "", text) if text.startswith("\x1b[") else text
 
 

@@ -1,4 +1,4 @@
-"""JUnit XML. Totals are counted from the cases, and a header is only believed when it admits to more failures."""
+"""Read JUnit XML. Totals are counted from the cases, and are undecided if a suite declares more failures."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,14 +14,14 @@ from reason_contracts.claims import Witness
 
 STATUSES = ("passed", "failed", "error", "skipped")
 _COLUMNS = ("name", "classname", "suite", "status", "message")
-_BY_CHILD = {"error": "error", "failure": "failed", "skipped": "skipped"}
-_BY_ATTRIBUTE = {
+_STATUS_BY_CHILD = {"error": "error", "failure": "failed", "skipped": "skipped"}
+_STATUS_BY_ATTRIBUTE = {
     **dict.fromkeys(("error", "errored"), "error"),
     **dict.fromkeys(("fail", "failed", "failure"), "failed"),
     **dict.fromkeys(("skip", "skipped", "disabled", "notrun", "suppressed", "ignored", "pending"), "skipped"),
 }
 _RETRIES = ("flakyFailure", "flakyError", "rerunFailure", "rerunError", "rerun")
-_CASES_SHOWN = 5
+_MAX_WITNESSES = 5
 
 
 class _Case(NamedTuple):
@@ -41,7 +41,7 @@ class _Report:
         self.doubt: Undecided | None = None
 
     def add(self, file: File, element: Element, suite: str) -> int:
-        """Take in the cases at or below `element`, and return how many failures they show."""
+        """Add the cases at or below `element`, and return how many failures they show."""
         if element.tag == "testcase" and set(element.attributes) == {"time"} and not element.children:
             # pytest leaves this stub for the test that it was stopped in, and omits all that never started.
             message = f"{file.path}:{element.line} shows a run that was interrupted"
@@ -49,13 +49,13 @@ class _Report:
             return 0
         if element.tag == "testcase":
             self.cases.append(case := _case(file, element, suite))
-            nested = sum(self.add(file, child, suite) for child in element.named("testcase", "testsuite"))
-            return nested + max(len(element.named("failure", "error")), case.status in ("failed", "error"))
+            nested = sum(self.add(file, child, suite) for child in element.children_named("testcase", "testsuite"))
+            return nested + max(len(element.children_named("failure", "error")), case.status in ("failed", "error"))
         suite = element.attributes.get("name", suite) if element.tag == "testsuite" else suite
         shown = sum(self.add(file, child, suite) for child in element.children)
         counts = (element.attributes.get(name, "").strip() for name in ("failures", "errors"))
-        admitted = sum(int(count[:18]) for count in counts if count.isdecimal())
-        if not self.doubt and (admitted > shown or (not shown and element.named("failure", "error"))):
+        declared_failures = sum(int(count[:18]) for count in counts if count.isdecimal())
+        if not self.doubt and (declared_failures > shown or (not shown and element.children_named("failure", "error"))):
             message = f"{file.path}:{element.line} admits to more failures than its cases show"
             self.doubt = Undecided("conflicting_evidence", message, "run the tests again; a suite may have crashed")
         return shown
@@ -63,12 +63,12 @@ class _Report:
 
 def _case(file: File, element: Element, suite: str) -> _Case:
     attributes = element.attributes
-    marks = [child for tag in _BY_CHILD for child in element.named(tag)]
-    declared = (_BY_ATTRIBUTE.get(attributes.get(name, "").lower()) for name in ("status", "result"))
-    statuses = {*(_BY_CHILD[mark.tag] for mark in marks), *declared}
-    status = next((worst for worst in _BY_CHILD.values() if worst in statuses), "passed")
+    marks = [child for tag in _STATUS_BY_CHILD for child in element.children_named(tag)]
+    declared = (_STATUS_BY_ATTRIBUTE.get(attributes.get(name, "").lower()) for name in ("status", "result"))
+    statuses = {*(_STATUS_BY_CHILD[mark.tag] for mark in marks), *declared}
+    status = next((worst for worst in _STATUS_BY_CHILD.values() if worst in statuses), "passed")
     message = (marks[0].attributes.get("message") or marks[0].text) if marks else ""
-    flaky = status == "passed" and bool(element.named(*_RETRIES))
+    flaky = status == "passed" and bool(element.children_named(*_RETRIES))
     name, classname = attributes.get("name", "").strip(), attributes.get("classname", "").strip()
     return _Case(name, classname, suite, status, message, flaky, file.path, element.line)
 
@@ -81,7 +81,7 @@ def read_merged(files: Sequence[File]) -> Reading:
     report = _Report()
     for file in files:
         root = xml_tree.parse(file)
-        if root.tag not in ("testsuites", "testsuite", "testcase") and not any(root.below("testsuite")):
+        if root.tag not in ("testsuites", "testsuite", "testcase") and not any(root.descendants("testsuite")):
             raise file.refusal(f"this is no JUnit report: its root is <{root.tag}>, not <testsuites>")
         report.add(file, root, "")
 
@@ -93,7 +93,7 @@ def read_merged(files: Sequence[File]) -> Reading:
     places = [case.file for case in cases], [case.line for case in cases]
     totals: dict[str, Value] = {
         "total": len(cases),
-        # `passed == total` must be no way around the doubt.
+        # `passed == total` must be undecided too when `failed` is.
         "passed": doubt if doubt and counts["passed"] == len(cases) else counts["passed"],
         "failed": doubt or counts["failed"] + counts["error"],
         "errors": doubt or counts["error"],
@@ -115,7 +115,7 @@ def _witnesses(cases: list[_Case]) -> tuple[Witness, ...]:
     def summary(case: _Case) -> str:
         return ": ".join(filter(None, (case.name, *case.message.splitlines()[:1])))[:200]
 
-    shown = [Witness(case.file, summary(case), case.line) for case in cases[:_CASES_SHOWN]]
+    shown = [Witness(case.file, summary(case), case.line) for case in cases[:_MAX_WITNESSES]]
     if len(cases) > len(shown):
         shown.append(Witness(cases[-1].file, f"and {len(cases) - len(shown):,} more"))
     return tuple(shown)

@@ -1,9 +1,9 @@
-"""LCOV trace files. Several records of one source file, one for each test, add up."""
+"""Read LCOV trace files. Several records of one source file, one for each test, are merged."""
 
 from collections.abc import Sequence
 
-from reason.readers.ci.coverage import Count, Report, added, reading, whole
-from reason.readers.ci.report_paths import relative
+from reason.readers.ci.coverage import Count, Report, parse_int, sum_counts, to_reading
+from reason.readers.ci.report_paths import relative_path
 from reason.readers.file import File, Reading
 
 _SUMMARIES = {"lines": ("LH", "LF"), "branches": ("BRH", "BRF")}
@@ -17,7 +17,7 @@ def read(file: File) -> Reading:
 
 
 def read_merged(files: Sequence[File]) -> Reading:
-    return reading([_report(file) for file in files])
+    return to_reading([_report(file) for file in files])
 
 
 def _report(file: File) -> Report:
@@ -27,7 +27,7 @@ def _report(file: File) -> Report:
         key, _, rest = line.strip().partition(":")
         key = key.strip().upper()
         if key == "END_OF_RECORD" and record:
-            _add(report, record)
+            _add_record(report, record)
             record = []
         elif key == "SF" and record:
             break
@@ -40,23 +40,23 @@ def _report(file: File) -> Report:
     return report
 
 
-def _add(report: Report, record: list[_Entry]) -> None:
+def _add_record(report: Report, record: list[_Entry]) -> None:
     file, (start, _, path) = report.file, record[0]
-    source = report.source(relative(path, file.root), start)
+    source = report.source(relative_path(path, file.root), start)
     listed: dict[str, list[Count]] = {measure: [] for measure in _SUMMARIES}
     summary = {}
     for number, key, rest in record[1:]:
         first, *fields = map(str.strip, rest.split(","))
-        value = whole(file, first, number)
+        value = parse_int(file, first, number)
         if key not in ("DA", "BRDA"):
             summary[key] = value
             continue
         if len(fields) < (1 if key == "DA" else 3):
             raise file.refusal(f"this {key} line has too few fields", number)
         measure, hits, branch = ("lines", fields[0], []) if key == "DA" else ("branches", fields[-1], fields[:-1])
-        count = Count(int(hits != "-" and whole(file, hits, number) > 0), 1)
+        count = Count(int(hits != "-" and parse_int(file, hits, number) > 0), 1)
         source.add(measure, (value, *branch), count)
         listed[measure].append(count)
     for measure, (hit, found) in _SUMMARIES.items():
         if hit in summary and found in summary:
-            report.compare(measure, Count(summary[hit], summary[found]), added(listed[measure]))
+            report.check_summary(measure, Count(summary[hit], summary[found]), sum_counts(listed[measure]))

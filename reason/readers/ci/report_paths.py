@@ -1,4 +1,4 @@
-"""Paths inside reports, spelt one way. Only text is compared, so no result depends on what is on the disk."""
+"""Normalise the paths inside reports. Only text is compared, so no result depends on what is on the disk."""
 
 import posixpath
 import re
@@ -15,17 +15,17 @@ def from_uri(uri: str) -> str:
     return unquote(re.sub(r"(?i)^file:(?://(?:localhost)?(?=/|[a-z]:))?", "", uri))
 
 
-def joined(base: str, path: str) -> str:
+def join_path(base: str, path: str) -> str:
     return path if not base or is_absolute(path) else base.rstrip("/\\") + "/" + path
 
 
-def relative(path: str, root: str) -> str:
-    """`path` from `root`, with forward slashes. One that lies elsewhere stays absolute."""
-    path = _normal(path)
-    return path.removeprefix(_normal(root).rstrip("/") + "/") if root else path
+def relative_path(path: str, root: str) -> str:
+    """Return `path` relative to `root`, with forward slashes. A path outside `root` stays absolute."""
+    path = _normalize(path)
+    return path.removeprefix(_normalize(root).rstrip("/") + "/") if root else path
 
 
-def _normal(path: str) -> str:
+def _normalize(path: str) -> str:
     path = path.strip().replace("\\", "/")
     if drive := _DRIVE.match(path):
         path = f"{drive[1].upper()}:{path[drive.end() :]}"

@@ -1,4 +1,4 @@
-"""`.env`, without interpolation. Any part of a broken line may be a secret, so a refusal gives only its number."""
+"""Read `.env` files, without interpolation. An error gives only a line number, since the line may hold a secret."""
 
 import io
 import re
@@ -27,6 +27,6 @@ def read(file: File) -> Reading:
 
 
 def _line(binding: Binding) -> int:
-    """A binding begins with the blank lines above it."""
+    """Return the line of a binding's name. The parser's own number is that of the blank lines above it."""
     text, line = binding.original
     return line + text.count("\n", 0, len(text) - len(text.lstrip()))

@@ -1,4 +1,4 @@
-"""INI: a record of sections, beside any keys that stand above the first. Nothing is interpolated."""
+"""Read INI as a record of its sections and of any keys above the first section. Nothing is interpolated."""
 
 import configparser
 import io
@@ -14,7 +14,7 @@ _TOP, _UNUSED = "\0top", "\0unused"
 _QUOTED = re.compile(r"""(?:"([^"\n]*)"|'([^'\n]*)')(?:[ \t]+[;#].*)?""")
 _COMMENTED = re.compile(r"(?i)([-+]?[\d.]+|true|false|yes|no|on|off)[ \t]+[;#].*")
 _MAYBE_COMMENTED = re.compile(r"^;|^#\s|\s[;#]")
-_NO_SETTING = "not valid INI: expected [section] or key = value"
+_SYNTAX_ERROR = "not valid INI: expected [section] or key = value"
 
 
 class _Parser(configparser.RawConfigParser):
@@ -43,9 +43,9 @@ def _sections(file: File) -> dict[str, dict[str, Value]]:
     except configparser.DuplicateSectionError as error:
         raise file.refusal(f"the section {show(error.section)} is repeated", (error.lineno or 1) - 1) from None
     except configparser.ParsingError as error:
-        raise file.refusal(_NO_SETTING, error.errors[0][0] - 1) from None
-    except AttributeError:  # How configparser meets an indented line below a key that has no value.
-        raise file.refusal(_NO_SETTING) from None
+        raise file.refusal(_SYNTAX_ERROR, error.errors[0][0] - 1) from None
+    except AttributeError:  # configparser raises this for an indented line below a key without a value.
+        raise file.refusal(_SYNTAX_ERROR) from None
     return {name: _fields(file, dict(parser.items(name)), name == _TOP) for name in parser.sections()}
 
 
@@ -53,7 +53,7 @@ def _fields(file: File, saved: Mapping[str, str | None], is_top: bool) -> dict[s
     for key, text in saved.items():
         # A bare word in a section is a switch, as in my.cnf. Anything else without a value is another format.
         if key[0] in '[{<"' or (text is None and (is_top or not re.fullmatch(r"[\w.-]+", key))):
-            raise file.refusal(f"{_NO_SETTING}; it may be cut short, or in another format")
+            raise file.refusal(f"{_SYNTAX_ERROR}; it may be cut short, or in another format")
     return {key: _value(file, key, (text or "").strip()) for key, text in saved.items()}
 
 

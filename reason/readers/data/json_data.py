@@ -1,4 +1,4 @@
-"""JSON, with exact numbers. A repeated key is refused, since either of its values could be the meant one."""
+"""Read JSON with exact numbers. A repeated key is refused, since either value could be the intended one."""
 
 import json
 from decimal import DecimalException
@@ -7,7 +7,7 @@ import msgspec
 
 from reason.kernel.language.numbers import EXACT
 from reason.kernel.language.values import Value, show
-from reason.readers.data.plain import MAX_DEPTH, refuse_deep, too_deep, too_long_number
+from reason.readers.data.plain import MAX_DEPTH, check_depth, long_number_error, too_deep_error
 from reason.readers.file import File, Reading
 from reason_contracts.errors import InputError
 
@@ -27,19 +27,20 @@ def _record(pairs: list[tuple[str, Value]]) -> dict[str, Value]:
     return record
 
 
-_QUICK_DECODE = msgspec.json.Decoder(float_hook=EXACT.create_decimal).decode
-_QUICK_ENCODE = msgspec.json.Encoder(decimal_format="number").encode
+_FAST_DECODE = msgspec.json.Decoder(float_hook=EXACT.create_decimal).decode
+_FAST_ENCODE = msgspec.json.Encoder(decimal_format="number").encode
 _DECODER = json.JSONDecoder(object_pairs_hook=_record, parse_float=EXACT.create_decimal, parse_constant=str)
 
 
 def parse(data: bytes, origin: str) -> Value:
-    # msgspec is several times quicker, but keeps the last of a repeated key. Had it dropped one, what it read
-    # would be written with fewer quotes. Whatever it cannot vouch for goes to the parser that can say why.
+    """Parse JSON bytes. `origin` names them in errors."""
+    # msgspec is several times faster, but silently keeps the last of a repeated key. A dropped key shows as fewer
+    # quotes when the value is encoded again. In that case, or on an error, `json` parses it and says what is wrong.
     try:
-        value = _QUICK_DECODE(data)
-        if _QUICK_ENCODE(value).count(b'"') == data.count(b'"') and b"\\u0022" not in data:
+        value = _FAST_DECODE(data)
+        if _FAST_ENCODE(value).count(b'"') == data.count(b'"') and b"\\u0022" not in data:
             if data.count(b"[") + data.count(b"{") > MAX_DEPTH:
-                refuse_deep(value, origin)
+                check_depth(value, origin)
             return value
     except (ValueError, DecimalException, RecursionError):
         pass
@@ -51,7 +52,7 @@ def parse(data: bytes, origin: str) -> Value:
 
 
 def parse_text(text: str, origin: str, line: int | None = None) -> Value:
-    """`line` is given when `text` is one line of a file."""
+    """Parse JSON text. `origin` names it in errors, with `line` if the text is one line of a file."""
     place = f"{origin}:{line}" if line else origin
     try:
         value = _DECODER.decode(text)
@@ -66,11 +67,11 @@ def parse_text(text: str, origin: str, line: int | None = None) -> Value:
     except _RepeatedKeyError as repeated:
         raise InputError(f"{place}: the key {show(repeated.args[0])} is repeated; keep one") from None
     except (ValueError, DecimalException):
-        raise too_long_number(place) from None
+        raise long_number_error(place) from None
     except RecursionError:
-        raise too_deep(place) from None
+        raise too_deep_error(place) from None
     if len(text) > MAX_DEPTH and text.count("[") + text.count("{") > MAX_DEPTH:
-        refuse_deep(value, place)
+        check_depth(value, place)
     return value
 
 

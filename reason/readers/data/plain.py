@@ -1,4 +1,4 @@
-"""Parsed data, made fit for the kernel: exact numbers, text keys, and no deeper than a stated limit."""
+"""Convert parsed data to the kernel's values: exact numbers, text keys, and limited depth."""
 
 from collections.abc import Mapping
 from decimal import Decimal, DecimalException
@@ -13,34 +13,36 @@ from reason_contracts.errors import InputError
 MAX_DEPTH = 100
 _SCALARS = frozenset({str, int, bool, Decimal, type(None)})
 _TEXT = frozenset({str})
-_BRANCHES = frozenset({dict, list})
+_CONTAINERS = frozenset({dict, list})
 
 
-def too_deep(origin: str) -> InputError:
+def too_deep_error(origin: str) -> InputError:
     return InputError(f"{origin}: it nests deeper than {MAX_DEPTH} levels; flatten it")
 
 
-def too_long_number(origin: str) -> InputError:
+def long_number_error(origin: str) -> InputError:
     return InputError(f"{origin}: a number needs more than {MAX_DIGITS:,} digits; write it as text")
 
 
-def refuse_deep(value: Value, origin: str) -> None:
-    """For data that is otherwise fit. It goes level by level, which leaves the looping to C."""
-    level = [value] if type(value) in _BRANCHES else []
+def check_depth(value: Value, origin: str) -> None:
+    """Refuse plain data that nests too deeply. It goes level by level, which is faster than recursion."""
+    level = [value] if type(value) in _CONTAINERS else []
     for _ in range(MAX_DEPTH + 1):
         if not level:
             return
-        below = list(chain.from_iterable([branch if type(branch) is list else branch.values() for branch in level]))
-        level = [] if _BRANCHES.isdisjoint(map(type, below)) else [v for v in below if type(v) in _BRANCHES]
-    raise too_deep(origin)
+        below = list(
+            chain.from_iterable([container if type(container) is list else container.values() for container in level])
+        )
+        level = [] if _CONTAINERS.isdisjoint(map(type, below)) else [v for v in below if type(v) in _CONTAINERS]
+    raise too_deep_error(origin)
 
 
 def fit(value: Value, origin: str, depth: int = 0) -> Value:
-    """A copy of any Python data. A float becomes the number that it prints as, and a date its ISO text."""
+    """Copy Python data as kernel values. A float becomes the decimal that it prints as, and a date its ISO text."""
     if type(value) in _SCALARS and type(value) is not Decimal:
         return value
     if depth > MAX_DEPTH:
-        raise too_deep(origin)
+        raise too_deep_error(origin)
     if type(value) is dict or isinstance(value, Mapping):
         if _TEXT.issuperset(map(type, value)) and _SCALARS.issuperset(map(type, value.values())):
             return dict(value)
@@ -54,7 +56,7 @@ def fit(value: Value, origin: str, depth: int = 0) -> Value:
         try:
             number = EXACT.create_decimal(str(value))
         except DecimalException:
-            raise too_long_number(origin) from None
+            raise long_number_error(origin) from None
         return number if number.is_finite() else str(number)
     if isinstance(value, Integral | str):
         return str.__str__(value) if isinstance(value, str) else int(value)

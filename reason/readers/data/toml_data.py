@@ -1,10 +1,10 @@
-"""TOML, with exact numbers."""
+"""Read TOML with exact numbers."""
 
 import re
 import tomllib
 from decimal import Decimal, DecimalException
 
-from reason.readers.data.plain import fit, too_deep, too_long_number
+from reason.readers.data.plain import fit, long_number_error, too_deep_error
 from reason.readers.file import File, Reading
 
 _PRECISE_TIME = r"(?:\d{4}-\d\d-\d\d[Tt ])?\d\d:\d\d:\d\d\.\d{7,}(?:[Zz]|[-+]\d\d:\d\d)?"
@@ -12,7 +12,7 @@ _STRING_OR_COMMENT = r"""(?s:"{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5})|"(?:\\.|[^"\\\
 
 
 def _with_exact_times(text: str) -> str:
-    """tomllib cuts a time at the microsecond, so a finer one is handed to it as a string."""
+    """Put quotes round times finer than a microsecond, which tomllib would truncate."""
     if not re.search(r":\d\d\.\d{7}", text):
         return text
     return re.sub(f"{_STRING_OR_COMMENT}|({_PRECISE_TIME})", lambda m: f'"{m[1]}"' if m[1] else m[0], text)
@@ -24,6 +24,6 @@ def read(file: File) -> Reading:
     except tomllib.TOMLDecodeError as error:
         raise file.refusal(f"not valid TOML: {error}") from None
     except (ValueError, DecimalException):
-        raise too_long_number(file.path) from None
+        raise long_number_error(file.path) from None
     except RecursionError:
-        raise too_deep(file.path) from None
+        raise too_deep_error(file.path) from None

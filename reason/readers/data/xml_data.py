@@ -1,7 +1,7 @@
-"""Any other XML, as the record of its root: attributes and child elements by name.
+"""Read general XML as a record of the root's attributes and child elements, by name.
 
-XML does not say whether a lone child is one of many. Were it a bare record, counting it would count its keys,
-so an element with attributes or children is always in a list. Elements at one path all take one shape.
+XML does not say whether a single child could be one of many. So an element with attributes or children is always put in
+a list; otherwise counting it would count its keys. All elements at one path get the same shape.
 """
 
 from collections import defaultdict
@@ -24,13 +24,13 @@ def _attributes(element: Element) -> dict[str, Value]:
 
 
 def _records(file: File, elements: Sequence[Element]) -> list[dict[str, Value]]:
-    """The records of all the elements at one path."""
+    """Return a record for each of `elements`, which are all the elements at one path."""
     children: dict[str, list[Element]] = defaultdict(list)
-    owners: dict[str, list[int]] = defaultdict(list)
+    parents: dict[str, list[int]] = defaultdict(list)
     for position, element in enumerate(elements):
         for child in element.children:
             children[child.tag].append(child)
-            owners[child.tag].append(position)
+            parents[child.tag].append(position)
     attributes = [_attributes(element) for element in elements]
     records = [{f"@{k}" if k in children else k: v for k, v in own.items()} for own in attributes]
 
@@ -38,8 +38,8 @@ def _records(file: File, elements: Sequence[Element]) -> list[dict[str, Value]]:
         is_nested = any(child.children or (child.attributes and _attributes(child)) for child in found)
         values = _records(file, found) if is_nested else [child.text or None for child in found]
         is_plural = len(children) == 1 and elements[0].tag.lower() in _plurals(tag.lower())
-        is_list = is_nested or is_plural or len(set(owners[tag])) < len(found)
-        for position, value in zip(owners[tag], values, strict=True):
+        is_list = is_nested or is_plural or len(set(parents[tag])) < len(found)
+        for position, value in zip(parents[tag], values, strict=True):
             if is_list:
                 records[position].setdefault(tag, []).append(value)
             else:
@@ -48,7 +48,7 @@ def _records(file: File, elements: Sequence[Element]) -> list[dict[str, Value]]:
     text_key = "#text" if "text" in children or any("text" in own for own in attributes) else "text"
     for element, fields in zip(elements, records, strict=True):
         if text := element.text:
-            fields[text_key] = _broken_text(file, element) if element.children else text
+            fields[text_key] = _mixed_content(file, element) if element.children else text
     return records
 
 
@@ -56,7 +56,7 @@ def _plurals(tag: str) -> tuple[str, ...]:
     return f"{tag}s", f"{tag}es", f"{tag[:-1]}ies", f"{tag}list"
 
 
-def _broken_text(file: File, element: Element) -> Undecided:
-    """Without its child, `is <b>not</b> safe` would say the opposite."""
+def _mixed_content(file: File, element: Element) -> Undecided:
+    """Mark text mixed with elements as undecided: without its child, `is <b>not</b> safe` says the opposite."""
     message = f"the text at {file.path}:{element.line} is mixed with elements"
     return Undecided("ambiguous_value", message, "set the reader option reader to html or text", "evidence")

@@ -1,7 +1,7 @@
-"""YAML, built from the parser's events, so that depth and aliases are bounded before they cost anything.
+"""Read YAML from the parser's events, so that depth and aliases are limited before they are expanded.
 
-Only null, true, false and plain whole numbers are converted. All else keeps its spelling as text, which a check
-reads as a number when it needs one: `3.10` is not `3.1`, and `no` is not false.
+Only null, true, false and plain integers are converted. Everything else stays text, which a check reads as a number
+when it needs one: `3.10` is not `3.1`, and `no` is not false.
 """
 
 import re
@@ -10,29 +10,31 @@ from typing import NamedTuple
 import yaml
 
 from reason.kernel.language.values import Value, show
-from reason.readers.data.plain import MAX_DEPTH, too_deep
+from reason.readers.data.plain import MAX_DEPTH, too_deep_error
 from reason.readers.file import File, Reading
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_WORDS = {
+_KEYWORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
-_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,99}")
-_CONVERTED = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int")}
-_UNREMARKABLE = {
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")
+_CONVERTED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int")}
+_STANDARD_TAGS = {
     None,
     "!",
-    *_CONVERTED,
+    *_CONVERTED_TAGS,
     *(f"tag:yaml.org,2002:{n}" for n in ("str", "float", "timestamp", "map", "seq")),
 }
-# What aliases may add, in characters. Each value counts as some more, since it costs more than its text.
-_MAX_COPIED = 20_000_000
-_VALUE_SIZE = 20
+# How much aliases may expand to. Each value counts as its text plus an overhead, since it takes more memory.
+_MAX_ALIAS_CHARACTERS = 20_000_000
+_VALUE_OVERHEAD = 20
 
 
 class _Anchored(NamedTuple):
+    """An anchor's value, with its expanded size in characters and its depth of nesting."""
+
     value: Value
     size: int
     height: int
@@ -88,28 +90,28 @@ class _Builder:
             raise self._refusal("an alias has no finished anchor before it; quote text that begins with *", event)
         self._size += anchored.size
         self._copied += anchored.size
-        if self._copied > _MAX_COPIED:
+        if self._copied > _MAX_ALIAS_CHARACTERS:
             raise self._refusal("its aliases expand to too much data", event, "too_large")
-        self._reach(depth + anchored.height)
+        self._track_depth(depth + anchored.height)
         return anchored.value
 
-    def _reach(self, depth: int) -> None:
+    def _track_depth(self, depth: int) -> None:
         if depth > MAX_DEPTH:
-            raise too_deep(self._file.path)
+            raise too_deep_error(self._file.path)
         self._deepest = max(self._deepest, depth)
 
     def _content(self, event: Value, depth: int) -> Value:
-        self._size += _VALUE_SIZE
+        self._size += _VALUE_OVERHEAD
         if type(event) is yaml.ScalarEvent:
             value: Value = event.value
             self._size += len(value)
-            if (event.tag is None and not event.style) or event.tag in _CONVERTED:
-                value = int(value) if _WHOLE.fullmatch(value) else _WORDS.get(value, value)
+            if (event.tag is None and not event.style) or event.tag in _CONVERTED_TAGS:
+                value = int(value) if _INTEGER.fullmatch(value) else _KEYWORDS.get(value, value)
         else:
-            self._reach(depth + 1)
+            self._track_depth(depth + 1)
             value = (self._sequence if type(event) is yaml.SequenceStartEvent else self._mapping)(depth + 1)
-        # `!Ref name` does not mean "name", so the tag stays in sight.
-        return value if event.tag in _UNREMARKABLE else {event.tag: value}
+        # `!Ref name` does not mean "name", so the tag is kept as a key.
+        return value if event.tag in _STANDARD_TAGS else {event.tag: value}
 
     def _sequence(self, depth: int) -> list[Value]:
         items = []

@@ -1,4 +1,4 @@
-"""What is drawn out of a document, as plain data that a child process can hand back."""
+"""The text and tables extracted from a document, as plain data that a child process can return."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,6 +21,8 @@ class RawTable(NamedTuple):
 
 
 class Extract(NamedTuple):
+    """A document's content. `source_lines` gives the file's line for each line of `text`, where it is known."""
+
     text: str
     source_lines: Sequence[int | None] | None = None
     tables: Sequence[RawTable] = ()
@@ -30,14 +32,15 @@ class Extract(NamedTuple):
 
 
 def to_reading(file: File, extract: Extract) -> Reading:
+    """Build the kernel's document from an extract."""
     tables, notes = [], list(extract.notes)
     for index, (rows, lines, caption) in enumerate(extract.tables):
         # header_line names one line of the file, so it concerns only the table that has that line.
-        concerned = not file.options.header_line or file.options.header_line in lines
-        table, set_aside = to_table(file if concerned else _without_header_line(file), Grid(rows), lines)
+        applies = not file.options.header_line or file.options.header_line in lines
+        table, table_notes = to_table(file if applies else _without_header_line(file), Grid(rows), lines)
         table.titles = [caption, *table.titles] if caption else table.titles
         tables.append(table)
-        notes += [f"tables[{index}]: {note}" for note in set_aside]
+        notes += [f"tables[{index}]: {note}" for note in table_notes]
     document = Document(
         file.path,
         extract.text,

@@ -1,10 +1,10 @@
-"""A web page, as its reader sees it."""
+"""Read the visible text and the tables of an HTML page."""
 
 import re
 from contextlib import suppress
 
 from reason.readers.documents.extracts import Extract, to_reading
-from reason.readers.documents.line_marks import marked
+from reason.readers.documents.line_marks import add_line_marks
 from reason.readers.documents.page import Page
 from reason.readers.file import File, Reading
 from reason.readers.isolation import extract_in_child
@@ -14,7 +14,7 @@ _CHARSET = re.compile(rb"""(?i)<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*
 
 
 def is_small(file: File) -> bool:
-    """Parsing can take the square of the markup, so only a small file is safe without a child's limits."""
+    """Return whether the file is safe to parse without a child process. Parsing can take quadratic time."""
     return len(file.data) < 100_000 and file.data.count(b"<") < 2_000
 
 
@@ -23,16 +23,16 @@ def read(file: File) -> Reading:
 
 
 def extract(file: File) -> Extract:
-    markup = decoded(file)
+    markup = decode_markup(file)
     if file.path.lower().endswith(".xhtml") or markup.startswith("<?xml"):
         markup = from_xhtml(markup)
     page = Page(file, every_line_marked=True)
-    page.add(marked(markup))
+    page.add(add_line_marks(markup))
     return page.extract()
 
 
-def decoded(file: File) -> str:
-    """A page that was saved again as UTF-8 often keeps its old declaration, so UTF-8 comes first."""
+def decode_markup(file: File) -> str:
+    """Decode a page. UTF-8 is tried before the declared charset, which is often out of date."""
     if not file.options.encoding and b"\0" not in file.data and (declared := _CHARSET.search(file.data[:2048])):
         name = declared[1].decode().lower()
         for encoding in ("utf-8-sig", "cp1252" if name in ("iso-8859-1", "latin1") else name):
@@ -42,5 +42,5 @@ def decoded(file: File) -> str:
 
 
 def from_xhtml(markup: str) -> str:
-    """To an HTML parser, `<script/>` opens an element that swallows the rest."""
+    """Expand self-closing tags. To an HTML parser, `<script/>` opens an element that never closes."""
     return _SELF_CLOSED.sub(r"<\1\2></\1>", markup)

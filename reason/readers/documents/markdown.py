@@ -1,4 +1,4 @@
-"""Markdown, as it is shown: CommonMark, with tables and strikethrough."""
+"""Read Markdown as it is rendered: CommonMark, with tables and strikethrough."""
 
 import re
 from functools import cache
@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from reason.readers.documents.extracts import Extract, to_reading
 from reason.readers.documents.html import is_small
-from reason.readers.documents.line_marks import mark, marked
+from reason.readers.documents.line_marks import add_line_marks, mark
 from reason.readers.documents.page import Page
 from reason.readers.file import File, Reading
 from reason.readers.isolation import extract_in_child
@@ -31,16 +31,16 @@ def extract(file: File) -> Extract:
     tokens: list[Token] = []
     for token in _parser().parse(source):
         line = token.map[0] + 1 if token.map else 0
-        # The parser would drop whatever lies deeper, unsaid.
+        # The parser would silently drop anything deeper.
         if token.level >= MAX_NESTING - 1:
             raise file.refusal(f"its lists or quotes nest over {MAX_NESTING} deep", line, code="too_large")
         if line:
             tokens.append(_raw(mark(line)))
         if token.type in ("fence", "code_block"):
             first = line + (token.type == "fence")
-            token = _raw(f"<pre>{mark(first)}{marked(escape(token.content), first)}</pre>")
+            token = _raw(f"<pre>{mark(first)}{add_line_marks(escape(token.content), first)}</pre>")
         elif token.type == "html_block":
-            token.content = marked(token.content, line)
+            token.content = add_line_marks(token.content, line)
         elif token.children:
             _mark_breaks(token.children, line)
         tokens.append(token)

@@ -1,4 +1,4 @@
-"""The text of a PDF, page by page."""
+"""Read the text of a PDF, page by page."""
 
 import re
 from contextlib import closing
@@ -16,7 +16,7 @@ _DIGITS = re.compile(r"[0-9][0-9.,+−-]*[0-9]")
 def read(file: File) -> Reading:
     if b"%PDF-" not in file.data[:1024]:
         raise file.refusal("this is no PDF; convert or rename it", code="wrong_format")
-    # The parser would rebuild what it can of a file that was cut, and leave the rest out unsaid.
+    # The parser would recover part of a truncated file, and silently drop the rest.
     if b"%%EOF" not in file.data.rstrip(b"\0 \r\n")[-1024:]:
         raise file.refusal("this PDF is cut short")
     return to_reading(file, extract_in_child(__name__, file))
@@ -30,7 +30,7 @@ def extract(file: File) -> Extract:
         for number, page in enumerate(pdfium.PdfDocument(file.data), 1):
             with closing(page):
                 texts.append(_text_of(page.get_textpage()))
-                if not texts[-1].strip() and _shows_something(page):
+                if not texts[-1].strip() and _has_graphics(page):
                     unread.append(number)
     except pdfium.PdfiumError as error:
         if re.search("(?i)password|security", str(error)):
@@ -44,7 +44,7 @@ def extract(file: File) -> Extract:
     return Extract("\n".join(texts), page_starts=starts, unread_pages=unread, notes=notes)
 
 
-def _shows_something(page: Any) -> bool:
+def _has_graphics(page: Any) -> bool:
     from pypdfium2 import raw
 
     drawn = (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_SHADING)
@@ -52,12 +52,12 @@ def _shows_something(page: Any) -> bool:
 
 
 def _text_of(page: Any) -> str:
-    text = _DIGITS.sub(lambda digits: _with_scripts(page, digits), page.get_text_range(errors="replace"))
+    text = _DIGITS.sub(lambda digits: _mark_raised_digits(page, digits), page.get_text_range(errors="replace"))
     return re.sub(r"\r\n?", "\n", text)
 
 
-def _with_scripts(page: Any, digits: re.Match[str]) -> str:
-    """A PDF has no superscripts, only small digits set higher, which would read as part of the number."""
+def _mark_raised_digits(page: Any, digits: re.Match[str]) -> str:
+    """Write raised and lowered digits as super- and subscripts. Otherwise 10² would read as 102."""
     from pypdfium2 import raw
 
     start = len(digits.string[: digits.start()].encode("utf-16-le")) // 2

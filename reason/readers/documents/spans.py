@@ -1,4 +1,4 @@
-"""From cells that span rows and columns to a plain grid."""
+"""Expand HTML cells that span rows or columns into a plain grid."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ class Cell(NamedTuple):
 
 
 class Row(NamedTuple):
-    """A span ends with its `group`: the head, body or foot that holds the row."""
+    """A table row. `group` identifies its thead, tbody or tfoot, at whose end a row span stops."""
 
     line: int
     group: int
@@ -31,8 +31,8 @@ def _span(written: str | None) -> int:
     return int(digits[1]) if digits else 1
 
 
-def spread(file: File, rows: Sequence[Row], caption: str, room: int) -> RawTable:
-    """A label is repeated down the rows that it spans. A figure is not, since a sum would count it twice."""
+def expand_spans(file: File, rows: Sequence[Row], caption: str, cells_left: int) -> RawTable:
+    """Build the grid. A label repeats in each row that it spans; a figure does not, so it is summed only once."""
     grid: list[list[str]] = []
     above: dict[int, tuple[str, int]] = {}
     for number, row in enumerate(rows):
@@ -51,6 +51,6 @@ def spread(file: File, rows: Sequence[Row], caption: str, room: int) -> RawTable
                     above[column] = ("" if is_figure(text) else text, number + height)
                 column += 1
         grid.append([placed.get(column, "") for column in range(max(placed, default=-1) + 1)])
-        if (room := room - len(grid[-1])) < 0:
+        if (cells_left := cells_left - len(grid[-1])) < 0:
             raise file.refusal(f"its tables have over {MAX_CELLS:,} cells", row.line, code="too_large")
     return RawTable(grid, [row.line for row in rows], caption)

@@ -1,4 +1,4 @@
-"""The little of CSS that changes what a page says: what is hidden, struck out, raised or set apart."""
+"""The CSS properties that change a page's text: those that hide, strike out, raise or separate it."""
 
 import re
 from collections import defaultdict
@@ -15,43 +15,43 @@ _FOR_SCREENS = re.compile(r"(?i)\s*(?:(?:@media\s+)?(?:only\s+)?(?:screen|all)|@
 Style = dict[str, str]
 
 
-def styles_of(tree: LexborHTMLParser, linked: Callable[[str], str]) -> dict[int, Style]:
-    """The style of each element that has one, by its `mem_id`. `linked` gives the text of a linked sheet."""
+def styles_of(tree: LexborHTMLParser, read_sheet: Callable[[str], str]) -> dict[int, Style]:
+    """Return each styled element's style by its `mem_id`. `read_sheet` gives the text of a linked style sheet."""
     sheets = [
-        node.text() if node.tag == "style" else linked(node.attributes.get("href") or "")
+        node.text() if node.tag == "style" else read_sheet(node.attributes.get("href") or "")
         for node in tree.css("style, link[rel=stylesheet]")
         if _FOR_SCREENS.fullmatch(node.attributes.get("media") or "")
     ]
-    applied = []
-    for selectors, body in (rule for sheet in sheets for rule in _rules(sheet)):
-        if declared := _declared(body):
+    rules = []
+    for selectors, body in (rule for sheet in sheets for rule in _screen_rules(sheet)):
+        if declarations := _declarations(body):
             for selector in re.split(r",(?![^(]*\))", selectors):
-                weight = 100 * selector.count("#") + sum(map(selector.count, ".[:"))
-                applied.append((weight, _matching(tree, selector), declared))
-    applied += [(10**6, [n.mem_id], _declared(n.attributes["style"] or "")) for n in tree.css("[style]")]
-    applied.sort(key=lambda rule: rule[0])
+                specificity = 100 * selector.count("#") + sum(map(selector.count, ".[:"))
+                rules.append((specificity, _select(tree, selector), declarations))
+    rules += [(10**6, [n.mem_id], _declarations(n.attributes["style"] or "")) for n in tree.css("[style]")]
+    rules.sort(key=lambda rule: rule[0])
     styles: dict[int, Style] = defaultdict(dict)
     for important in (False, True):
-        for _, nodes, declared in applied:
-            values = {name: value.split("!")[0].strip() for name, value in declared if ("!" in value) == important}
+        for _, nodes, declarations in rules:
+            values = {name: value.split("!")[0].strip() for name, value in declarations if ("!" in value) == important}
             for node in nodes:
                 styles[node].update(values)
     return styles
 
 
-def _declared(body: str) -> list[tuple[str, str]]:
+def _declarations(body: str) -> list[tuple[str, str]]:
     return _DECLARATION.findall(_COMMENT.sub("", body).lower())
 
 
-def _matching(tree: LexborHTMLParser, selector: str) -> list[int]:
+def _select(tree: LexborHTMLParser, selector: str) -> list[int]:
     try:
         return [] if re.search(":(:|before|after)", selector) else [node.mem_id for node in tree.css(selector.strip())]
-    except SelectolaxError:  # A browser, too, passes over a selector that it does not know.
+    except SelectolaxError:  # A browser also ignores a selector that it does not know.
         return []
 
 
-def _rules(sheet: str) -> Iterator[tuple[str, str]]:
-    """Selectors and their declarations, less those that apply only on paper or at some width."""
+def _screen_rules(sheet: str) -> Iterator[tuple[str, str]]:
+    """Yield each rule's selectors and body, except for rules that apply only in print or at some width."""
     opened: list[str] = []
     parts = re.split(r"([{}])", _COMMENT.sub("", sheet))
     for text, brace in zip(parts[::2], parts[1::2], strict=False):

@@ -1,4 +1,4 @@
-"""Plain text, logs and source code."""
+"""Read plain text, logs and source code."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""CSV and TSV, with whichever separator they were saved."""
+"""Read CSV and TSV, and detect the separator."""
 
 import csv
 import io
@@ -37,7 +37,7 @@ def read(file: File) -> Reading:
         raise file.refusal('the reader option separator takes one character, or "tab"')
 
     rows, lines = _split(file, text, separator, skipped)
-    return to_table(file, rows, lines, usual_mark=None if separator == ";" else ".")
+    return to_table(file, rows, lines, default_mark=None if separator == ";" else ".")
 
 
 def _reader(text: str, separator: str, *, strict: bool) -> Value:
@@ -46,9 +46,9 @@ def _reader(text: str, separator: str, *, strict: bool) -> Value:
 
 
 def _likeliest_separator(text: str) -> str:
-    """The one that splits all rows, or else the most, into the same number of cells."""
+    """Return the separator that splits all rows, or else the most rows, into the same number of cells."""
 
-    def fit(separator: str) -> tuple[bool, int, int]:
+    def score(separator: str) -> tuple[bool, int, int]:
         rows = islice(_reader(text[:_SAMPLE_CHARACTERS], separator, strict=False), _SAMPLE_ROWS)
         widths = [len(row) for row in rows if row]
         counts = Counter(width for width in widths if width > 1)
@@ -56,19 +56,19 @@ def _likeliest_separator(text: str) -> str:
         # A wrong separator can find more rows than there are, in the lines of a quoted cell.
         return usual == len(widths) > 1, usual, counts.total()
 
-    best = max(_SEPARATORS, key=fit)
-    return best if any(fit(best)) else ","
+    best = max(_SEPARATORS, key=score)
+    return best if any(score(best)) else ","
 
 
 def _could_be_one_column(text: str, separator: str) -> bool:
-    """A word, then lines such as "Smith; John": no figure and no blank line tells a title from a header."""
+    """Detect a single word above lines such as "Smith; John". It could be a header, or the title of a wider table."""
     first, *others = text[:_SAMPLE_CHARACTERS].strip().splitlines()[:_SAMPLE_ROWS] or [""]
     is_prose = [f"{separator} " in line and not re.search(r'[\d"]', line) for line in others]
     return separator not in first and bool(is_prose) and all(is_prose)
 
 
 def _split(file: File, text: str, separator: str, skipped: int) -> tuple[Grid, Sequence[int]]:
-    """The rows, and the line that each starts on."""
+    """Return the rows, and the line that each starts on."""
     reader = _reader(text, separator, strict=True)
     try:
         rows = Grid(reader, pack=True)

@@ -1,4 +1,4 @@
-"""Rows of cells, as they were saved, in little more memory than the file took."""
+"""Store rows of raw cells in little more memory than the file takes."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -9,15 +9,15 @@ from reason.kernel.language.values import Value
 
 Cells = Sequence[Value]
 
-_BLOCK = 512
-_GAP = "\0"
+_BLOCK_ROWS = 512
+_CELL_SEPARATOR = "\0"
 
 
 class Grid(Sequence[Cells]):
-    """A full block of equally wide rows of text is packed into one string a column.
+    """A sequence of rows, stored in blocks.
 
-    Millions of small strings would otherwise cost more time, in page faults alone, than all the checks.
-    Text that holds a NUL must not be packed.
+    With `pack`, a full block of equally wide rows is stored as one string for each column, since millions of small
+    strings cost more time in page faults than all the checks. Do not pack text that holds a NUL.
     """
 
     def __init__(self, rows: Iterable[Cells], *, pack: bool = False) -> None:
@@ -25,14 +25,18 @@ class Grid(Sequence[Cells]):
         self._length = 0
         self._unpacked = lru_cache(maxsize=2)(self._unpack)
         remaining = iter(rows)
-        while block := list(islice(remaining, _BLOCK)):
+        while block := list(islice(remaining, _BLOCK_ROWS)):
             self._length += len(block)
-            even = pack and len(block) == _BLOCK and block[0] and len(set(map(len, block))) == 1
-            self._blocks.append(tuple(map(_GAP.join, zip(*block, strict=True))) if even else block)
+            can_pack = pack and len(block) == _BLOCK_ROWS and block[0] and len(set(map(len, block))) == 1
+            self._blocks.append(tuple(map(_CELL_SEPARATOR.join, zip(*block, strict=True))) if can_pack else block)
 
     def _unpack(self, number: int) -> Sequence[Cells]:
         block = self._blocks[number]
-        return block if isinstance(block, list) else list(zip(*(text.split(_GAP) for text in block), strict=True))
+        return (
+            block
+            if isinstance(block, list)
+            else list(zip(*(text.split(_CELL_SEPARATOR) for text in block), strict=True))
+        )
 
     def __len__(self) -> int:
         return self._length
@@ -43,36 +47,46 @@ class Grid(Sequence[Cells]):
     def __getitem__(self, position: slice) -> list[Cells]: ...
     def __getitem__(self, position: int | slice) -> Cells | list[Cells]:
         found = range(self._length)[position]
-        return [self[p] for p in found] if isinstance(found, range) else self._unpacked(found // _BLOCK)[found % _BLOCK]
+        return (
+            [self[p] for p in found]
+            if isinstance(found, range)
+            else self._unpacked(found // _BLOCK_ROWS)[found % _BLOCK_ROWS]
+        )
 
     def column(self, index: int) -> list[Value]:
-        """One cell of each row. A row that ends before it gives an empty one."""
+        """Return one cell of each row. A row that is too short gives an empty cell."""
         cells: list[Value] = []
         shared: dict[str, str] = {}
         for block in self._blocks:
             if isinstance(block, list):
                 cells += [row[index] if index < len(row) else "" for row in block]
                 continue
-            texts = block[index].split(_GAP) if index < len(block) else [""] * _BLOCK
-            # Cells that repeat share one string, for as long as they go on repeating.
-            cells += map(shared.setdefault, texts, texts) if len(shared) < _BLOCK + len(cells) // 8 else texts
+            texts = block[index].split(_CELL_SEPARATOR) if index < len(block) else [""] * _BLOCK_ROWS
+            # Equal cells share one string, until so many differ that sharing saves nothing.
+            cells += map(shared.setdefault, texts, texts) if len(shared) < _BLOCK_ROWS + len(cells) // 8 else texts
         return cells
 
-    def unlike(self, header: Cells) -> Iterator[int]:
-        """The positions of rows that are not as wide as `header`, or begin with nothing, or as it does."""
-        openings = {None, "", *header[:1]}
+    def irregular_rows(self, header: Cells) -> Iterator[int]:
+        """Yield the positions of rows of another width than `header`, or whose first cell is empty or repeats it."""
+        suspect_first_cells = {None, "", *header[:1]}
         for number, block in enumerate(self._blocks):
-            if isinstance(block, list) or len(block) != len(header) or openings & set(block[0].split(_GAP)):
-                rows = enumerate(self._unpacked(number), number * _BLOCK)
-                yield from (p for p, row in rows if not row or len(row) != len(header) or row[0] in openings)
+            if (
+                isinstance(block, list)
+                or len(block) != len(header)
+                or suspect_first_cells & set(block[0].split(_CELL_SEPARATOR))
+            ):
+                rows = enumerate(self._unpacked(number), number * _BLOCK_ROWS)
+                yield from (p for p, row in rows if not row or len(row) != len(header) or row[0] in suspect_first_cells)
 
-    def holding(self, words: Sequence[str]) -> Iterator[int]:
-        """The positions of rows that hold one of the lower-case `words`, in any case."""
+    def rows_containing(self, words: Sequence[str]) -> Iterator[int]:
+        """Yield the positions of rows that contain one of the lower-case `words`, ignoring case."""
 
-        def holds(cells: Iterable[Value]) -> bool:
+        def contains_word(cells: Iterable[Value]) -> bool:
             text = " ".join(map(str, cells)).lower()
             return any(word in text for word in words)
 
         for number, block in enumerate(self._blocks):
-            if holds(block):
-                yield from (p for p, row in enumerate(self._unpacked(number), number * _BLOCK) if holds(row))
+            if contains_word(block):
+                yield from (
+                    p for p, row in enumerate(self._unpacked(number), number * _BLOCK_ROWS) if contains_word(row)
+                )

@@ -1,4 +1,4 @@
-"""JSON Lines: a list with one row for each line that is not blank."""
+"""Read JSON Lines as a list, with one item for each line that is not blank."""
 
 import io
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""From a grid of cells, as people lay one out, to a table: its header, its rows, and what is set aside."""
+"""Find the table in a grid of cells: its header, its data rows, and the titles, notes and totals to leave out."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ from reason.kernel.language.tables import Column, Selection, Sheet, Table, pick
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import BLANKS, Value, composed
 from reason.readers.file import File, Reading
-from reason.readers.tables.conventions import settle
+from reason.readers.tables.conventions import parse_column
 from reason.readers.tables.grid import Cells, Grid
 
 _TOTAL_WORDS = ("total", "sum", "gesamt")
@@ -21,9 +21,9 @@ _TOTAL = r"(?i)\W*(?:(?:grand|sub)[- ]?)?(?:total[se]?|sum|summe|gesamt(?:summe)
 _NAMED_TOTAL = r"(?i)\W*(?:(?:grand|sub)[- ]?)?totals?\b.+|.+\b(?:sub-?)?totals?\W*"
 _REMARK = r"(?i)[#*†]|```|(?:sources?|notes?|generated|exported|printed)\b|\(\d+ rows?"
 _UNIT = r"\(\D+\)|\[\D+\]|[%$€£]"
-_SETTLE_TOTALS = 'set the reader option subtotals to "skip" or "keep"'
-_SAMPLE = 200
-_NOTES_KEPT = 20
+_SUBTOTALS_HINT = 'set the reader option subtotals to "skip" or "keep"'
+_SAMPLE_ROWS = 200
+_MAX_NOTES = 20
 
 
 def text_of(cell: Value) -> str:
@@ -31,10 +31,11 @@ def text_of(cell: Value) -> str:
 
 
 def is_figure(cell: Value) -> bool:
+    """Return whether a cell is a number other than a year."""
     return bool(attempt(readings, text_of(cell))) and not re.fullmatch(r"(19|20)\d\d", text_of(cell))
 
 
-def _filled(row: Cells) -> list[int]:
+def _filled_columns(row: Cells) -> list[int]:
     return [position for position, cell in enumerate(row) if text_of(cell)]
 
 
@@ -42,39 +43,39 @@ def _known_texts(row: Cells) -> list[str]:
     return [text_of(cell) for cell in row if not isinstance(cell, Undecided)]
 
 
-def to_table(file: File, rows: Grid, lines: Sequence[int], *, usual_mark: str | None = ".") -> Reading:
-    """`usual_mark` is the decimal mark of a column that does not show its own."""
-    return _Layout(file, rows, lines, usual_mark).reading()
+def to_table(file: File, rows: Grid, lines: Sequence[int], *, default_mark: str | None = ".") -> Reading:
+    """Build a table from a grid. `default_mark` is the decimal mark of a column whose cells do not show one."""
+    return _Layout(file, rows, lines, default_mark).reading()
 
 
-def _picked(values: Sequence[Value], positions: Sequence[int]) -> Sequence[Value]:
+def _select(values: Sequence[Value], positions: Sequence[int]) -> Sequence[Value]:
     return values[positions.start : positions.stop] if isinstance(positions, range) else pick(values, positions)
 
 
 class _Layout:
-    def __init__(self, file: File, rows: Grid, lines: Sequence[int], usual_mark: str | None) -> None:
+    def __init__(self, file: File, rows: Grid, lines: Sequence[int], default_mark: str | None) -> None:
         self._file, self._rows, self._lines = file, rows, lines
-        self._sheet = Sheet(file.path, rows, lines, partial(settle, file.options, usual_mark))
+        self._sheet = Sheet(file.path, rows, lines, partial(parse_column, file.options, default_mark))
         self._notes: list[str] = []
         self._doubt: Undecided | None = None
-        self._left_out: set[int] = set()
-        self._top = self._find_header()
-        if self._top < 0:
-            self._header = [f"column_{n}" for n in range(1, max(map(len, rows[:_SAMPLE]), default=0) + 1)]
+        self._excluded: set[int] = set()
+        self._header_row = self._find_header()
+        if self._header_row < 0:
+            self._header = [f"column_{n}" for n in range(1, max(map(len, rows[:_SAMPLE_ROWS]), default=0) + 1)]
         else:
-            self._header = [" ".join(text_of(cell).split()) for cell in (rows[self._top] if rows else ())]
+            self._header = [" ".join(text_of(cell).split()) for cell in (rows[self._header_row] if rows else ())]
 
     def reading(self) -> Reading:
-        titles = [" ".join(filter(None, map(text_of, row))) for row in self._rows[: max(self._top, 0)]]
+        titles = [" ".join(filter(None, map(text_of, row))) for row in self._rows[: max(self._header_row, 0)]]
         for position, title in enumerate(titles):
             if title:
-                self._set_aside(position, "a title")
+                self._exclude(position, "a title")
         if self._header:
-            self._doubt_header()
-            self._sort_odd_rows()
-            self._sort_units_row()
-            self._sort_closing_remarks()
-            self._sort_totals()
+            self._flag_numeric_header()
+            self._exclude_irregular_rows()
+            self._exclude_units_row()
+            self._exclude_footnotes()
+            self._exclude_totals()
         kept = self._kept()
         if not kept and not self._doubt:
             self._doubt = Undecided("empty_selection", f"{self._file.path} has no rows", "supply the data", "evidence")
@@ -84,28 +85,30 @@ class _Layout:
 
     def _kept(self) -> Sequence[int]:
         end = len(self._rows)
-        while end - 1 in self._left_out:
+        while end - 1 in self._excluded:
             end -= 1
-        body = range(self._top + 1, end)
-        return [p for p in body if p not in self._left_out] if min(self._left_out, default=end) < end else body
+        body = range(self._header_row + 1, end)
+        return [p for p in body if p not in self._excluded] if min(self._excluded, default=end) < end else body
 
-    def _set_aside(self, position: int, what: str, hint: str | None = None) -> None:
-        """With a `hint`, the row might have belonged to the data, and no aggregate can be trusted."""
-        if position > self._top:
-            self._left_out.add(position)
-        if len(self._notes) < _NOTES_KEPT:
+    def _exclude(self, position: int, what: str, hint: str | None = None) -> None:
+        """Leave a row out, with a note. A `hint` means that it might be data, so aggregates become undecided."""
+        if position > self._header_row:
+            self._excluded.add(position)
+        if len(self._notes) < _MAX_NOTES:
             self._notes.append(f"line {self._lines[position]} is {what}; {hint or 'it is left out of the rows'}")
         if hint and not self._doubt:
             message = f"{self._file.path}:{self._lines[position]} is {what}"
             self._doubt = Undecided("ambiguous_value", message, hint, "evidence")
 
     def _find_header(self) -> int:
-        """The first row of the usual width."""
+        """Return the header's position, or -1 for none. By default it is the first row of the usual width."""
         if (line := self._file.options.header_line) is not None:
             if line and line not in self._lines:
                 raise self._file.refusal(f"no row starts on line {line}, which header_line names")
             return self._lines.index(line) if line else -1
-        sample = list(islice(((p, filled) for p, row in enumerate(self._rows) if (filled := _filled(row))), _SAMPLE))
+        sample = list(
+            islice(((p, filled) for p, row in enumerate(self._rows) if (filled := _filled_columns(row))), _SAMPLE_ROWS)
+        )
         widths = Counter(filled[-1] + 1 for _, filled in sample)
         # Titles are one cell wide, and may outnumber the rows of a short table.
         usual = max(widths, key=lambda width: (width > 1, widths[width], width), default=0)
@@ -122,84 +125,86 @@ class _Layout:
                 return top - 1 if not any(map(is_figure, above)) else top
         return top
 
-    def _doubt_header(self) -> None:
-        """Names seldom hold figures, unless they count off weeks or rounds."""
+    def _flag_numeric_header(self) -> None:
+        """Flag a header with figures in it, which may be a data row, unless they run 1, 2, 3 and so on."""
         figures = [name for name in self._header if is_figure(name)]
-        counts_off = len(figures) > 2 and figures == [str(n) for n in range(1, len(figures) + 1)]
-        if figures and not counts_off and self._file.options.header_line is None:
-            hint = f"set the reader option header_line to {self._lines[self._top]}, or to 0 if there is no header"
-            self._set_aside(self._top, "taken as the header, but holds figures", hint)
+        is_sequence = len(figures) > 2 and figures == [str(n) for n in range(1, len(figures) + 1)]
+        if figures and not is_sequence and self._file.options.header_line is None:
+            hint = (
+                f"set the reader option header_line to {self._lines[self._header_row]}, or to 0 if there is no header"
+            )
+            self._exclude(self._header_row, "taken as the header, but holds figures", hint)
 
-    def _sort_odd_rows(self) -> None:
-        header, width = list(self._rows[self._top]) if self._top >= 0 else self._header, len(self._header)
-        for position in filter(self._top.__lt__, self._rows.unlike(header)):
+    def _exclude_irregular_rows(self) -> None:
+        header, width = list(self._rows[self._header_row]) if self._header_row >= 0 else self._header, len(self._header)
+        for position in filter(self._header_row.__lt__, self._rows.irregular_rows(header)):
             row = self._rows[position]
-            if not (filled := _filled(row)):
-                self._left_out.add(position)
+            if not (filled := _filled_columns(row)):
+                self._excluded.add(position)
             elif filled[-1] >= width:
                 hint = "quote the cells that hold the separator, or set the reader option header_line"
-                self._set_aside(position, f"a row of {filled[-1] + 1} cells under a header of {width}", hint)
+                self._exclude(position, f"a row of {filled[-1] + 1} cells under a header of {width}", hint)
             elif list(row) == header:
-                self._set_aside(position, "the header again")
+                self._exclude(position, "the header again")
 
-    def _sort_units_row(self) -> None:
-        """A row such as `,,(kg),[EUR]` right below the header belongs to the header."""
-        if len(self._rows) > self._top + 2:
-            texts = [text for text in map(text_of, self._rows[self._top + 1]) if text not in BLANKS]
+    def _exclude_units_row(self) -> None:
+        """Leave out a row such as `,,(kg),[EUR]` directly below the header."""
+        if len(self._rows) > self._header_row + 2:
+            texts = [text for text in map(text_of, self._rows[self._header_row + 1]) if text not in BLANKS]
             if texts and all(re.fullmatch(_UNIT, text) for text in texts):
-                self._set_aside(self._top + 1, "a row of units")
+                self._exclude(self._header_row + 1, "a row of units")
 
-    def _sort_closing_remarks(self) -> None:
-        """Rows of one cell at the end of a wider table: a footnote, or else a row that was cut short."""
+    def _exclude_footnotes(self) -> None:
+        """Leave out one-cell rows at the end of a wider table. Each is a footnote, or a truncated row."""
         closing = []
-        for position in range(len(self._rows) - 1, self._top, -1):
-            if len(self._header) < 2 or _filled(self._rows[position]) not in ([], [0]):
+        for position in range(len(self._rows) - 1, self._header_row, -1):
+            if len(self._header) < 2 or _filled_columns(self._rows[position]) not in ([], [0]):
                 break
             closing.append(position)
-        apart = False
+        is_below_table = False
         for position in reversed(closing):
             first = text_of(self._rows[position][0]) if self._rows[position] else ""
             remark = bool(re.match(_REMARK, first))
             # "#42," and "Notes app," may as well be rows whose other cells are empty.
             unsure = len(self._rows[position]) > 1 and re.fullmatch(r"[#\w][^:]*", first)
-            apart = apart or not first or (remark and not unsure)
-            if first and apart and not is_figure(first):
-                self._set_aside(position, "a remark below the table")
-            elif first and (apart or remark or len(self._rows[position]) == 1):
-                self._set_aside(position, "a single cell: a remark, or a row cut short", "complete or remove it")
+            is_below_table = is_below_table or not first or (remark and not unsure)
+            if first and is_below_table and not is_figure(first):
+                self._exclude(position, "a remark below the table")
+            elif first and (is_below_table or remark or len(self._rows[position]) == 1):
+                self._exclude(position, "a single cell: a remark, or a row cut short", "complete or remove it")
 
-    def _sort_totals(self) -> None:
+    def _exclude_totals(self) -> None:
         choice, kept = self._file.options.subtotals, self._kept()
         if kept and choice != "keep" and self._is_unlabelled_total(kept):
-            hint = None if choice == "skip" else _SETTLE_TOTALS
-            self._set_aside(kept[-1], "without a label, and adds up the rows above it", hint)
+            hint = None if choice == "skip" else _SUBTOTALS_HINT
+            self._exclude(kept[-1], "without a label, and adds up the rows above it", hint)
         elif kept and choice != "keep" and len(self._header) > 1 and not any(_known_texts(self._rows[kept[-1]])):
-            hint = None if choice == "skip" else _SETTLE_TOTALS
-            self._set_aside(kept[-1], "without a label or a known value, and may be a total", hint)
-        for position in self._rows.holding(_TOTAL_WORDS):
-            if position <= self._top or position in self._left_out:
+            hint = None if choice == "skip" else _SUBTOTALS_HINT
+            self._exclude(kept[-1], "without a label or a known value, and may be a total", hint)
+        for position in self._rows.rows_containing(_TOTAL_WORDS):
+            if position <= self._header_row or position in self._excluded:
                 continue
             row = self._rows[position]
             labels = [t for t in _known_texts(row) if t not in BLANKS and not attempt(readings, t)]
             plain = any(re.fullmatch(_TOTAL, label) for label in labels)
-            alone = len(labels) == 1 and text_of(row[_filled(row)[0]]) == labels[0]
+            alone = len(labels) == 1 and text_of(row[_filled_columns(row)[0]]) == labels[0]
             if not (plain or (alone and re.fullmatch(_NAMED_TOTAL, labels[0]))):
                 continue
-            if position == kept[-1] and ((plain and alone) or (choice != "keep" and self._adds_up(kept))):
-                self._set_aside(position, "a closing total")
+            if position == kept[-1] and ((plain and alone) or (choice != "keep" and self._last_row_is_sum(kept))):
+                self._exclude(position, "a closing total")
             elif choice == "skip":
-                self._set_aside(position, "a subtotal")
+                self._exclude(position, "a subtotal")
             elif choice is None:
-                self._set_aside(position, "labelled as a total", _SETTLE_TOTALS)
+                self._exclude(position, "labelled as a total", _SUBTOTALS_HINT)
 
     def _is_unlabelled_total(self, kept: Sequence[int]) -> bool:
         texts = list(map(text_of, self._rows[kept[-1]]))
-        return not texts[0] and all(t in BLANKS or is_figure(t) for t in texts) and self._adds_up(kept)
+        return not texts[0] and all(t in BLANKS or is_figure(t) for t in texts) and self._last_row_is_sum(kept)
 
-    def _adds_up(self, kept: Sequence[int]) -> bool:
-        """Whether some figure in the last row is the sum of those above it."""
+    def _last_row_is_sum(self, kept: Sequence[int]) -> bool:
+        """Return whether some figure in the last row is the sum of those above it."""
         for index in range(len(self._header)) if len(kept) > 2 else ():
-            column = self._sheet.settle(_picked(self._rows.column(index), kept))
+            column = self._sheet.settle(_select(self._rows.column(index), kept))
             above = [position for position in range(len(kept) - 1) if column.at(position) is not None]
             added = attempt(total, Selection(column.take(above)))
             if attempt(equal, added, column.at(len(kept) - 1)) is True and added != 0:
@@ -208,15 +213,15 @@ class _Layout:
 
 
 class _KeptRows(Table):
-    """The rows of a grid that hold data."""
+    """A table over the data rows of a grid."""
 
     def __init__(self, header: list[str], sheet: Sheet, grid: Grid, kept: Sequence[int]) -> None:
-        super().__init__(header, [], sheet.file, _picked(sheet.lines, kept), settle=sheet.settle, sheet=sheet)
+        super().__init__(header, [], sheet.file, _select(sheet.lines, kept), settle=sheet.settle, sheet=sheet)
         self._grid, self._kept = grid, kept
 
     def column_at(self, index: int) -> Column:
         if index not in self._columns:
-            self._columns[index] = self._settle(_picked(self._grid.column(index), self._kept))
+            self._columns[index] = self._settle(_select(self._grid.column(index), self._kept))
         return self._columns[index]
 
     def peek(self, row: int) -> Cells:

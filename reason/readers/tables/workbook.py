@@ -1,7 +1,7 @@
-"""Excel workbooks: one table, or a record of tables by sheet.
+"""Read an Excel workbook as one table, or as a record of tables by sheet.
 
-openpyxl reads the list of sheets and the formats. The cells are streamed here, since it gives a formula or its
-result but not both, and takes several times as long.
+openpyxl reads the list of sheets and the formats. The cells are parsed here, since openpyxl gives a formula or its
+result but not both, and is several times slower.
 """
 
 import io
@@ -21,17 +21,17 @@ from openpyxl.xml.constants import SHARED_STRINGS
 
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value
-from reason.readers.archives import DAMAGE, open_zip
+from reason.readers.archives import ZIP_ERRORS, open_zip
 from reason.readers.file import File, Reading
 from reason.readers.tables.grid import Grid
 from reason.readers.tables.layout import to_table
-from reason.readers.tables.workbook_cells import NAMESPACE, CellReader, text_in
+from reason.readers.tables.workbook_cells import NAMESPACE, CellReader, string_text
 
 _ROW, _CELL, _MERGE, _STRING = (NAMESPACE + tag for tag in ("row", "c", "mergeCell", "si"))
 _MAX_CELLS = 20_000_000
 # Dates in East Asian and Thai calendars, whose formats are not saved in the file.
 _LOCAL_DATES = dict.fromkeys((*range(27, 37), *range(50, 59), *range(71, 82)), "yyyy-mm-dd")
-_UNREADABLE = (*DAMAGE, ParseError, expat.ExpatError, LookupError, TypeError, AttributeError, ArithmeticError)
+_PARSE_ERRORS = (*ZIP_ERRORS, ParseError, expat.ExpatError, LookupError, TypeError, AttributeError, ArithmeticError)
 
 _Rows = dict[int, list[Value]]
 
@@ -41,7 +41,7 @@ def read(file: File) -> Reading:
     try:
         with warnings.catch_warnings(action="ignore"):
             sheets, notes = _Workbook(file, archive).sheets()
-    except _UNREADABLE:
+    except _PARSE_ERRORS:
         raise file.refusal("this is no workbook, or a damaged one; save it as an Excel Workbook (.xlsx)") from None
     if len(sheets) > 1:
         notes += [f"{name}: {note}" for name, sheet in sheets.items() for note in sheet.notes]
@@ -52,7 +52,7 @@ def read(file: File) -> Reading:
 
 class _Workbook:
     def __init__(self, file: File, archive: zipfile.ZipFile) -> None:
-        self._file, self._archive, self._room = file, archive, _MAX_CELLS
+        self._file, self._archive, self._cells_left = file, archive, _MAX_CELLS
         for name in archive.namelist():
             self._refuse_entities(name)
         reader: Value = ExcelReader(io.BytesIO(file.data), read_only=True, keep_links=False)
@@ -61,7 +61,7 @@ class _Workbook:
         self._book.read_workbook()
         apply_stylesheet(archive, self._book.wb)
         part = self._book.package.find(SHARED_STRINGS)
-        strings = [text_in(string) for string in self._elements(part.PartName[1:], _STRING)] if part else []
+        strings = [string_text(string) for string in self._elements(part.PartName[1:], _STRING)] if part else []
         custom = dict(enumerate(self._book.wb._number_formats, BUILTIN_FORMATS_MAX_SIZE))
         known = {**_LOCAL_DATES, **BUILTIN_FORMATS, **custom}
         formats = [known.get(style.numFmtId, "General") for style in self._book.wb._cell_styles]
@@ -71,7 +71,7 @@ class _Workbook:
     def _refuse_entities(self, part: str) -> None:
         with self._archive.open(part) as stream:
             opening = stream.read(4_096).replace(b"\0", b"")
-        # Only a declaration and comments may stand before a DOCTYPE, so it is here unless they fill the opening.
+        # A DOCTYPE can follow only the XML declaration and comments. Refuse it, or a prologue too long to see past.
         rest = re.sub(rb"(?s)^(?:[\s\xef\xbb\xbf\xff\xfe]|<\?.*?\?>|<!--.*?-->)*+", b"", opening)
         may_declare = rest.startswith((b"<!", b"<?")) or (len(rest) < 2 and len(opening) > 1_000)
         if may_declare and "/media/" not in part:
@@ -84,9 +84,9 @@ class _Workbook:
                     yield element
                     element.clear()
 
-    def _spend(self, cells: int) -> None:
-        self._room -= cells
-        if self._room < 0:
+    def _count_cells(self, cells: int) -> None:
+        self._cells_left -= cells
+        if self._cells_left < 0:
             raise self._file.refusal(f"its sheets span more than {_MAX_CELLS:,} cells", code="too_large")
 
     def sheets(self) -> tuple[dict[str, Reading], list[str]]:
@@ -116,7 +116,7 @@ class _Workbook:
                 hidden += element.get("hidden") in ("1", "true")
         if not rows:
             return None
-        self._fill_down(rows, merges)
+        self._fill_merged_labels(rows, merges)
         table, notes = to_table(self._file, *_grid(rows))
         if table.lines and any(top in rows and top < table.lines[0] <= bottom for _, top, _, bottom in merges):
             message = f"the header of {name} in {self._file.path} is merged with the row below it"
@@ -135,22 +135,22 @@ class _Workbook:
             if (value := self._cells.value(cell, sheet)) != "":
                 cells += [""] * (column - 1 - len(cells))
                 cells.append(value)
-        self._spend(len(cells))
+        self._count_cells(len(cells))
         return cells
 
-    def _fill_down(self, rows: _Rows, merges: list[Value]) -> None:
-        """A label merged down several rows belongs to each. A figure does not: it would be added twice."""
+    def _fill_merged_labels(self, rows: _Rows, merges: list[Value]) -> None:
+        """Repeat a label in each row that it is merged over. A figure is not repeated, so it is summed only once."""
         lines = list(rows)
         for left, top, _, bottom in merges:
             label = rows[top][left - 1] if len(rows.get(top, ())) >= left else ""
             for line in lines[bisect(lines, top) : bisect(lines, bottom)] if type(label) is str and label else ():
-                self._spend(left)
+                self._count_cells(left)
                 rows[line] += [""] * (left - len(rows[line]))
                 rows[line][left - 1] = label
 
 
 def _grid(rows: _Rows) -> tuple[Grid, list[int]]:
-    """The rows without their empty left margin, and their lines. One empty row stands for a gap of any height."""
+    """Return the rows without their empty left margin, and their lines. A gap of any height becomes one empty row."""
     margin = min(next(i for i, cell in enumerate(row) if cell != "") for row in rows.values())
     lines = [n for line in rows for n in ((line,) if line == 1 or line - 1 in rows else (line - 1, line))]
     # A row is padded to the usual width, since one that is short would look cut off.
