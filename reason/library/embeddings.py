@@ -1,4 +1,4 @@
-"""Passages as vectors, by a small local model, and how near each is to a query."""
+"""Embed passages with a small local model, and score their similarity to a query."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,16 +14,16 @@ from reason_contracts.extras import require
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _FILES = ("tokenizer.json", "onnx/model.onnx")
 _MAX_TOKENS = 256
-# A passage's own share of its nearness; the rest is that of its section and its document.
-_OWN_SHARE = 0.6
+# The weight of a passage's own similarity. The rest goes to that of its section and its document.
+_PASSAGE_WEIGHT = 0.6
 
 
 def is_installed() -> bool:
     return all(find_spec(name) for name in ("onnxruntime", "tokenizers", "huggingface_hub"))
 
 
-def _files_of(model: str) -> list[str]:
-    """A model that has been downloaded is used without asking the hub again."""
+def _model_files(model: str) -> list[str]:
+    """Return the paths of the tokenizer and the weights. They are downloaded only if they are not cached."""
     if Path(model).is_dir():
         return [str(Path(model, name)) for name in _FILES]
     hub = require("huggingface_hub", extra="embeddings")
@@ -38,10 +38,10 @@ class Embedder:
         runtime, tokenizers = (require(name, extra="embeddings") for name in ("onnxruntime", "tokenizers"))
         runtime.disable_telemetry_events()
         try:
-            vocabulary, weights = _files_of(model)
+            vocabulary, weights = _model_files(model)
             self._tokenizer = tokenizers.Tokenizer.from_file(vocabulary).compile()
             self._session = runtime.InferenceSession(weights, providers=["CPUExecutionProvider"])
-        # These libraries share no class of error.
+        # These libraries have no common base class for errors.
         except Exception as error:
             raise ConfigurationError(
                 f"the embedding model {model} cannot be loaded ({type(error).__name__}); check the network, "
@@ -55,22 +55,25 @@ class Embedder:
         ids = np.array([self._tokenizer.encode(text, padding=None, truncation=self._truncation).ids], np.int64)
         feeds = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         tokens = self._session.run(None, {each.name: feeds[each.name] for each in self._session.get_inputs()})[0]
-        return _unit(tokens[0].mean(axis=0))
+        return _unit_length(tokens[0].mean(axis=0))
 
     def stored(self, texts: Sequence[str]) -> bytes:
+        """Return the vectors of `texts` as a library stores them: little-endian 16-bit floats."""
         return b"".join(self.vector(text).astype("<f2").tobytes() for text in texts)
 
 
 embedder = cache(Embedder)
 
 
-def _unit(vectors: Any) -> Any:
+def _unit_length(vectors: Any) -> Any:
     return vectors / ((vectors**2).sum(axis=-1, keepdims=True) ** 0.5 + 1e-9)
 
 
-class Space:
-    """A library's vectors. That of a section or a document is the mean of its passages', so that a broad question
-    finds the part that is about it as a whole."""
+class VectorSpace:
+    """The vectors of a library's passages, and their mean for each section and document.
+
+    The means let a broad question find a part that is about it as a whole.
+    """
 
     def __init__(self, index: Index, model: str) -> None:
         import numpy as np
@@ -79,14 +82,16 @@ class Space:
         self.keys, documents, sections = np.array(places).T
         self._embedder = embedder(model)
         self._vectors = np.frombuffer(data, "<f2").astype(np.float32).reshape(len(places), -1)
-        self._wholes = []
+        self._group_means = []
         new_document = np.diff(documents, prepend=-1) != 0
-        for begins in (new_document, new_document | (np.diff(sections, prepend=-1) != 0)):
-            means = _unit(np.add.reduceat(self._vectors, np.flatnonzero(begins)))
-            self._wholes.append((means, begins.cumsum() - 1))
+        for starts in (new_document, new_document | (np.diff(sections, prepend=-1) != 0)):
+            means = _unit_length(np.add.reduceat(self._vectors, np.flatnonzero(starts)))
+            self._group_means.append((means, starts.cumsum() - 1))
 
-    def nearness(self, query: str) -> Any:
-        """From 0 to 1, in the order of `keys`."""
-        wanted = self._embedder.vector(query)
-        around = sum((means @ wanted)[owner] for means, owner in self._wholes) / len(self._wholes)
-        return (_OWN_SHARE * (self._vectors @ wanted) + (1 - _OWN_SHARE) * around).clip(0, 1)
+    def similarity(self, query: str) -> Any:
+        """Return each passage's similarity to `query`, from 0 to 1, in the order of `keys`."""
+        query_vector = self._embedder.vector(query)
+        group_similarity = sum((means @ query_vector)[group] for means, group in self._group_means) / len(
+            self._group_means
+        )
+        return (_PASSAGE_WEIGHT * (self._vectors @ query_vector) + (1 - _PASSAGE_WEIGHT) * group_similarity).clip(0, 1)

@@ -1,4 +1,4 @@
-"""Which sources count as one: copies, near copies, and pages of one site."""
+"""Group sources that are not independent: copies, near copies, and pages of one site."""
 
 import re
 from collections.abc import Sequence
@@ -8,15 +8,15 @@ from itertools import combinations, product
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from reason.library.terms import searchable
+from reason.library.terms import normalize
 
-# Changing one word in six leaves this much of a text's runs of three words.
+# A copy with one word in six changed still has this share of the original's word trigrams.
 _COPIED_SHARE = 0.5
-_SHORTEST_PASSAGE = 30
+_MIN_PASSAGE_TRIGRAMS = 30
 
 
 class Work(NamedTuple):
-    """`whole` is a source's text, and `passages` the parts of it that were retrieved."""
+    """A source to compare. `whole` is its text, and `passages` are the parts of it that were retrieved."""
 
     whole: str
     passages: Sequence[str]
@@ -31,7 +31,7 @@ def _suffixes() -> Any:
 
 
 def site_of(url: str) -> str:
-    """The domain that someone registered: bbc.co.uk for news.bbc.co.uk."""
+    """Return a URL's registered domain, such as bbc.co.uk for news.bbc.co.uk."""
     host = (urlsplit(url).hostname or "").rstrip(".")
     try:
         return str(ip_address(host))
@@ -39,18 +39,21 @@ def site_of(url: str) -> str:
         return str(_suffixes().privatesuffix(host) or host)
 
 
-def _runs(text: str) -> set[int]:
-    words = re.findall(r"[^\W_]+", searchable(text).casefold())
+def _trigrams(text: str) -> set[int]:
+    words = re.findall(r"[^\W_]+", normalize(text).casefold())
     return set(map(hash, zip(words, words[1:], words[2:], strict=False))) or {hash(tuple(words))}
 
 
 def origins(works: Sequence[Work]) -> list[int]:
-    """For each, the position of the first that it counts as one with.
+    """Return, for each source, the index of the first source in its group.
 
-    Passages are compared too, since two sites can carry one article among much else of their own.
+    Passages are compared too, since two otherwise different pages can carry the same article.
     """
-    wholes = [_runs(work.whole) for work in works]
-    parts = [[runs for runs in map(_runs, work.passages) if len(runs) >= _SHORTEST_PASSAGE] for work in works]
+    wholes = [_trigrams(work.whole) for work in works]
+    parts = [
+        [trigrams for trigrams in map(_trigrams, work.passages) if len(trigrams) >= _MIN_PASSAGE_TRIGRAMS]
+        for work in works
+    ]
     origin = list(range(len(works)))
     for a, b in combinations(range(len(works)), 2):
         pairs = [(wholes[a], wholes[b]), *product(parts[a], parts[b])]

@@ -1,4 +1,4 @@
-"""A library's file: documents, their passages, and SQLite's full-text index over them."""
+"""A library's SQLite file: its documents, their passages and vectors, and a full-text index."""
 
 import json
 import sqlite3
@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reason.library.passages import Cut
-from reason.library.terms import searchable
+from reason.library.terms import normalize
 from reason_contracts.errors import InputError, ReasonError
 from reason_contracts.inputs import Passage
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"RSOL")
-_WAIT_SECONDS = 30
-_TABLES = f"""
+_LOCK_TIMEOUT_SECONDS = 30
+_SCHEMA = f"""
     BEGIN IMMEDIATE;
     PRAGMA application_id = {_APPLICATION_ID};
     PRAGMA user_version = {FORMAT_VERSION};
@@ -32,7 +32,7 @@ _TABLES = f"""
         body, content = searched, content_rowid = id, tokenize = 'porter unicode61 remove_diacritics 2');
     COMMIT;
 """
-_ENTRY = "path, source, sha256, reader, doc_type"
+_ENTRY_COLUMNS = "path, source, sha256, reader, doc_type"
 
 
 class Entry(NamedTuple):
@@ -56,15 +56,19 @@ class Index:
             yield
 
     def entries(self) -> dict[str, Entry]:
-        return {row[0]: Entry(*row) for row in self._db.execute(f"SELECT {_ENTRY} FROM documents ORDER BY path")}
+        return {
+            row[0]: Entry(*row) for row in self._db.execute(f"SELECT {_ENTRY_COLUMNS} FROM documents ORDER BY path")
+        }
 
     def put(self, documents: Iterable[tuple[Entry, Sequence[Cut]]]) -> None:
-        """All of them or none, each in place of what was read from its path before."""
+        """Add documents in one transaction. Each replaces any document with the same path."""
         with self.transaction(writing=True):
             for entry, cuts in documents:
-                self._drop(entry.path)
-                key = self._db.execute(f"INSERT INTO documents ({_ENTRY}) VALUES (?, ?, ?, ?, ?)", entry).lastrowid
-                rows = ((key, section, p.page, json.dumps(p.lines), p.text, searchable(p.text)) for p, section in cuts)
+                self._delete_document(entry.path)
+                key = self._db.execute(
+                    f"INSERT INTO documents ({_ENTRY_COLUMNS}) VALUES (?, ?, ?, ?, ?)", entry
+                ).lastrowid
+                rows = ((key, section, p.page, json.dumps(p.lines), p.text, normalize(p.text)) for p, section in cuts)
                 self._db.executemany("INSERT INTO passages VALUES (NULL, ?1, ?2, ?3, ?4, ?5, nullif(?6, ?5))", rows)
                 self._db.execute(
                     "INSERT INTO words (rowid, body) SELECT id, body FROM searched WHERE document = ?", [key]
@@ -73,13 +77,13 @@ class Index:
     def remove(self, paths: Iterable[str]) -> None:
         with self.transaction(writing=True):
             for path in paths:
-                self._drop(path)
+                self._delete_document(path)
 
     def compact(self) -> None:
-        """Until its parts are merged, the index keeps the words of what was removed."""
+        """Merge the full-text index, which until then keeps the words of removed documents."""
         self._db.execute("INSERT INTO words (words) VALUES ('optimize')")
 
-    def _drop(self, path: str) -> None:
+    def _delete_document(self, path: str) -> None:
         for key in self._db.execute("SELECT id FROM documents WHERE path = ?", [path]).fetchall():
             for statement in (
                 "INSERT INTO words (words, rowid, body) SELECT 'delete', id, body FROM searched WHERE document = ?",
@@ -90,7 +94,8 @@ class Index:
                 self._db.execute(statement, key)
 
     def passage(self, key: int) -> tuple[Entry, Passage]:
-        query = f"SELECT {_ENTRY}, text, page, lines FROM passages p JOIN documents d ON d.id = document WHERE p.id = ?"
+        tables = "passages p JOIN documents d ON d.id = document"
+        query = f"SELECT {_ENTRY_COLUMNS}, text, page, lines FROM {tables} WHERE p.id = ?"
         *entry, text, page, lines = self._db.execute(query, [key]).fetchone()
         return Entry(*entry), Passage(text, page, tuple(json.loads(lines)))
 
@@ -99,30 +104,33 @@ class Index:
         return [text for (text,) in self._db.execute(query, [path])]
 
     def counts(self) -> list[tuple[str, int, int]]:
-        """Each type, with its documents and its passages."""
+        """Return each document type with its number of documents and of passages."""
         size = "SELECT count(*) FROM passages WHERE document = documents.id"
         return self._db.execute(f"SELECT doc_type, count(*), sum(({size})) FROM documents GROUP BY 1").fetchall()
 
-    def of_type(self, doc_type: str) -> set[int]:
+    def passages_of_type(self, doc_type: str) -> set[int]:
         return {key for (key,) in self._db.execute(_OF_TYPE, {"type": doc_type})}
 
-    def scored(
-        self, phrases: Sequence[str], needed: Sequence[str], limit: int, doc_type: str | None
+    def bm25_scores(
+        self, phrases: Sequence[str], required: Sequence[str], limit: int, doc_type: str | None
     ) -> dict[int, float]:
-        """The best passages by BM25 over `phrases`, of those that hold any that is `needed`."""
+        """Return the best BM25 scores for `phrases` by passage id, among passages with any phrase of `required`."""
         query = "SELECT rowid, -bm25(words) FROM words WHERE words MATCH :any"
-        query += " AND +rowid IN (SELECT rowid FROM words WHERE words MATCH :needed)" * (len(needed) < len(phrases))
-        query += f" AND +rowid IN ({_OF_TYPE})" * bool(doc_type)
-        values = {"any": " OR ".join(phrases), "needed": " OR ".join(needed), "limit": limit, "type": doc_type}
+        if len(required) < len(phrases):
+            query += " AND +rowid IN (SELECT rowid FROM words WHERE words MATCH :needed)"
+        if doc_type:
+            query += f" AND +rowid IN ({_OF_TYPE})"
+        values = {"any": " OR ".join(phrases), "needed": " OR ".join(required), "limit": limit, "type": doc_type}
         return dict(self._db.execute(f"{query} ORDER BY 2 DESC, 1 LIMIT :limit", values))
 
-    def holders(self, phrase: str) -> int:
+    def count_matches(self, phrase: str) -> int:
         return int(self._db.execute("SELECT count(*) FROM words WHERE words MATCH ?", [phrase]).fetchone()[0])
 
     def size(self) -> int:
+        """Return the number of passages."""
         return int(self._db.execute("SELECT count(*) FROM passages").fetchone()[0])
 
-    def holds(self, key: int, phrase: str) -> bool:
+    def passage_matches(self, key: int, phrase: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM words WHERE words MATCH ? AND rowid = ?", [phrase, key]).fetchone())
 
     def embedding_model(self) -> str | None:
@@ -130,7 +138,8 @@ class Index:
         return str(row[0]) if row else None
 
     def not_embedded(self, model: str | None) -> list[Entry]:
-        query = f"SELECT {_ENTRY} FROM documents WHERE id NOT IN (SELECT document FROM vectors WHERE model = ?)"
+        """Return the documents that have no vectors from `model`."""
+        query = f"SELECT {_ENTRY_COLUMNS} FROM documents WHERE id NOT IN (SELECT document FROM vectors WHERE model = ?)"
         return [Entry(*row) for row in self._db.execute(query, [model])]
 
     def put_vectors(self, entry: Entry, model: str, data: bytes) -> None:
@@ -138,7 +147,7 @@ class Index:
         self._db.execute(statement, [model, data, entry.path, entry.sha256])
 
     def vectors(self) -> tuple[list[tuple[int, int, int]], bytes]:
-        """Each passage's key, document and section, and their vectors in the same order."""
+        """Return each passage's id, document and section, and all their vectors in the same order."""
         places = self._db.execute("SELECT id, document, section FROM passages ORDER BY document, id").fetchall()
         return places, b"".join(data for (data,) in self._db.execute("SELECT data FROM vectors ORDER BY document"))
 
@@ -150,12 +159,13 @@ _OF_TYPE = """SELECT p.id FROM documents d JOIN passages p ON document = d.id
 @contextmanager
 def in_memory() -> Iterator[Index]:
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
-        connection.executescript(_TABLES)
+        connection.executescript(_SCHEMA)
         yield Index(connection)
 
 
 @contextmanager
 def opened(path: Path, *, create: bool = False) -> Iterator[Index]:
+    """Open a library's file, and raise SQLite's errors as the project's own."""
     try:
         if create and not path.exists():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -166,13 +176,13 @@ def opened(path: Path, *, create: bool = False) -> Iterator[Index]:
         raise InputError(f"{path}: there is no library; make one with: reason library add PATH", "no_library")
     try:
         uri = f"{path.absolute().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(uri, timeout=_WAIT_SECONDS, uri=True, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(uri, timeout=_LOCK_TIMEOUT_SECONDS, uri=True, isolation_level=None)) as connection:
             connection.executescript("PRAGMA secure_delete = ON; PRAGMA cache_size = -32768")
             header = "SELECT * FROM pragma_application_id, pragma_user_version, pragma_schema_version"
             kind, version, changes = connection.execute(header).fetchone()
             # A file with no tables is new, or the `add` that made it was killed at once.
             if not changes:
-                connection.executescript(_TABLES)
+                connection.executescript(_SCHEMA)
             elif kind != _APPLICATION_ID:
                 raise InputError(f"{path}: this is no library")
             elif version != FORMAT_VERSION:

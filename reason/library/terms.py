@@ -1,4 +1,4 @@
-"""The words that are indexed, and those that a query looks for."""
+"""Prepare text for the full-text index, and turn a query into search phrases."""
 
 import re
 import unicodedata
@@ -15,21 +15,21 @@ _COMMON = """
 COMMON = frozenset(_COMMON.split())
 
 
-def searchable(text: str) -> str:
-    """Without ligatures and the hyphens of line ends, which would hide a word."""
+def normalize(text: str) -> str:
+    """Expand ligatures, join words hyphenated at a line end, and put spaces in scripts that have none."""
     if text.isascii():
         return text
     return re.sub(_UNSPACED, r" \g<0> ", unicodedata.normalize("NFKC", re.sub("[\ufffe\xad]\\s*", "", text)))
 
 
-def phrases(query: str) -> list[str]:
-    """Each in quotes, so that nothing in a query is taken for syntax."""
-    spaced = "".join(char if unicodedata.category(char)[0] in "LNM" else " " for char in searchable(query).lower())
+def query_phrases(query: str) -> list[str]:
+    """Return the phrases to search for, each in quotes so that FTS5 reads none as syntax."""
+    spaced = "".join(char if unicodedata.category(char)[0] in "LNM" else " " for char in normalize(query).lower())
     words = spaced.split()
     unspaced = [bool(re.match(_UNSPACED, word)) for word in words]
     found = [
         f"{word} {words[index + 1]}" if unspaced[index : index + 2] == [True, True] else word
         for index, word in enumerate(words)
     ]
-    telling = [phrase for phrase in found if phrase not in COMMON] or found
-    return [f'"{phrase}"' for phrase in dict.fromkeys(telling)][:MAX_TERMS]
+    distinctive = [phrase for phrase in found if phrase not in COMMON] or found
+    return [f'"{phrase}"' for phrase in dict.fromkeys(distinctive)][:MAX_TERMS]

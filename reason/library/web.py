@@ -1,4 +1,4 @@
-"""Web pages as documents: searched for, fetched, admitted under the owner's policy, and read."""
+"""Search for web pages, fetch them, apply the owner's admission policy, and read them as documents."""
 
 import hashlib
 import os
@@ -25,7 +25,7 @@ from reason_contracts.resolution import Acquired, Acquisition
 from reason_resolvers.web import pages, search
 
 ANY_SITE = Admission({"web": 0}, {"*": SourcePolicy("web", 100 * 365 * 86_400)})
-_AT_ONCE = 8
+_MAX_PARALLEL_FETCHES = 8
 _READERS = {
     **dict.fromkeys(("text/html", "application/xhtml+xml"), "html"),
     "text/plain": "text",
@@ -61,6 +61,7 @@ def read_page(url: str, block: Web) -> Fetched:
 
 
 def _charset(data: bytes, declared: str | None) -> str | None:
+    """Return the declared charset if the data decodes in it."""
     with suppress(LookupError, ValueError):
         data.decode(declared or "")
         return declared
@@ -68,18 +69,20 @@ def _charset(data: bytes, declared: str | None) -> str | None:
 
 
 def read_pages(urls: Sequence[str], block: Web) -> Iterator[Fetched | ReasonError]:
+    """Fetch pages in parallel, and yield each page or its error in the order of `urls`."""
+
     def attempt(url: str) -> Fetched | ReasonError:
         try:
             return read_page(url, block)
         except ReasonError as error:
             return error
 
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
+    with ThreadPoolExecutor(_MAX_PARALLEL_FETCHES) as pool:
         yield from pool.map(attempt, urls)
 
 
 def find_pages(query: str, block: Web | None, count: int, notes: list[str]) -> list[Admitted]:
-    """The first `count` results. One that is refused or fails is told of in `notes`."""
+    """Fetch the first `count` results, and return those admitted. Each one left out adds a line to `notes`."""
     if block is None:
         raise ConfigurationError(
             "--web needs a search service; set resolution.web in the configuration; see docs/web.md"
@@ -91,13 +94,15 @@ def find_pages(query: str, block: Web | None, count: int, notes: list[str]) -> l
     endpoint, query = block.endpoint or service.endpoint or "", Redactor(os.environ).text(query)
     links = search.search(service, endpoint, key, query, count, block.timeout_ms / 1000)
     # A site that the policy does not name is not even contacted.
-    wanted = [link for link in links if _named(link, policy)][:count]
-    notes += [f"{len(links):,} results were on no site that the admission policy names"] * bool(links and not wanted)
+    wanted = [link for link in links if _policy_name(link, policy)][:count]
+    if links and not wanted:
+        notes.append(f"{len(links):,} results were on no site that the admission policy names")
     pages, outages = dict[str, Admitted](), list[ReasonError]()
     for link, page in zip(wanted, read_pages(wanted, block), strict=True):
         if isinstance(page, ReasonError):
             notes.append(f"{link} was left out: {page}")
-            outages += [page] * (page.failure_class in ("transport", "timeout"))
+            if page.failure_class in ("transport", "timeout"):
+                outages.append(page)
         elif isinstance(metadata := _admit(page, policy), str):
             notes.append(f"{page.entry.source} was not admitted: {metadata}")
         else:
@@ -107,8 +112,8 @@ def find_pages(query: str, block: Web | None, count: int, notes: list[str]) -> l
     return list(pages.values())
 
 
-def _named(url: str, policy: Admission) -> str | None:
-    """The policy's name for a page: its host, the nearest domain above that, or `*`."""
+def _policy_name(url: str, policy: Admission) -> str | None:
+    """Return the policy's entry for a URL: its host, the nearest parent domain, or `*`."""
     try:
         labels = (urlsplit(url).hostname or "").rstrip(".").split(".")
     except ValueError:
@@ -118,8 +123,8 @@ def _named(url: str, policy: Admission) -> str | None:
 
 
 def _admit(page: Fetched, policy: Admission) -> Metadata | str:
-    """A page says nothing of itself but its date. Its class and scope are those that the owner gave its site."""
-    name, now = _named(page.entry.source, policy) or "", int(time.time())
+    """Return the page's metadata, or why it is refused. Only its date comes from the page; the rest is the policy's."""
+    name, now = _policy_name(page.entry.source, policy) or "", int(time.time())
     source = policy.sources.get(name)
     observed = min(page.modified or now, now)
     claimed = Acquisition(observed, now, source.authority_class, source.scope) if source else None

@@ -148,7 +148,7 @@ def test_skipping_common_words_changes_no_ranking():
         library.put([(Entry("a", "a", "", "text", "text"), [passages.Cut(Passage(text), 0) for text in texts])])
         for _ in range(100):
             wanted, count = chance.sample(words, 5), chance.choice([1, 10, 400])
-            plain = library.scored(wanted, wanted, count, None)
+            plain = library.bm25_scores(wanted, wanted, count, None)
             assert list(best_by_bm25(library, wanted, count, None).values()) == pytest.approx(list(plain.values()))
 
 
