@@ -1,1 +1,1 @@
-"""Keys, models, `doctor`, and updating or removing this copy."""
+"""Manage keys and models, run `doctor`, and update or uninstall `reason`."""

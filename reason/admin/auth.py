@@ -1,4 +1,4 @@
-"""Keeping providers' keys in the keyring, and saying where each would come from."""
+"""Store providers' keys in the keyring, and report where each key would come from."""
 
 import os
 from collections.abc import Callable
@@ -15,6 +15,7 @@ KEYED = {name: provider for name, provider in PROVIDERS.items() if provider.key_
 
 
 def keyed_provider(name: str) -> Provider:
+    """Return the named provider, which must be one that takes a key."""
     try:
         provider = provider_named(name)
     except ConfigurationError:
@@ -42,7 +43,7 @@ _STORE_SOURCES: dict[StorePresence, KeySource] = {
 
 
 class Keys:
-    """Looks for keys. A keyring that failed once is not asked again, so there is one wait at most."""
+    """Looks up keys. After one failure the keyring is not asked again, so there is at most one timeout."""
 
     def __init__(self) -> None:
         self.store_failed = False
@@ -77,7 +78,7 @@ def _environment_source(provider: Provider) -> KeySource | None:
 
 
 def key_trouble(provider: Provider, source: KeySource) -> tuple[str, str] | None:
-    """What keeps the key from being used, and the command that mends it."""
+    """Return why the key cannot be used and the command that fixes it, or None if it can be used."""
     variable, login = provider.key_variable, f"reason auth login {provider.name}"
     export = f"read -rs {variable} && export {variable}"
     return {
@@ -100,7 +101,7 @@ def environment_key(provider: Provider) -> str:
 
 
 def _is_replacement(provider: Provider, *, allowed: bool) -> bool:
-    """Whether a key is stored already. Asked first, so that nobody types a key that cannot be kept."""
+    """Return whether a key is already stored. This runs before the prompt, so that nobody types a key in vain."""
     try:
         exists = vault.get(account(provider)) is not None
     except vault.VaultUnavailableError as error:

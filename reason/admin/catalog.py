@@ -1,4 +1,4 @@
-"""The models that can be chosen, with no more said of each than was measured."""
+"""List the models that can be chosen, with what `models qualify` has measured of each."""
 
 import attrs
 
@@ -16,18 +16,20 @@ def default_model(run: Run) -> DefaultModel | None:
     return DefaultModel(provider_named(run.provider).name, run.model) if run.provider and run.model else None
 
 
-def listed(run: Run, keys: Keys, *, is_default: bool) -> ListedModel:
-    provider, found = provider_named(run.provider or ""), recorded(run)
-    tier = found.tier if found else None
+def describe_model(run: Run, keys: Keys, *, is_default: bool) -> ListedModel:
+    provider, qualification = provider_named(run.provider or ""), recorded(run)
+    tier = qualification.tier if qualification else None
     return ListedModel(
         provider=provider.name,
         model=run.model or "",
         compatibility=_COMPATIBILITY.get(tier, "limited"),
-        availability="answered" if found else "unverified",
+        availability="answered" if qualification else "unverified",
         general_use=tier == "full",
         recommended=run.model == provider.recommended_model,
-        evidence="local_qualification" if found else "none",
-        note=f"{found.right} of {found.questions} right on {found.qualified_at[:10]}." if found else _UNMEASURED,
+        evidence="local_qualification" if qualification else "none",
+        note=f"{qualification.right} of {qualification.questions} right on {qualification.qualified_at[:10]}."
+        if qualification
+        else _UNMEASURED,
         configured_default=is_default,
         credential_status=keys.source(provider, run.base_url),
         tier=tier,
@@ -35,11 +37,11 @@ def listed(run: Run, keys: Keys, *, is_default: bool) -> ListedModel:
 
 
 def catalog(run: Run, name: str | None = None, *, configured: bool = False) -> Catalog:
-    """With `configured`, only the model that `run` names."""
+    """List each provider's suggested and configured models. With `configured`, list only the one that `run` names."""
     default, keys, models = default_model(run), Keys(), []
     for provider in [provider_named(name)] if name else PROVIDERS.values():
         chosen = default.model if default and default.provider == provider.name else None
         for model in filter(None, dict.fromkeys([chosen, None if configured else provider.recommended_model])):
             each = attrs.evolve(run, provider=provider.name, model=model, base_url=run.base_url if chosen else None)
-            models.append(listed(each, keys, is_default=model == chosen))
+            models.append(describe_model(each, keys, is_default=model == chosen))
     return Catalog(configured_default=default, models=tuple(models))

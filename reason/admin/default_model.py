@@ -1,9 +1,9 @@
-"""Making a model the user's default, and leaving the rest of the user's file as it is."""
+"""Set the default model in the user's configuration file, and keep its other settings."""
 
 from typing import Any, NamedTuple
 
 from reason.admin.auth import Keys
-from reason.admin.catalog import listed
+from reason.admin.catalog import describe_model
 from reason.evidence.disk import read_document
 from reason.models.providers import Provider, provider_named
 from reason.settings import layers, rules
@@ -17,7 +17,7 @@ _FILE = "config.json"
 
 
 class Draft(NamedTuple):
-    """The user's file as it would be, found valid and not yet written."""
+    """The new configuration, validated but not yet written. `dropped` names the keys that were removed."""
 
     provider: Provider
     document: dict[str, Any]
@@ -30,25 +30,26 @@ def needs_address(provider: Provider) -> bool:
 
 
 def draft(name: str, model: str | None, base_url: str | None = None, *, unlisted: bool = False) -> Draft:
+    """Prepare the configuration that makes this model the default. Nothing is written."""
     provider, path = provider_named(name), config_folder() / _FILE
-    model = _accepted(provider, model, unlisted or base_url is not None)
+    model = _validate_model(provider, model, unlisted or base_url is not None)
     document: dict[str, Any] = read_document(path) if read_layer(path) else {"schema_version": "reason-config-v1"}
     run = document.get("run") or {}
     chosen = {"provider": provider.name, "model": model} | ({} if base_url is None else {"base_url": base_url})
-    before = provider_id(run.get("provider") or provider.name)
+    previous_provider = provider_id(run.get("provider") or provider.name)
     # An address and a price belong to the provider that they were set for: the new key must not go there.
-    stale = () if before == provider.name else ("base_url", *rules.PRICING)
+    stale = () if previous_provider == provider.name else ("base_url", *rules.PRICING)
     dropped = tuple(key for key in stale if key in run and key not in chosen)
     document["run"] = {key: value for key, value in run.items() if key not in dropped} | chosen
     if needs_address(provider) and not document["run"].get("base_url"):
         raise ConfigurationError(f"{provider.name} needs an address; give --base-url")
     if "pricing_source" in dropped and run.get("max_cost") is not None:
-        raise ConfigurationError(f"{path}: run.max_cost rests on the prices of {before}; change both there")
+        raise ConfigurationError(f"{path}: run.max_cost rests on the prices of {previous_provider}; change both there")
     settings = layers.combine({"user": layers.read_layer(document, path)}, {}, {})
     return Draft(provider, document, settings, tuple(f"run.{key}" for key in dropped))
 
 
-def _accepted(provider: Provider, model: str | None, unlisted: bool) -> str:
+def _validate_model(provider: Provider, model: str | None, unlisted: bool) -> str:
     known = provider.recommended_model
     if (model := known if model is None else model) is None:
         raise ConfigurationError(f"{provider.name} has no suggested model; give --model")
@@ -59,7 +60,8 @@ def _accepted(provider: Provider, model: str | None, unlisted: bool) -> str:
 
 
 def choose(chosen: Draft, keys: Keys | None = None) -> ModelChoice:
-    entry = listed(chosen.settings.config.run, keys or Keys(), is_default=True)
+    """Write a draft to the user's configuration file."""
+    entry = describe_model(chosen.settings.config.run, keys or Keys(), is_default=True)
     return ModelChoice(
         provider=entry.provider,
         model=entry.model,

@@ -1,4 +1,4 @@
-"""How this copy was installed, and running that installer again."""
+"""Detect whether pip, pipx or uv installed this copy, and run that installer."""
 
 import os
 import shlex
@@ -16,28 +16,28 @@ from reason_contracts.errors import ReleaseError
 from reason_contracts.extras import DISTRIBUTION
 from reason_resolvers.process import Finished, run
 
-_SECONDS = 1_800
+_TIMEOUT_SECONDS = 1_800
 
 
 class Installer(NamedTuple):
-    """`places` points the installer at this very copy, wherever its own settings now point."""
+    """An installer's commands. `environment` points it at this copy, even if its own settings have changed."""
 
     name: str
     install: Sequence[str]
     uninstall: Sequence[str]
-    places: dict[str, str]
+    environment: dict[str, str]
 
 
-def installer() -> Installer:
+def detect_installer() -> Installer:
     home = Path(sys.prefix)
     if (home / "pipx_metadata.json").exists():
-        places = {"PIPX_HOME": str(home.parent.parent)}
-        return Installer("pipx", ["pipx", "install", "--force"], ["pipx", "uninstall", home.name], places)
+        environment = {"PIPX_HOME": str(home.parent.parent)}
+        return Installer("pipx", ["pipx", "install", "--force"], ["pipx", "uninstall", home.name], environment)
     if (receipt := home / "uv-receipt.toml").exists():
         program = Path(tomllib.loads(receipt.read_text("utf-8"))["tool"]["entrypoints"][0]["install-path"])
-        places = {"UV_TOOL_DIR": str(home.parent), "UV_TOOL_BIN_DIR": str(program.parent)}
+        environment = {"UV_TOOL_DIR": str(home.parent), "UV_TOOL_BIN_DIR": str(program.parent)}
         install = ["uv", "tool", "install", "--force", "--python", os.path.realpath(sys.executable)]
-        return Installer("uv", install, ["uv", "tool", "uninstall", home.name], places)
+        return Installer("uv", install, ["uv", "tool", "uninstall", home.name], environment)
     if (_distribution().read_text("INSTALLER") or "").strip() == "uv":
         here = ["--python", sys.executable]
         return Installer("uv", ["uv", "pip", "install", *here], ["uv", "pip", "uninstall", *here, DISTRIBUTION], {})
@@ -52,15 +52,19 @@ def _distribution() -> metadata.Distribution:
         raise ReleaseError("this copy runs from its source, and no installer knows of it") from None
 
 
-def extras() -> list[str]:
-    """Those that are installed, which an update must keep."""
+def installed_extras() -> list[str]:
+    """Return the extras that are installed, which an update must keep."""
     found = _distribution()
-    needs = [Requirement(text) for text in found.requires or ()]
+    requirements = [Requirement(text) for text in found.requires or ()]
     offered = (extra for extra in found.metadata.get_all("Provides-Extra") or () if extra != "dev")
     return [
         extra
         for extra in offered
-        if all(_is_installed(need.name) for need in needs if need.marker and need.marker.evaluate({"extra": extra}))
+        if all(
+            _is_installed(requirement.name)
+            for requirement in requirements
+            if requirement.marker and requirement.marker.evaluate({"extra": extra})
+        )
     ]
 
 
@@ -70,15 +74,22 @@ def _is_installed(name: str) -> bool:
     return False
 
 
-def call(command: Sequence[str], places: dict[str, str] | None = None, *, or_else: str | None = None) -> Finished:
-    """It runs outside the current folder, whose files could configure an installer. `or_else` words a failure."""
+def run_command(
+    command: Sequence[str], environment: dict[str, str] | None = None, *, failure_message: str | None = None
+) -> Finished:
+    """Run git or an installer, and raise ReleaseError if it fails.
+
+    It runs outside the current folder, whose files could configure an installer.
+    """
     inherited = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
-    env = inherited | {"GIT_TERMINAL_PROMPT": "0"} | (places or {})
+    env = inherited | {"GIT_TERMINAL_PROMPT": "0"} | (environment or {})
     # An installer may replace or remove the supervisor's own file.
-    done = run(command, env=env, cwd=Path(sys.prefix).anchor, timeout=_SECONDS, overflow="trim", supervised=False)
+    done = run(
+        command, env=env, cwd=Path(sys.prefix).anchor, timeout=_TIMEOUT_SECONDS, overflow="trim", supervised=False
+    )
     if done.outcome != "exited":
         raise ReleaseError(f"{command[0]} could not be run: {done.cause or done.outcome.replace('_', ' ')}")
     if done.exit_code:
-        said = (done.stderr.tail or done.stderr.head).decode(errors="replace").strip()[-400:]
-        raise ReleaseError(or_else or f"`{shlex.join(command)}` failed: {said}")
+        message = (done.stderr.tail or done.stderr.head).decode(errors="replace").strip()[-400:]
+        raise ReleaseError(failure_message or f"`{shlex.join(command)}` failed: {message}")
     return done

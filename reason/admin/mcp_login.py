@@ -1,4 +1,4 @@
-"""Signing in to, and out of, the configured remote MCP server."""
+"""Sign in to, or out of, the configured remote MCP server."""
 
 from collections.abc import Callable
 

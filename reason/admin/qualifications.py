@@ -1,4 +1,4 @@
-"""The record of what `models qualify` measured."""
+"""Store and look up the results of `models qualify`."""
 
 from hashlib import sha256
 from pathlib import Path
@@ -12,16 +12,16 @@ from reason_contracts.config import Run
 from reason_contracts.errors import ConfigurationError, InputError
 from reason_contracts.results.accounts import Qualification, QualificationStore
 
-# Change this with the questions, so that tiers from the old ones lapse.
-BATTERY = "reason-battery-v1"
+# Change this whenever the questions change, so that earlier results stop counting.
+QUESTION_SET = "reason-battery-v1"
 _FILE = "model-qualifications.json"
 
 
 def digest(run: Run) -> str:
-    """Of the settings that can change a reply. Budgets and prices cannot."""
+    """Hash the settings that can change a reply. Budgets and prices cannot, so they are left out."""
     provider = provider_named(run.provider or "")
     address = (run.base_url or provider.base_url or "").rstrip("/")
-    parts = [BATTERY, provider.name, run.model, address, run.max_tokens]
+    parts = [QUESTION_SET, provider.name, run.model, address, run.max_tokens]
     return f"sha256:{sha256(to_json(parts, indent=0)).hexdigest()}"
 
 

@@ -1,9 +1,9 @@
-"""Removing the program and, only when asked, what it has stored."""
+"""Uninstall `reason` and, only on request, remove its data and credentials."""
 
 from pathlib import Path
 
 from reason.admin.auth import KEYED
-from reason.admin.installer import call, installer
+from reason.admin.installer import detect_installer, run_command
 from reason.models.credentials import account
 from reason.settings.files import read_layer
 from reason.settings.places import config_folder, data_folder
@@ -11,17 +11,18 @@ from reason_contracts.errors import ReleaseError
 from reason_contracts.results.install import Removal
 from reason_resolvers import vault
 
-# By name, never by folder: REASON_HOME may be one that holds other things.
-_SETTINGS = ("config.json", "project-trust.json", "model-qualifications.json", "serve-*.token")
-_DATA = ("library.sqlite", "library.sqlite-journal", "sessions/*.sqlite", "sessions/*.sqlite-journal")
+# Files are removed by name, never by folder, since REASON_HOME may hold other things.
+_SETTINGS_FILES = ("config.json", "project-trust.json", "model-qualifications.json", "serve-*.token")
+_DATA_FILES = ("library.sqlite", "library.sqlite-journal", "sessions/*.sqlite", "sessions/*.sqlite-journal")
 
 
 def plan(*, dry_run: bool, purge_data: bool, purge_credentials: bool) -> Removal:
-    places = ((config_folder(), _SETTINGS), (data_folder(), _DATA))
+    """List what would be removed and kept. Nothing is changed."""
+    places = ((config_folder(), _SETTINGS_FILES), (data_folder(), _DATA_FILES))
     stored = tuple(str(path) for folder, names in places for name in names for path in sorted(folder.glob(name)))
     return Removal(
         dry_run=dry_run,
-        command=tuple(installer().uninstall),
+        command=tuple(detect_installer().uninstall),
         data=stored if purge_data else (),
         credentials=tuple(name for name in _accounts() if vault.get(name) is not None) if purge_credentials else (),
         kept=() if purge_data else stored,
@@ -29,7 +30,7 @@ def plan(*, dry_run: bool, purge_data: bool, purge_credentials: bool) -> Removal
 
 
 def _accounts() -> list[str]:
-    """A keyring cannot be listed, so of MCP servers only the one in the user's configuration is known."""
+    """Return the keyring accounts to check. A keyring cannot be listed, so only the configured MCP server is known."""
     from reason_resolvers.mcp import oauth_tokens
 
     config = read_layer(config_folder() / "config.json")
@@ -38,8 +39,8 @@ def _accounts() -> list[str]:
 
 
 def apply(removal: Removal) -> None:
-    """Data goes last, so that an installer that fails costs none."""
-    call(removal.command, installer().places)
+    """Carry out a plan. Data is removed last, so that none is lost if the installer fails."""
+    run_command(removal.command, detect_installer().environment)
     removal.binary_removed = True
     removal.credentials_removed = bool([name for name in removal.credentials if vault.remove(name)])
     try:

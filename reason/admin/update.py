@@ -1,4 +1,4 @@
-"""Changing to another release: a tag of the git origin that this copy was installed from."""
+"""Update or roll back to a release: a tag of the git repository that this copy was installed from."""
 
 import re
 import sys
@@ -10,13 +10,13 @@ from urllib.request import url2pathname
 
 from packaging.version import InvalidVersion, Version
 
-from reason.admin.installer import call, extras, installer
+from reason.admin.installer import detect_installer, installed_extras, run_command
 from reason_contracts import ENGINE_VERSION, __version__
 from reason_contracts.errors import ReleaseError, suggest
 from reason_contracts.extras import DISTRIBUTION, recorded_origin
 from reason_contracts.results.install import Update
 
-_VERSIONS = "contracts/reason_contracts/__init__.py"
+_VERSION_FILE = "contracts/reason_contracts/__init__.py"
 
 
 def _origin() -> str:
@@ -31,7 +31,7 @@ def _origin() -> str:
 
 
 def _git(*arguments: str | Path) -> str:
-    return call(["git", *map(str, arguments)]).stdout.head.decode(errors="replace").strip()
+    return run_command(["git", *map(str, arguments)]).stdout.head.decode(errors="replace").strip()
 
 
 def _releases(origin: str) -> dict[Version, str]:
@@ -47,7 +47,7 @@ def _version(text: str) -> Version | None:
 
 
 def plan(wanted: str | None, *, rollback: bool, signer: str | None) -> Update:
-    """With no version `wanted`, the newest that is no pre-release. Nothing is changed."""
+    """Plan a change to `wanted`, or else to the newest release that is no pre-release. Nothing is changed."""
     origin, current = _origin(), Version(__version__)
     releases = _releases(origin)
     target = max([current, *(v for v in releases if not v.is_prerelease)]) if wanted is None else _version(wanted)
@@ -57,7 +57,7 @@ def plan(wanted: str | None, *, rollback: bool, signer: str | None) -> Update:
         raise ReleaseError(f"this is {current}, so going to {target} takes --{'version' if rollback else 'rollback'}")
     update = Update(
         operation="rollback" if rollback else "update",
-        installer=installer().name,
+        installer=detect_installer().name,
         origin=origin,
         current_cli_version=__version__,
         current_engine_version=ENGINE_VERSION,
@@ -67,48 +67,47 @@ def plan(wanted: str | None, *, rollback: bool, signer: str | None) -> Update:
     )
     if target != current:
         update.tag = releases[target]
-        _examine(update, f"refs/tags/{update.tag}", signer)
+        _inspect_tag(update, f"refs/tags/{update.tag}", signer)
     return update
 
 
-def _examine(update: Update, tag: str, signer: str | None) -> None:
+def _inspect_tag(update: Update, tag: str, signer: str | None) -> None:
+    """Fetch the tag, check its signature and version, and record its commit and engine version in `update`."""
     with TemporaryDirectory() as folder:
         _git("init", "--quiet", "--bare", folder)
-        here = ("--git-dir", folder)
-        _git(*here, "fetch", "--quiet", "--depth=1", "--", update.origin, f"{tag}:{tag}")
-        update.commit = _git(*here, "rev-parse", f"{tag}^{{commit}}")
+        git_dir = ("--git-dir", folder)
+        _git(*git_dir, "fetch", "--quiet", "--depth=1", "--", update.origin, f"{tag}:{tag}")
+        update.commit = _git(*git_dir, "rev-parse", f"{tag}^{{commit}}")
         if signer:
-            _verify_signature(here, tag, signer, Path(folder))
+            _verify_signature(git_dir, tag, signer, Path(folder))
             update.signature = "verified"
-        stated = dict(re.findall(r'(?m)^(\w+) = "(.+)"$', _git(*here, "show", f"{update.commit}:{_VERSIONS}")))
-    # Otherwise an old release, truly signed, could be served again under a new name.
+        stated = dict(re.findall(r'(?m)^(\w+) = "(.+)"$', _git(*git_dir, "show", f"{update.commit}:{_VERSION_FILE}")))
+    # Otherwise an old, validly signed release could be served again under a new name.
     if _version(stated.get("__version__", "")) != Version(update.target_cli_version):
         raise ReleaseError(f"the tag {update.tag} holds another version than it names")
     update.target_engine_version = stated.get("ENGINE_VERSION", "unknown")
     update.engine_change = update.target_engine_version != ENGINE_VERSION
 
 
-def _verify_signature(here: Sequence[str], tag: str, signer: str, folder: Path) -> None:
-    """Git accepts any key that GnuPG knows, so the one that signed must be looked at."""
-    refusal, is_ssh = (
-        f"{tag.removeprefix('refs/tags/')} is not signed by update.signer; nothing was changed",
-        "-" in signer,
-    )
-    (allowed := folder / "signers").write_text(f"owner {signer}\n" * is_ssh)
-    command = ["git", *here, "-c", f"gpg.ssh.allowedSignersFile={allowed}", "verify-tag", "--raw", tag]
-    said = call(command, or_else=refusal).stderr.head.decode(errors="replace")
+def _verify_signature(git_dir: Sequence[str], tag: str, signer: str, folder: Path) -> None:
+    """Require that `signer` signed the tag. Git alone would accept any key that GnuPG knows."""
+    refusal = f"{tag.removeprefix('refs/tags/')} is not signed by update.signer; nothing was changed"
+    is_ssh = "-" in signer
+    (allowed := folder / "signers").write_text(f"owner {signer}\n" if is_ssh else "")
+    command = ["git", *git_dir, "-c", f"gpg.ssh.allowedSignersFile={allowed}", "verify-tag", "--raw", tag]
+    output = run_command(command, failure_message=refusal).stderr.head.decode(errors="replace")
     by_key = rf"^\[GNUPG:\] VALIDSIG (?:.* )?{re.escape(signer.replace(' ', '').upper())}\b"
-    if not re.search(r'\AGood "git" signature for owner ' if is_ssh else by_key, said, re.MULTILINE):
+    if not re.search(r'\AGood "git" signature for owner ' if is_ssh else by_key, output, re.MULTILINE):
         raise ReleaseError(refusal)
 
 
 def apply(update: Update) -> None:
-    """By the commit that was shown, since a tag can be moved."""
-    used, source = installer(), f"git+{update.origin}@{update.commit}"
-    # Extras stay in an environment that pip updates. A tool's is made anew.
-    kept = ",".join(extras() if used.places else ())
-    call([*used.install, f"{DISTRIBUTION}[{kept}] @ {source}" if kept else source], used.places)
-    now = call([sys.executable, "-P", "-m", "reason", "--version"]).stdout.head.decode().split()[1]
-    if _version(now) != Version(update.target_cli_version):
-        raise ReleaseError(f"{used.name} finished, but this copy is {now}; install it by hand")
+    """Install the planned commit, and not the tag, which could have been moved since."""
+    installer, source = detect_installer(), f"git+{update.origin}@{update.commit}"
+    # pip keeps the extras, but pipx and `uv tool` rebuild the environment.
+    kept = ",".join(installed_extras() if installer.environment else ())
+    run_command([*installer.install, f"{DISTRIBUTION}[{kept}] @ {source}" if kept else source], installer.environment)
+    installed = run_command([sys.executable, "-P", "-m", "reason", "--version"]).stdout.head.decode().split()[1]
+    if _version(installed) != Version(update.target_cli_version):
+        raise ReleaseError(f"{installer.name} finished, but this copy is {installed}; install it by hand")
     update.applied = True

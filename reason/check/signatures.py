@@ -1,4 +1,4 @@
-"""Signed artifacts: an in-toto statement in a DSSE envelope, under an Ed25519 key."""
+"""Sign and verify artifacts, as an in-toto statement in a DSSE envelope with an Ed25519 signature."""
 
 import hashlib
 from base64 import b64decode, b64encode
@@ -17,7 +17,7 @@ from reason_contracts.errors import InputError
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 PREDICATE_TYPE = "urn:reason:reasoning-artifact-v1"
-_MOST_SIGNATURES = 16
+_MAX_SIGNATURES = 16
 
 
 def private_key(path: StrPath) -> Ed25519PrivateKey:
@@ -42,13 +42,13 @@ def public_key(path: StrPath) -> Ed25519PublicKey:
     return key
 
 
-def _signed_bytes(payload: bytes) -> bytes:
-    """DSSE's pre-authentication encoding."""
+def _pre_authentication_encoding(payload: bytes) -> bytes:
+    """Return the bytes that DSSE signs: the payload and its type, each with its length."""
     return b"DSSEv1 %d %s %d %s" % (len(PAYLOAD_TYPE), PAYLOAD_TYPE.encode(), len(payload), payload)
 
 
 def sign(artifact: Artifact, key: Ed25519PrivateKey) -> dict[str, Any]:
-    """The statement's subjects are the public evidence files. With none, its subject is the artifact itself."""
+    """Return a signed envelope. Its subjects are the public evidence files or, with none, the artifact itself."""
     digests = {
         record.file.path: record.file.sha256 for record in artifact.evidence if record.file and record.file.sha256
     }
@@ -62,33 +62,33 @@ def sign(artifact: Artifact, key: Ed25519PrivateKey) -> dict[str, Any]:
     payload = to_json(statement, indent=0)
     signature = {
         "keyid": hashlib.sha256(key.public_key().public_bytes_raw()).hexdigest(),
-        "sig": b64encode(key.sign(_signed_bytes(payload))).decode(),
+        "sig": b64encode(key.sign(_pre_authentication_encoding(payload))).decode(),
     }
     return {"payloadType": PAYLOAD_TYPE, "payload": b64encode(payload).decode(), "signatures": [signature]}
 
 
 def unwrap(envelope: dict[str, Any], key: Ed25519PublicKey | None, origin: str) -> tuple[Any, bool]:
-    """The artifact in an envelope, and whether `key` signed it."""
+    """Return the artifact in an envelope, and whether `key` signed it. Key ids are ignored, as DSSE allows."""
     try:
-        payload = _decoded(envelope["payload"])
-        signatures = [_decoded(signature["sig"]) for signature in envelope["signatures"][:_MOST_SIGNATURES]]
+        payload = _decode_base64(envelope["payload"])
+        signatures = [_decode_base64(signature["sig"]) for signature in envelope["signatures"][:_MAX_SIGNATURES]]
     except (KeyError, TypeError, ValueError):
         raise InputError(f"{origin}: this is no whole DSSE envelope") from None
     statement = parse(payload, f"{origin}: payload")
     kinds = (statement.get("_type"), statement.get("predicateType")) if isinstance(statement, dict) else ()
     if (envelope["payloadType"], *kinds) != (PAYLOAD_TYPE, STATEMENT_TYPE, PREDICATE_TYPE):
         raise InputError(f"{origin}: this envelope holds no artifact of reason")
-    return statement.get("predicate"), bool(key and any(_verifies(key, sig, payload) for sig in signatures))
+    return statement.get("predicate"), bool(key and any(_is_valid(key, sig, payload) for sig in signatures))
 
 
-def _decoded(text: str) -> bytes:
-    """DSSE allows either alphabet of base64."""
+def _decode_base64(text: str) -> bytes:
+    """Decode standard or URL-safe base64. DSSE allows both."""
     return b64decode(text, altchars=b"-_" if "-" in text or "_" in text else None, validate=True)
 
 
-def _verifies(key: Ed25519PublicKey, signature: bytes, payload: bytes) -> bool:
+def _is_valid(key: Ed25519PublicKey, signature: bytes, payload: bytes) -> bool:
     try:
-        key.verify(signature, _signed_bytes(payload))
+        key.verify(signature, _pre_authentication_encoding(payload))
     except InvalidSignature:
         return False
     return True

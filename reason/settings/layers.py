@@ -1,4 +1,4 @@
-"""Putting the layers together: defaults, user, project, `--config`, then flags."""
+"""Merge the layers of configuration, weakest first: defaults, user, project, `--config`, flags."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -15,38 +15,42 @@ DEFAULTS = Run(max_tokens=1_024, timeout_ms=120_000, format="human")
 
 
 class Settings(NamedTuple):
-    """`origins` names the layer that set each key, such as "run.model"."""
+    """The merged configuration. `origins` names the layer that set each key, such as "run.model"."""
 
     config: Config
     origins: dict[str, str]
     sources: tuple[str, ...]
 
 
-def _refuse(flaws: Iterable[rules.Flaw], origin: object) -> None:
-    for path, advice in flaws:
+def _raise_first(problems: Iterable[rules.Problem], origin: object) -> None:
+    for path, advice in problems:
         raise ConfigurationError(f"{origin}: {path}: {advice}")
 
 
 def read_layer(document: Any, path: Path) -> Config:
-    _refuse(rules.secret_fields(document), path)
+    """Validate the parsed contents of one configuration file."""
+    _raise_first(rules.secret_fields(document), path)
     try:
         config = structure(document, Config, str(path))
     except InputError as error:
         raise ConfigurationError(str(error)) from None
-    _refuse(rules.flaws(config), path)
+    _raise_first(rules.problems(config), path)
     return config
 
 
 def combine(layers: Mapping[str, Config], run: Mapping[str, Any], command: Mapping[str, Any]) -> Settings:
-    """`run` holds the flags for the `run` block, and `command` those for the external command."""
+    """Merge `layers` with the flags: `run` for the `run` block, and `command` for the external command."""
     flags = Config("reason-config-v1", Run(**run))
-    _refuse(rules.flaws(flags), "the flags")
+    _raise_first(rules.problems(flags), "the flags")
     config, origins = Config("reason-config-v1"), {}
     for name, layer in {"default": Config("reason-config-v1", DEFAULTS), **layers, "flag": flags}.items():
         if len({provider_id(each) for each in (layer.run.provider, config.run.provider) if each}) > 1:
             # A model, an address and a price belong to the provider that they were set for.
             config.run = attrs.evolve(config.run, **dict.fromkeys(("model", "base_url", *rules.PRICING)))
-        for section, cls in (("run", Run), ("resolution", Resolution), *[("update", Releases)] * (name != "project")):
+        sections: dict[str, type] = {"run": Run, "resolution": Resolution}
+        if name != "project":  # A repository must not choose who may sign updates.
+            sections["update"] = Releases
+        for section, cls in sections.items():
             for field in attrs.fields_dict(cls):
                 if (value := getattr(getattr(layer, section), field)) is not None:
                     setattr(getattr(config, section), field, value)
@@ -61,5 +65,5 @@ def combine(layers: Mapping[str, Config], run: Mapping[str, Any], command: Mappi
             raise ConfigurationError("the --resolver flags need --resolver-command, or a configured external_command")
         config.resolution.external_command = attrs.evolve(configured, **command)
         origins["resolution.external_command"] = "flag"
-    _refuse([*rules.flaws(config.resolution, "resolution."), *rules.combined_flaws(config)], "configuration")
+    _raise_first([*rules.problems(config.resolution, "resolution."), *rules.combined_problems(config)], "configuration")
     return Settings(config, origins, tuple(layers))

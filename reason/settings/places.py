@@ -1,4 +1,4 @@
-"""Where settings and data are kept."""
+"""The paths of configuration and data."""
 
 import os
 import sys
@@ -26,9 +26,9 @@ def data_folder() -> Path:
 
 
 def layer_paths(explicit: str | os.PathLike[str] | None, *, discover: bool) -> dict[str, Path]:
-    """The files that could hold configuration, weakest first."""
+    """Return the possible configuration files by layer, weakest first."""
     paths = {"user": config_folder() / "config.json", "project": PROJECT_CONFIG} if discover else {}
-    # A project's file that the owner names, or that is the owner's own, is no stranger's.
+    # The project's file needs no trust if it is also the `--config` file or the user's own.
     if paths and PROJECT_CONFIG.resolve() in {Path(p).resolve() for p in (explicit, paths["user"]) if p}:
         del paths["project"]
     return paths | ({} if explicit is None else {"explicit": Path(explicit)})

@@ -1,4 +1,4 @@
-"""What must be true of a configuration beyond its shape."""
+"""Validation rules for a configuration, beyond the types of its fields."""
 
 import re
 from collections.abc import Iterator
@@ -24,31 +24,32 @@ from reason_contracts.config import (
     Web,
 )
 
-_SECRET = (
+_SECRET_NAME = (
     r".*(token|apikey|password|credential|privatekey)"
     r"|secret|secretkey|clientsecret|passwd|credentials|authorization|authorizationcode|codeverifier|pkceverifier|cookie"
 )
 _SIGNER = r"(?:ssh|ecdsa|sk)-\S+ [\w+/=]+(?: .*)?|(?:[0-9A-Fa-f] *){40}(?:(?:[0-9A-Fa-f] *){24})?"
 _UPPER_BOUNDS = {"max_tool_list_pages": 32, "planner_max_tokens": 2_048, "timeout_ms": 86_400_000}
-_ANY_SIGN = ("selection_priority", "evaluation_time_unix_seconds")
+_UNBOUNDED_FIELDS = ("selection_priority", "evaluation_time_unix_seconds")
 PRICING = ("input_cost_per_million", "output_cost_per_million", "pricing_source")
-# The names under these are the owner's own, and hold no value that could be a secret.
+# The owner chooses the keys under these fields, so one such as "token" is only a name.
 _NAMED_BY_OWNER = ("authority_ranks", "sources", "scope", "required_scope")
 
-Flaw = tuple[str, str]
+Problem = tuple[str, str]  # A field's path, and advice.
 
 
-def secret_fields(data: Any, path: str = "") -> Iterator[Flaw]:
+def secret_fields(data: Any, path: str = "") -> Iterator[Problem]:
+    """Yield a problem for each key, at any depth, whose name suggests a secret."""
     items = data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ()
     for key, value in items:
-        if re.fullmatch(_SECRET, re.sub(r"[^a-z0-9]", "", str(key).lower())):
+        if re.fullmatch(_SECRET_NAME, re.sub(r"[^a-z0-9]", "", str(key).lower())):
             yield f"{path}{key}", "a secret cannot be configured; keep it in the environment or the keyring"
         if key not in _NAMED_BY_OWNER or "fixed_arguments" in path:
             yield from secret_fields(value, f"{path}{key}.")
 
 
-def flaws(block: Any, path: str = "") -> Iterator[Flaw]:
-    """Of a block and all the blocks in it."""
+def problems(block: Any, path: str = "") -> Iterator[Problem]:
+    """Yield the problems of a block and of every block nested in it."""
     for name in attrs.fields_dict(type(block)):
         value = getattr(block, name)
         if isinstance(value, str) and not value.strip():
@@ -56,21 +57,24 @@ def flaws(block: Any, path: str = "") -> Iterator[Flaw]:
         elif name in ("read_only", "trusted") and not value:
             yield path + name, "this must be true"
         elif name in PRICING[:2] or name == "max_cost":
-            yield from [(path + name, "this cannot be negative")] * (value is not None and value < 0)
-        elif type(value) is int and name not in _ANY_SIGN and not 1 <= value <= _UPPER_BOUNDS.get(name, 2**53):
+            if value is not None and value < 0:
+                yield path + name, "this cannot be negative"
+        elif type(value) is int and name not in _UNBOUNDED_FIELDS and not 1 <= value <= _UPPER_BOUNDS.get(name, 2**53):
             yield path + name, f"use 1 to {_UPPER_BOUNDS[name]:,}" if name in _UPPER_BOUNDS else "use 1 or more"
         elif name in ("scope", "required_scope") and value is not None:
             yield from ((flaw.path, flaw.advice) for flaw in scope_flaws(value, path + name))
-            yield from [(path + name, "this is empty; fill it in, or leave it out")] * (not value)
+            if not value:
+                yield path + name, "this is empty; fill it in, or leave it out"
         elif name in ("sources", "capabilities"):
             for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-                yield from flaws(inner, f"{path}{name}.{key}.")
+                yield from problems(inner, f"{path}{name}.{key}.")
         elif attrs.has(type(value)):
-            yield from flaws(value, f"{path}{name}.")
-    yield from ((path + name, advice) for name, advice in _own_flaws(block))
+            yield from problems(value, f"{path}{name}.")
+    yield from ((path + name, advice) for name, advice in _block_problems(block))
 
 
-def _own_flaws(block: Any) -> Iterator[Flaw]:
+def _block_problems(block: Any) -> Iterator[Problem]:
+    """Yield the problems that are specific to this type of block."""
     if isinstance(block, Tool):
         if block.tool not in block.allowed_tools:
             yield "allowed_tools", f'it must list the tool "{block.tool}"'
@@ -78,16 +82,16 @@ def _own_flaws(block: Any) -> Iterator[Flaw]:
             yield "provenance_argument", "fixed_arguments has this name too"
     match block:
         case Run(base_url=str(url)):
-            yield from _address_flaws("base_url", url)
+            yield from _url_problems("base_url", url)
         case RemoteMcp(endpoint=url) | Web(endpoint=str(url)):
-            yield from _address_flaws("endpoint", url)
+            yield from _url_problems("endpoint", url)
         case Web(service="searxng"):
             yield "endpoint", "give the address of your SearXNG"
         case Releases(signer=str(signer)) if not re.fullmatch(_SIGNER, signer):
             yield "signer", "give an SSH public key, or all the digits of an OpenPGP fingerprint"
         case OAuth():
             for name in ("issuer", "authorization_endpoint", "token_endpoint"):
-                yield from _address_flaws(name, getattr(block, name))
+                yield from _url_problems(name, getattr(block, name))
         case LocalMcp(supported_protocol_versions=supported):
             if not set(supported) <= set(MCP_VERSIONS) or block.requested_protocol_version not in supported:
                 yield "supported_protocol_versions", f"choose from {', '.join(MCP_VERSIONS)}, with the requested one"
@@ -95,7 +99,8 @@ def _own_flaws(block: Any) -> Iterator[Flaw]:
             if not ranks or not sources or not all(0 <= rank <= MAX_RANK for rank in ranks.values()):
                 yield "authority_ranks", f"give at least one source, and one class with a rank from 0 to {MAX_RANK}"
             for rank in (block.minimum_authority_class, *(source.authority_class for source in sources.values())):
-                yield from [("authority_ranks", f'the class "{rank}" has no rank')] * (rank not in (None, *ranks))
+                if rank not in (None, *ranks):
+                    yield "authority_ranks", f'the class "{rank}" has no rank'
         case Investigation(capabilities=capabilities):
             if not 1 <= len({capability.id for capability in capabilities}) == len(capabilities) <= 16:
                 yield "capabilities", "give 1 to 16, each with an id of its own"
@@ -103,7 +108,7 @@ def _own_flaws(block: Any) -> Iterator[Flaw]:
                 yield "capabilities", "all must have the same authority_ranks"
 
 
-def _address_flaws(name: str, url: str) -> Iterator[Flaw]:
+def _url_problems(name: str, url: str) -> Iterator[Problem]:
     try:
         parts = urlsplit(url)
         secure = parts.port != 0 and (parts.scheme == "https" or (parts.scheme == "http" and is_local(url)))
@@ -116,13 +121,13 @@ def _address_flaws(name: str, url: str) -> Iterator[Flaw]:
         yield name, "an address cannot hold a secret"
 
 
-def combined_flaws(config: Config) -> Iterator[Flaw]:
-    """Of the layers once they are put together."""
+def combined_problems(config: Config) -> Iterator[Problem]:
+    """Yield the problems that show only once the layers are merged."""
     if len({getattr(config.run, name) is None for name in PRICING}) > 1:
         yield "run", f"give all of {', '.join(PRICING)}, or none"
     if config.run.max_cost is not None and config.run.pricing_source is None:
         yield "run.max_cost", f"a cost needs {', '.join(PRICING)}"
     blocks = attrs.asdict(config.resolution, recurse=False)
-    lanes = [name for name, block in blocks.items() if block and not isinstance(block, TrustedCommand | Web)]
-    if len(lanes) > 1:
-        yield "resolution", f"use one of {' and '.join(lanes)}, not both"
+    resolvers = [name for name, block in blocks.items() if block and not isinstance(block, TrustedCommand | Web)]
+    if len(resolvers) > 1:
+        yield "resolution", f"use one of {' and '.join(resolvers)}, not both"

@@ -1,4 +1,4 @@
-"""Project trust. A cloned repository's configuration starts no program and redirects no credential until trusted."""
+"""Project trust: until it is trusted, a repository's configuration cannot start a program or redirect a key."""
 
 import hashlib
 import os
@@ -22,22 +22,22 @@ def _programs(config: Config) -> list[Program]:
     return [*filter(None, blocks), *(resolution.investigation.capabilities if resolution.investigation else ())]
 
 
-def _risky_run(config: Config) -> dict[str, str | None]:
-    """An address receives the key and the evidence, and a provider that is a signed-in tool is a program."""
+def _risky_run_settings(config: Config) -> dict[str, str | None]:
+    """Return the `run` settings that need trust: a base URL gets the key and evidence; a CLI provider is a program."""
     run = config.run
     risky = run.base_url is not None or (run.provider or "").lower().endswith("cli")
     return {"provider": run.provider, "base_url": run.base_url} if risky else {}
 
 
-def _allowed(config: Config) -> Iterator[str]:
-    """What trusting it lets happen, for the owner to read."""
+def _describe_permissions(config: Config) -> Iterator[str]:
+    """Yield, in words for the owner, each thing that trusting this configuration allows."""
     yield from (f"run {shlex.join([block.program, *block.args])}" for block in _programs(config))
     if remote := config.resolution.mcp_remote_readonly:
         yield f"call {remote.endpoint}" + (f", signing in at {remote.oauth.issuer}" if remote.oauth else "")
     if web := config.resolution.web:
-        inside = f", and fetch pages from {', '.join(web.allow_hosts)}" * bool(web.allow_hosts)
-        yield f"send questions to {web.endpoint or web.service}{inside}"
-    if run := _risky_run(config):
+        hosts = f", and fetch pages from {', '.join(web.allow_hosts)}" if web.allow_hosts else ""
+        yield f"send questions to {web.endpoint or web.service}{hosts}"
+    if run := _risky_run_settings(config):
         yield f"send prompts and the provider's key to {run['base_url'] or run['provider']}"
 
 
@@ -45,16 +45,16 @@ def _executable(project: Path, program: str) -> Path:
     found = program if os.path.dirname(program) else shutil.which(program)  # noqa: PTH120 - Path drops "./"
     if found is None or not (path := project / found).is_file():
         raise ProjectTrustError(f"{PROJECT_CONFIG}: the program {program} was not found")
-    # The last link may lead out, as that of a virtual environment's python does. Where it leads is hashed.
+    # The program itself may be a symlink out of the project, as a venv's python is. Its target is hashed.
     if found == program and not Path(program).is_absolute() and not path.parent.resolve().is_relative_to(project):
         raise ProjectTrustError(f"{PROJECT_CONFIG}: the program {program} lies outside the project")
     return path.resolve()
 
 
 def _scripts(project: Path, args: tuple[str, ...]) -> Iterator[Path]:
-    """The project's files that the arguments name: whole, inside a shell command, after `=`, or as a module."""
+    """Yield the project files that `args` name: directly, in a shell command, after `=`, or as a Python module."""
     words = [*args, *(word for argument in args for word in re.split(r"""[\s=;&|<>()'"]+""", argument))]
-    # Any folder among them may be where the command goes first, as in `cd tools && sh fetch.sh`.
+    # The command may first change to any folder that it names, as in `cd tools && sh fetch.sh`.
     folders = dict.fromkeys([project, *(project / word for word in words if os.path.isdir(project / word))])  # noqa: PTH112
     for folder, (before, word) in product(folders, zip(["", *words], words, strict=False)):
         paths = [folder / word, folder / f"{word}.js", folder / word / "__main__.py"]
@@ -77,8 +77,8 @@ def _identity(path: Path) -> Identity:
 
 
 def status(project: Path, config: Config | None, store: TrustStore) -> TrustStatus:
-    """`project` is resolved, and `config` is what its file holds."""
-    approval, allows = store.projects.get(str(project)), tuple(_allowed(config)) if config else ()
+    """Return a project's trust status. `project` is a resolved path, and `config` its configuration, if any."""
+    approval, allows = store.projects.get(str(project)), tuple(_describe_permissions(config)) if config else ()
     state: TrustState = "missing_config" if config is None else "not_required"
     fingerprint, programs, identities = None, [], []
     if config and config.resolution.trusted_command:
@@ -89,7 +89,12 @@ def status(project: Path, config: Config | None, store: TrustStore) -> TrustStat
         programs = [_executable(project, block.program) for block in _programs(config)]
         scripts = [path for block in _programs(config) for path in _scripts(project, block.args)]
         identities = list(map(_identity, sorted({*programs, *scripts})))
-        facts = [CONTRACT, unstructure(config.resolution), _risky_run(config), list(map(unstructure, identities))]
+        facts = [
+            CONTRACT,
+            unstructure(config.resolution),
+            _risky_run_settings(config),
+            list(map(unstructure, identities)),
+        ]
         fingerprint = f"sha256:{hashlib.sha256(to_json(facts, indent=0)).hexdigest()}"
         state = "untrusted" if not approval else "trusted" if approval.config_fingerprint == fingerprint else "stale"
     return TrustStatus(
