@@ -8,9 +8,9 @@ from reason.evidence.outline import outline
 from reason.kernel.language.cells import layout_of
 from reason.kernel.language.documents import Document, Excerpts, Folder, Readout
 from reason.kernel.language.numbers import is_figure
+from reason.kernel.language.splitting import sentences
 from reason.kernel.language.tables import Table
 from reason.kernel.language.values import Value
-from reason.kernel.sentences.splitting import sentences
 from reason.library.ranking import best_texts
 from reason_contracts.results.checks import Field, Offer
 

@@ -11,8 +11,8 @@ from reason.evidence.case import Case
 from reason.kernel.explanation import MAX_WITNESSES
 from reason.kernel.language import quotes
 from reason.kernel.language.documents import Excerpts
+from reason.kernel.language.splitting import sentences
 from reason.kernel.sentences.figures import figures_in, negations
-from reason.kernel.sentences.splitting import sentences
 from reason.library.ranking import best_texts
 from reason.models.model import Model
 from reason.models.request import request

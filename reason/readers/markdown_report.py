@@ -13,9 +13,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from reason.kernel.language.parser import parse_check
+from reason.kernel.language.splitting import sentence_spans
 from reason.kernel.language.undecided import Refused
 from reason.kernel.sentences.figures import figures_in
-from reason.kernel.sentences.splitting import sentence_spans
 from reason.readers.file import File
 from reason_contracts.candidate import MAX_CLAIMS, Candidate, CandidateClaim
 

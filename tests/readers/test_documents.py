@@ -3,7 +3,8 @@ import zipfile
 
 import pytest
 
-from reason.readers import isolation, registry
+from reason.readers import registry
+from reason.readers.documents import isolation
 from reason.readers.file import File
 from reason_contracts.errors import InputError
 

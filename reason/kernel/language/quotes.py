@@ -9,11 +9,11 @@ from functools import lru_cache
 from reason.kernel.language.documents import Document, Excerpts, Folder, Readout
 from reason.kernel.language.numbers import CURRENCY, SCALES
 from reason.kernel.language.prose import Prose
+from reason.kernel.language.splitting import sentence_spans
 from reason.kernel.language.texts import as_text
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, show, unfit
 from reason.kernel.language.work import Budget, Work
-from reason.kernel.sentences.splitting import sentence_spans
 from reason_contracts.claims import Witness
 
 _DIGITS = r"(?:\d|(?<![\w.])\.\d)(?:[.,:/'-]?\d)*"

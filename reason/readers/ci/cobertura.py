@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from reason.kernel.language.undecided import Undecided
-from reason.readers import xml_tree
 from reason.readers.ci.coverage import MEASURES, Count, Report, parse_int, sum_counts, to_reading
 from reason.readers.ci.report_paths import is_absolute, join_path, relative_path
+from reason.readers.data import xml_tree
+from reason.readers.data.xml_tree import Element
 from reason.readers.file import File, Reading
-from reason.readers.xml_tree import Element
 
 _CONDITIONS = re.compile(r"\(\s*(\d{1,9})\s*/\s*(\d{1,9})\s*\)")
 

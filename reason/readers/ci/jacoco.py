@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from reason.readers import xml_tree
 from reason.readers.ci.coverage import Count, Report, parse_int, sum_counts, to_reading
 from reason.readers.ci.report_paths import join_path, relative_path
+from reason.readers.data import xml_tree
+from reason.readers.data.xml_tree import Element
 from reason.readers.file import File, Reading
-from reason.readers.xml_tree import Element
 
 _COUNTERS = {"LINE": "lines", "BRANCH": "branches"}
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Record, Value
-from reason.readers import xml_tree
+from reason.readers.data import xml_tree
+from reason.readers.data.xml_tree import Element
 from reason.readers.file import File, Reading
-from reason.readers.xml_tree import Element
 from reason_contracts.claims import Witness
 
 STATUSES = ("passed", "failed", "error", "skipped")

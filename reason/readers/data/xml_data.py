@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, XmlText
+from reason.readers.data.xml_tree import Element, parse
 from reason.readers.file import File, Reading
-from reason.readers.xml_tree import Element, parse
 
 _NOTE = "an element with attributes or children is in a list even when alone: read it with [0] or only()"
 

@@ -6,13 +6,13 @@ from functools import partial
 from urllib.parse import unquote
 from zipfile import BadZipFile, ZipFile
 
-from reason.readers import xml_tree
 from reason.readers.archives import open_zip
+from reason.readers.data import xml_tree
 from reason.readers.documents.extracts import Extract, to_reading
 from reason.readers.documents.html import decode_markup, from_xhtml
+from reason.readers.documents.isolation import extract_in_child
 from reason.readers.documents.page import Page
 from reason.readers.file import File, Reading
-from reason.readers.isolation import extract_in_child
 
 _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
 _PAGE_TYPES = ("application/xhtml+xml", "text/html", "image/svg+xml")

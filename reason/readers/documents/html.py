@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 
 from reason.readers.documents.extracts import Extract, to_reading
+from reason.readers.documents.isolation import extract_in_child
 from reason.readers.documents.line_marks import add_line_marks
 from reason.readers.documents.page import Page
 from reason.readers.file import File, Reading
-from reason.readers.isolation import extract_in_child
 
 _SELF_CLOSED = re.compile(r"<(?!br\b)([A-Za-z][\w:-]*)((?:\s[^<>]*)?)/>")
 _CHARSET = re.compile(rb"""(?i)<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*=\s*["']?([\w-]+)""")

@@ -9,10 +9,10 @@ from markdown_it.token import Token
 
 from reason.readers.documents.extracts import Extract, to_reading
 from reason.readers.documents.html import is_small
+from reason.readers.documents.isolation import extract_in_child
 from reason.readers.documents.line_marks import add_line_marks, mark
 from reason.readers.documents.page import Page
 from reason.readers.file import File, Reading
-from reason.readers.isolation import extract_in_child
 
 MAX_NESTING = 100
 

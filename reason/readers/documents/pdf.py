@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import Any
 
 from reason.readers.documents.extracts import SUBSCRIPTS, SUPERSCRIPTS, Extract, to_reading
+from reason.readers.documents.isolation import extract_in_child
 from reason.readers.file import File, Reading
-from reason.readers.isolation import extract_in_child
 
 _DIGITS = re.compile(r"[0-9][0-9.,+−-]*[0-9]")
 

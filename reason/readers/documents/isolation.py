@@ -15,7 +15,9 @@ from reason_contracts.inputs import ReaderOptions
 MAX_SECONDS = 60
 MAX_MEMORY = 2 * 2**30
 MAX_OUTPUT = 256 * 2**20
-_CHILD_SCRIPT = "import sys; sys.path += sys.argv[1:]; from reason.readers.isolation import child_main; child_main()"
+_CHILD_SCRIPT = (
+    "import sys; sys.path += sys.argv[1:]; from reason.readers.documents.isolation import child_main; child_main()"
+)
 _LOADER_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
 
