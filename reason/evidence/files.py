@@ -174,7 +174,7 @@ def _read(files: Sequence[File], chosen: Sequence[str | None], merged: bool) -> 
     readers = []
     try:
         for file, reader in zip(files, chosen, strict=True):
-            with _offering_a_glob(file, files if merged else ()):
+            with _with_glob_advice(file, files if merged else ()):
                 readers.append(registry.reader_for(file, reader))
         if merged and any(reader in registry.DOCUMENTS for reader in readers):
             readers = [c or (r if r in registry.DOCUMENTS else "text") for c, r in zip(chosen, readers, strict=True)]
@@ -193,13 +193,13 @@ def _read_folder(files: Sequence[File], readers: Sequence[str]) -> Reading:
     readings: list[Reading] = []
     for file, reader in zip(files, readers, strict=True):
         observer().progress(f"reading {file.path}", len(readings), len(files))
-        with _offering_a_glob(file, files if reader == "text" else ()):
+        with _with_glob_advice(file, files if reader == "text" else ()):
             readings.append(registry.read([file], [reader]))
     return merge(files, readings)
 
 
 @contextmanager
-def _offering_a_glob(file: File, among: Sequence[File]) -> Iterator[None]:
+def _with_glob_advice(file: File, among: Sequence[File]) -> Iterator[None]:
     """Add to the refusal of one file among several a glob that leaves it out."""
     try:
         yield
@@ -225,13 +225,13 @@ def expand(pattern: str, base: Path, within: Path | None = None) -> Found:
         raise InputError(f"{pattern}: it holds more than {MAX_FILES:,} files; narrow it")
     if not found:
         raise InputError("; ".join((f"{pattern}: no file matches", "check the path", *walk.notes())), "no_match")
-    unread = dict.fromkeys(islice(_hidden_twins(walk, found), _UNREAD_NAMED), "is hidden") | walk.unread
+    unread = dict.fromkeys(islice(_hidden_of_same_kind(walk, found), _UNREAD_NAMED), "is hidden") | walk.unread
     first = sorted(unread)[:_UNREAD_NAMED]
     causes = (f"{label} {unread[path]}" for path, label in zip(first, labels(first, base, base), strict=True))
     return Found(found, True, walk.notes(), tuple(causes) if first else ())
 
 
-def _hidden_twins(walk: Walk, found: Sequence[Path]) -> Iterator[Path]:
+def _hidden_of_same_kind(walk: Walk, found: Sequence[Path]) -> Iterator[Path]:
     """Hidden reports or tables of the kind that was found. Among documents and source code, hidden files are usual."""
     kinds = {registry.reader_by_name(path.name) for path in found}
     if not kinds & {None, *registry.DOCUMENTS} or {path.suffix for path in found} == {".info"}:

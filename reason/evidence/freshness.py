@@ -18,7 +18,7 @@ _MOST_EXCUSED = 20
 
 
 def named(paths: Iterable[StrPath]) -> Callable[[Path], bool]:
-    """Excuses the given files, and any that this process's own output is being written to."""
+    """A test for the given files, and for any that this process's own output is being written to."""
     resolved = {Path(path).resolve() for path in paths}
 
     def excuses(file: Path) -> bool:

@@ -86,7 +86,7 @@ def outline(evidence: Evidence, *, examples: bool = True) -> Outline:
 
 
 def _variable_names(env: dict[str, str | None]) -> list[str]:
-    """Only names that are plainly a variable's. Any other may be the next line of a value, such as base64 and its =."""
+    """The names that are plainly variables. Any other may be a line of a multi-line value, such as base64."""
     return [
         name
         for name, value in env.items()
@@ -95,7 +95,7 @@ def _variable_names(env: dict[str, str | None]) -> list[str]:
 
 
 def names_private(expression: str, evidence: Evidence) -> bool:
-    """Such an expression may spell out the very value that is private."""
+    """Whether an expression reads private evidence, and so may spell out the private value."""
     texts, definitions = [expression] if evidence.has_private else [], dict(evidence.brief.definitions)
     for text in texts:
         for word in re.findall(r"\w+", text) + re.findall(r"[\w-]+", text):

@@ -76,11 +76,11 @@ def _import_roots(files: Collection[str]) -> list[str]:
 
 
 def _sources(files: Collection[str]) -> list[str]:
-    """Unless they are named, coverage counts the tests, and misses a module that no test imports."""
+    """The packages to measure. Without them, coverage counts the tests and misses modules that no test imports."""
     roots = set(map(PurePosixPath, _import_roots(files)))
     return _plain(roots | {package for package in _top_packages(files) if package.parent not in roots})
 
 
 def _plain(folders: set[PurePosixPath]) -> list[str]:
-    """The names go into a script, so only plain ones will do."""
+    """The names that are safe to write into a shell script."""
     return sorted(str(f) for f in folders if _NOT_SOURCE.isdisjoint(f.parts) and re.fullmatch(r"\w[\w./-]*", str(f)))

@@ -11,7 +11,7 @@ from reason_contracts.resolution import Finalization
 
 
 def is_visible(claim: Claim) -> bool:
-    """What held; and, as uncertain, what the owner asked for. A proposer's undecided words are never repeated."""
+    """Whether a claim may be shown: it held, or it is the owner's. A proposer's undecided words never are."""
     return claim.state == "supported" or claim.required
 
 
@@ -20,7 +20,7 @@ def has_contradiction(claims: Sequence[Claim]) -> bool:
 
 
 def visible_claims(claims: Sequence[Claim]) -> list[Claim]:
-    """Once one claim is contradicted, only the owner's are told."""
+    """The claims to show. If any claim is contradicted, these are only the owner's."""
     withheld = has_contradiction(claims)
     return [claim for claim in claims if is_visible(claim) and (claim.required or not withheld)]
 
@@ -30,7 +30,7 @@ def finalize(claims: Sequence[Claim]) -> Finalization:
         return Finalization(status="abstain", factual_claims=0, covered_claims=0, factual_claim_coverage=1.0)
     told = visible_claims(claims)
     parts = dict.fromkeys(
-        _said(claim) if claim.state == "supported" else f"uncertain({_said(claim)})" for claim in told
+        _answer_line(claim) if claim.state == "supported" else f"uncertain({_answer_line(claim)})" for claim in told
     )
     whole = all(claim.state == "supported" for claim in claims)
     return Finalization(
@@ -42,7 +42,7 @@ def finalize(claims: Sequence[Claim]) -> Finalization:
     )
 
 
-def _said(claim: Claim) -> str:
+def _answer_line(claim: Claim) -> str:
     return claim.check or str(claim.proposition or claim.statement)
 
 

@@ -134,11 +134,12 @@ def _differing(given: Any, twin: Any, unwritten: tuple[str, ...]) -> list[str]:
     return [
         name
         for name in attrs.fields_dict(type(given))
-        if _substance(given, name) != _substance(twin, name) and (name not in unwritten or getattr(given, name))
+        if _without_wording(given, name) != _without_wording(twin, name)
+        and (name not in unwritten or getattr(given, name))
     ]
 
 
-def _substance(document: Any, name: str) -> Any:
+def _without_wording(document: Any, name: str) -> Any:
     """A field without the wording of its messages and hints, which may change between releases."""
     if name == "problems":
         return [problem.code for problem in document.problems]

@@ -40,7 +40,7 @@ def completed(expression: str, evidence: IndexedEvidence) -> Completion:
     """A condition as it is; a value as a check that holds. Raises Undecided for what no answer can be made of."""
     try:
         tree = parse_expression(expression)
-        _refuse_inventions(tree, _given_numbers(evidence.brief.task))
+        _refuse_own_values(tree, _given_numbers(evidence.brief.task))
         if tree.operation.is_condition:
             return Completion(expression, "condition")
         value, _ = evaluate(tree, evidence, evidence.budget(), owners=False)
@@ -58,27 +58,27 @@ def _given_numbers(task: str) -> set[Value]:
     return {*_USUAL, *(value for figure in figures_in(task) for value, _ in figure.meanings)}
 
 
-def _invented(value: Value) -> Undecided:
+def _own_values(value: Value) -> Undecided:
     return Undecided(
         "misleading_check", f"{show(value)} is not from the evidence or the question", "read it from the evidence"
     )
 
 
-def _refuse_inventions(node: Node, given: set[Value]) -> None:
-    """`max(999, x)` is truly 999, and `a or b` may be true, but each puts something false in front of the reader."""
+def _refuse_own_values(node: Node, given: set[Value]) -> None:
+    """Refuse an expression that shows a value of the model's own, as `max(999, x)` or a half-true `a or b` does."""
     if node.operation.misleads and (cause := node.operation.misleads(node.args)):
         raise cause
     if node.op == "const" and not isinstance(node.value, bool | None):
         number = attempt(as_number, node.value)
         if is_numeric(number) and abs(split(number)[0]) not in given:
-            raise _invented(node.value)
+            raise _own_values(node.value)
     args = node.args[:1] if node.operation.selects else node.args
     if node.op == "each":
         args = (node.args[0], *(loop.source for loop in node.value))
     elif node.operation.shown_as == "comparison":
         args = tuple(arg for arg in args if any(part.op in ("path", "var") for part in arg.walk()))
     for arg in args:
-        _refuse_inventions(arg, given)
+        _refuse_own_values(arg, given)
 
 
 def _rounded(number: Fraction) -> str:
@@ -90,7 +90,7 @@ def _rounded(number: Fraction) -> str:
 
 def _literal(value: Value, depth: int = 0) -> str:
     if type(value) is StringLiteral:
-        raise _invented(value)
+        raise _own_values(value)
     if is_numeric(settled(value)):
         return digits(split(value)[0])
     if value is None or type(value) is bool:

@@ -38,7 +38,7 @@ class Commitments(NamedTuple):
 
 
 def standings(conjectures: Mapping[str, Commitments], states: Mapping[str, str]) -> dict[str, Standing]:
-    """`states` gives each claim's. To be undefeated is not to be supported: that takes commitments which held."""
+    """The standing of each conjecture, from the `states` of claims. It is supported only if its commitments held."""
     attacks = [
         (("claim", claim), ("conjecture", name))
         for name, held in conjectures.items()

@@ -32,7 +32,7 @@ def _keys(name: str) -> tuple[str | None, list[str]]:
 
 
 def decide_directly(claim: Claim, sources: Mapping[str, Source]) -> bool:
-    """Give the claim its state, evidence, observation and witness. False: it was left as it was."""
+    """Set the claim's state, evidence, observation and witness. Return False if the evaluator is needed."""
     if claim.check is None or not (shape := _SHAPE(claim.check)):
         return False
     name, symbol, integer, boolean, double_quoted, single_quoted, decimal = shape.groups()

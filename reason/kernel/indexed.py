@@ -49,7 +49,7 @@ class IndexedEvidence:
         )
 
     def budget(self, claims: int = 1) -> Budget:
-        """For a proposer. Where its checks ran out of steps would tell it the size of private evidence."""
+        """A proposer's steps. Private evidence adds none, or running out would reveal its size."""
         return Budget(lambda: self._public_bytes, claims)
 
     def owners_budget(self) -> Budget:

@@ -32,7 +32,7 @@ class Source(NamedTuple):
 
 
 class Namespace:
-    """A value that is disputed or unqualified is replaced by an Undecided, so no way of reaching it gets by."""
+    """Values by dotted name. A disputed or unqualified one is stored as an Undecided, however it is reached."""
 
     def __init__(self, brief: Brief, sources: Mapping[str, Source]) -> None:
         self.sources, self._ranks = sources, brief.authority_policy.ranks

@@ -51,7 +51,7 @@ def _is_single(value: Value) -> bool:
 
 
 def holdings(key: str, evidence: IndexedEvidence, *, guarded: bool = False) -> list[Holding]:
-    """Each flat fact and file that holds `key`. Unless `guarded`, qualified or not."""
+    """Each flat fact and file that holds `key`. With `guarded`, an unqualified value is undecided."""
     namespace = evidence.namespace
     found = [Holding((r.id,), r.source, r.facts[key], r.metadata) for r in namespace.holders.get(key, ())]
     if guarded and (requirement := namespace.requirements.get(key)):

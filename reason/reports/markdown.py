@@ -26,6 +26,6 @@ def render(report: Report, max_bytes: int = MAX_BYTES) -> str:
 
 
 def code(text: str) -> str:
-    """Only a code span also stops bare links, mentions, emoji and formulas."""
+    """`text` as a code span, which also keeps it from becoming a link, a mention, an emoji or a formula."""
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {log_safe(text)} {fence}"

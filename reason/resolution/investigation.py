@@ -100,7 +100,7 @@ class InvestigationLoop:
         return list(dict.fromkeys(filter(None, map(key_of, self._loop.requests(None)))))
 
     def _plan(self) -> None:
-        """What the plan leaves out of the keys that claims lack is added, so a poor plan still fetches those."""
+        """Choose the targets. Keys that claims lack are added to the model's plan, so a poor plan still fetches them."""
         lacking, block, planned = self._lacking(), self._block, None
         if self._planner:
             prompt = prompts.planning(self._task(), lacking, block.capabilities, block.max_targets)
@@ -116,7 +116,7 @@ class InvestigationLoop:
         return self._loop.case.evidence.brief.task
 
     def _consult(self, prompt: Prompt, read: Callable[[str], T]) -> T | None:
-        """None for a reply that cannot be used. An outage is raised."""
+        """Ask the planner. Return None for a reply that cannot be used, and raise an outage."""
         assert self._planner
         self._counts["planner_calls"] += 1
         prompt = attrs.evolve(prompt, max_tokens=self._block.planner_max_tokens, seed=self._planner.seed)
@@ -141,7 +141,7 @@ class InvestigationLoop:
         rules = {
             "no_result_followup": [pair for pair in keyed if pair.target in missed],
             "unique": keyed,
-            "precedence": _foremost(keyed),
+            "precedence": _highest_priority(keyed),
         }
         for rule, pairs in rules.items():
             if len(pairs) == 1:
@@ -149,7 +149,7 @@ class InvestigationLoop:
                 return pairs[0]
         if not self._planner:
             return rules["precedence"][0]
-        best = {t.id: _foremost([pair for pair in untried if pair.target is t]) for t, _ in untried}
+        best = {t.id: _highest_priority([pair for pair in untried if pair.target is t]) for t, _ in untried}
         target_only = len(best) > 1 and all(len(pairs) == 1 for pairs in best.values())
         choice = self._consult(prompts.choosing(self._task(), untried, target_only=target_only), prompts.read_choice)
         if choice and target_only and choice.action == "continue":
@@ -226,6 +226,6 @@ class InvestigationLoop:
         return {"telemetry": telemetry} | ({"plan_rejection": self._plan_rejection} if self._plan_rejection else {})
 
 
-def _foremost(pairs: Sequence[Pair]) -> list[Pair]:
+def _highest_priority(pairs: Sequence[Pair]) -> list[Pair]:
     top = max((pair.priority() for pair in pairs), default=0)
     return [pair for pair in pairs if pair.priority() == top]

@@ -67,7 +67,7 @@ class ResolverLoop:
         self._initial, self.max_attempts = judgement.verdict, max_attempts
 
     def run(self, resolver: Resolver | None, verifier: TrustedCommand | None = None) -> Round:
-        """Raises the failure of a resolver that a claim needed: an outage is not an answer."""
+        """Ask until nothing more can be fetched. If a resolver that a claim needed has failed, raise its failure."""
         while resolver and not self._is_halted() and (requests := self._open(resolver)):
             self.ask(resolver, requests)
         if resolver and len(self.attempts) >= MAX_ATTEMPTS and self.max_attempts is None:
@@ -94,7 +94,7 @@ class ResolverLoop:
         self.case, self.judgement = case, case.judge()
 
     def outages(self) -> list[ResolverError]:
-        """The failures that left a claim open. Where there is no claim at all, any of them may be why."""
+        """The failures that left a claim undecided; or all failures, if there is no claim."""
         still_open = {key_of(request) for request in self.requests(None)}
         unanswered = not self.judgement.claims
         return [error for key, error in self.failures if unanswered or (still_open and key in (None, *still_open))]

@@ -50,7 +50,7 @@ def open_results(
 
 
 def _is_results(opening: bytes, path: Path) -> bool:
-    """A file of cases opens with an id too. One that a kill cut short within its first id is known by its stamp."""
+    """Whether a file holds results and not cases. One that was cut short in its first id is known by its stamp."""
     is_cut_short = b"\n" not in opening and stamp_of(path).exists() and _OPENING.startswith(opening[: len(_OPENING)])
     return _OPENING.startswith(opening) or is_cut_short or bool(_RESULT.match(opening))
 
@@ -112,7 +112,7 @@ def _stamp(cases: Path, size: int) -> bytes:
 
 
 def _restamp(results: Path, cases: Path | None, *, resume: bool) -> None:
-    """Cases may have been added since the results began, but none changed."""
+    """Update the stamp, and refuse it if a case has changed. Cases may have been added."""
     if resume and cases and stamp_of(results).is_file():
         held = stamp_of(results).read_bytes()
         if not (size := re.match(rb"v1 (\d{1,18}) ", held)) or held != _stamp(cases, int(size[1])):

@@ -28,7 +28,7 @@ def _words(heading: str) -> Words:
 
 
 class _Heading(NamedTuple):
-    """What stands above a column: what surely does, and what does if a header beside it reaches that far."""
+    """The headers above a column: the certain ones, and those that may span it from a neighbour."""
 
     sure: list[str]
     possible: list[str]

@@ -40,7 +40,7 @@ def attempt(function: Callable[..., Value], *arguments: Value) -> Value:
 
 
 def settled(value: Value) -> Value:
-    """The reverse of `attempt`."""
+    """Raise `value` if it is undecided, and otherwise return it."""
     if type(value) is Undecided:
         raise value
     return value

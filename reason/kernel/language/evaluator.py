@@ -163,7 +163,7 @@ class Evaluation:
                 wanted = frame.spread(self.value(outer, frame)).values
                 for key in wanted:
                     refuse_other_choice(keys.choices, key)
-                return map(sorted, map(index.suspects, wanted))
+                return map(sorted, map(index.candidates_for, wanted))
         return None
 
     def _narrow(self, condition: Node, loop: Loop, frame: Frame, selection: Selection) -> Frame:

@@ -56,7 +56,7 @@ def readings(text: str) -> dict[str, Number | Quantity]:
             raise too_many_digits()
         return {}
     match = re.fullmatch(_DRESSED, text.strip() if text.isascii() else text.strip().translate(_WIDE))
-    dress = match and _dress(match["before"], match["after"])
+    dress = match and _read_marks(match["before"], match["after"])
     if not match or not dress:
         return {}
     sign, unit, scale = dress
@@ -69,7 +69,7 @@ def readings(text: str) -> dict[str, Number | Quantity]:
     return found
 
 
-def _dress(before: str, after: str) -> tuple[str, str | None, int] | None:
+def _read_marks(before: str, after: str) -> tuple[str, str | None, int] | None:
     """The sign, unit and power of ten that the marks around the digits give, if they make sense."""
     marks = re.findall(_MARKS, f"{before} {after}")
     signs = [mark for mark in marks if mark in "-+−–("]

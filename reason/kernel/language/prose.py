@@ -41,7 +41,7 @@ class Prose:
         self.original = original
         self.joins: dict[int, str] = {}
         self._marks, self._sources = [0], [0]
-        text = original if original.isascii() else re.sub(f"[{''.join(_SAME_LENGTH)}]", _plainly, original)
+        text = original if original.isascii() else re.sub(f"[{''.join(_SAME_LENGTH)}]", _normalized, original)
         pieces, done, length = [], 0, 0
         for match in re.finditer(_IRREGULAR, text):
             start, end = match.span()
@@ -97,5 +97,5 @@ class Prose:
         return self._marks[mark] + source - self._sources[mark]
 
 
-def _plainly(match: re.Match[str]) -> str:
+def _normalized(match: re.Match[str]) -> str:
     return _SAME_LENGTH[match[0]]

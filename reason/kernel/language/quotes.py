@@ -47,7 +47,7 @@ def _is_word(character: str) -> bool:
     return bool(character) and (character == "_" or unicodedata.category(character)[0] in "LNM")
 
 
-def _cut(prose: Prose, offset: int) -> bool | None:
+def _is_boundary(prose: Prose, offset: int) -> bool | None:
     """Whether a match may begin or end here. None: it depends on what a space or a raised digit means."""
     bare = prose.bare
     before, after = bare[offset - 1 : offset], bare[offset : offset + 1]
@@ -82,7 +82,9 @@ def _hits(prose: Prose, words: Prose, work: Work, *, any_case: bool = False) -> 
         joins = prose.joins_within(start, end)
         hyphens_agree = all((joins | words.joins)[o] == "soft" for o in joins.keys() ^ words.joins.keys())
         borrows_sign = re.match(r"[-+.]\d", wanted) and _is_word(text[start - 1 : start])
-        cuts = (_cut(prose, start), _cut(prose, end)) if hyphens_agree and not borrows_sign else (False,)
+        cuts = (
+            (_is_boundary(prose, start), _is_boundary(prose, end)) if hyphens_agree and not borrows_sign else (False,)
+        )
         if False not in cuts:
             yield start, (None if None in cuts else True)
         start = text.find(wanted, start + 1)

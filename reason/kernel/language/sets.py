@@ -57,8 +57,8 @@ def _steps(value: Value) -> int:
     return 2 + len(value) // 16 if isinstance(value, str) else 2
 
 
-def _likenesses(value: Value) -> set[Hashable]:
-    """Keys of which two scalars must share one to be equal, or to be taken for each other."""
+def _index_keys(value: Value) -> set[Hashable]:
+    """Index keys. Two scalars that are equal, or could be mistaken for equal, share at least one."""
     if isinstance(value, str):
         return {folded(value), *date_readings(value).values(), *(numbers_in(value) if len(value) < 100 else ())}
     if type(value) is bool:
@@ -69,7 +69,7 @@ def _likenesses(value: Value) -> set[Hashable]:
 
 
 def _family(value: Value) -> object:
-    """Scalars of one family fare alike against a value that resembles none of them. None: ask each."""
+    """A key shared by scalars that all compare alike with a dissimilar value. None if there is no such key."""
     if isinstance(value, str):
         number, day = attempt(read_number, value), attempt(read_date, value)
         if type(number) is Undecided or type(day) is Undecided or isinstance(day, datetime) or len(value) >= 100:
@@ -90,7 +90,7 @@ class Index:
     def _alike(self) -> dict[Hashable, list[int]]:
         alike: dict[Hashable, list[int]] = {}
         for position, item in enumerate(self.items):
-            for key in _likenesses(item):
+            for key in _index_keys(item):
                 alike.setdefault(key, []).append(position)
         return alike
 
@@ -113,16 +113,16 @@ class Index:
         return [Index(part) for part in zip(*self.items, strict=True)] or None
 
     @cached_property
-    def _telling_part(self) -> int:
+    def _most_selective_part(self) -> int:
         variety = [len(set(map(identity, index.items))) for index in self._by_part or ()]
         return variety.index(max(variety))
 
-    def suspects(self, value: Value) -> Iterator[int]:
-        """Those that resemble `value` come first: only they can be equal to it."""
+    def candidates_for(self, value: Value) -> Iterator[int]:
+        """The positions to compare with `value`. The similar ones come first, since only they can equal it."""
         if type(value) is list and self._by_part and len(value) == len(self._by_part):
-            yield from self._by_part[self._telling_part].suspects(value[self._telling_part])
+            yield from self._by_part[self._most_selective_part].candidates_for(value[self._most_selective_part])
             return
-        keys = _likenesses(value)
+        keys = _index_keys(value)
         among_texts = isinstance(value, str) and self._all_text
         # Outside text, a time may be taken for its day, which the keys do not show.
         if not keys or (not among_texts and any(isinstance(key, datetime) for key in keys)):
@@ -141,7 +141,7 @@ class Index:
 
 
 class Set:
-    """Each item once. Items that may or may not be the same spoil only what depends on the count."""
+    """Each item once. If two items may or may not be equal, only what depends on the count is undecided."""
 
     def __init__(self, items: Sequence[Value], doubt: Undecided | None, spend: Spend) -> None:
         plain_text = set(map(type, items)) == {str} and all(map(str.isascii, items))
@@ -169,7 +169,7 @@ class Set:
         if identity(value) in self._by_identity and (type(value) is str or _is_known(value)):
             return True
         outcome, steps = self.doubt or False, _steps(value)
-        for position in self._index.suspects(value):
+        for position in self._index.candidates_for(value):
             self._spend(steps)
             verdict = attempt(equal, value, self.items[position])
             if verdict is True:
@@ -186,7 +186,7 @@ class Set:
             if (verdict := attempt(equal, item, item)) is not True:
                 return verdict  # type: ignore[no-any-return]
             repeated, steps = False, _steps(item)
-            for other in self._index.suspects(item):
+            for other in self._index.candidates_for(item):
                 self._spend(steps)
                 if other < position:
                     if type(verdict := attempt(equal, item, self.items[other])) is Undecided:

@@ -78,7 +78,7 @@ class Column:
 
 
 class _Part(Column):
-    """Some rows of a column. It borrows what the whole has already worked out."""
+    """Some rows of a column. It reuses what was computed for the whole column."""
 
     def __init__(self, whole: Column, positions: Sequence[int]) -> None:
         self._whole, self._positions, self.choices = whole, positions, whole.choices

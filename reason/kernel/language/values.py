@@ -43,7 +43,7 @@ class XmlText(str):
 
 
 class Style(NamedTuple):
-    """What a column has settled for its cells. A mark or an order of None leaves two readings open."""
+    """How a column writes numbers and dates. A mark or an order of None means that both readings remain."""
 
     decimal: str | None = "."
     date_order: str | None = None
@@ -102,7 +102,7 @@ class Names:
 
 
 class Record(dict[str, Value]):
-    """A dict that can say what stands behind a key's value."""
+    """A dict that also gives the source of each value."""
 
     behind: Mapping[str, tuple[Witness, ...]] = {}
 
@@ -112,7 +112,7 @@ def _shared_names(keys: tuple[str, ...]) -> Names:
     return Names(keys)
 
 
-class _Held:
+class _RecordKey:
     """A record as a cache key. Evidence never changes once it is loaded, so its identity will do."""
 
     def __init__(self, record: dict[str, Value]) -> None:
@@ -122,21 +122,21 @@ class _Held:
         return id(self.record)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Held) and other.record is self.record
+        return isinstance(other, _RecordKey) and other.record is self.record
 
 
 @lru_cache(maxsize=16)
-def _own_names(held: _Held) -> Names:
+def _own_names(held: _RecordKey) -> Names:
     return Names(held.record)
 
 
 def names_of(record: dict[str, Value]) -> Names:
     """Small records share an index by their keys, as the rows of a table do. A large one keeps its own."""
-    return _shared_names(tuple(record)) if len(record) <= 64 else _own_names(_Held(record))
+    return _shared_names(tuple(record)) if len(record) <= 64 else _own_names(_RecordKey(record))
 
 
 class Lines(list[str]):
-    """A document's lines. Looking for part of one with `in` is a slip, not a miss."""
+    """A document's lines. Testing for part of a line with `in` is undecided, since it is likely a mistake."""
 
 
 def show(value: Value, room: int = 80) -> str:
@@ -186,7 +186,7 @@ def digits(number: Number) -> str:
 
 
 def unfit(value: Value, wanted: str, hint: str = "") -> Undecided:
-    """Why `value` cannot stand where `wanted` is needed."""
+    """The undecided result for a `value` that is not of the `wanted` kind."""
     if isinstance(value, Undecided):
         return value
     if value is None:

@@ -161,7 +161,7 @@ def _headers(table: Value) -> list[str]:
     return [header for block in blocks for row in block.header_rows for header in row]
 
 
-def _scaffolding(node: Node) -> Sequence[Node]:
+def _conversion_nodes(node: Node) -> Sequence[Node]:
     """What only converts or rounds a figure, and so must vouch for none: in `(a / b - 1) * 100`, 1, 100 and a / b."""
     constants = [arg for arg in node.args if arg.op == "const"]
     if node.op in ("*", "/"):
@@ -178,7 +178,7 @@ def _used_values(explanation: Explanation) -> Iterator[Value]:
             continue
         searched = {part.args[1] for part in parts if part.op in ("in", "not in")}
         searched |= {part.args[0] for part in parts if part.op in ("matches", "quote", "quoted")}
-        scaffolding = {id(node) for part in parts for node in _scaffolding(part)}
+        scaffolding = {id(node) for part in parts for node in _conversion_nodes(part)}
         for part in (part for part in parts if id(part) not in scaffolding):
             value = explanation.value(part)
             if part.op == "path":

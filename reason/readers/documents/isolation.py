@@ -50,7 +50,7 @@ def extract_in_child(module: str, file: File) -> Extract:
 def _import_paths() -> list[str]:
     """Return the child's import paths: this process's, without the current folder, which may hold untrusted code."""
     paths = [path for path in sys.path if Path(path).is_absolute() and Path(path).resolve() != Path.cwd()]
-    return [*paths, str(Path(__file__).parents[2])]
+    return [*paths, str(Path(__file__).parents[3])]
 
 
 def child_main() -> None:
