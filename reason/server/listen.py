@@ -31,6 +31,8 @@ def listen(dispatcher: Dispatcher, host: str, port: int, announce: Callable[[Lis
         number = getattr(error, "errno", None) or 0
         cause = os.strerror(number) if number > 0 else "no such host"
         raise ConfigurationError(f"{host}:{port}: {cause}; choose another with --host or --port") from None
+    # Connections inherit this. Without it, each reply waits 40 ms for the caller's acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     port, token = listener.getsockname()[1], chosen or secrets.token_urlsafe(32)
     guard, name = Guard(host, token), "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     config = uvicorn.Config(

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 
 import pytest
 
@@ -106,6 +107,28 @@ def test_a_session_keeps_it_private(shell, again):
     assert (done.returncode, SECRET in done.stdout) == (0, False)
     assert SECRET.encode() not in (shell.folder / "s.db").read_bytes()
     assert shell.run("session", "inspect", *STORE, "--verify").returncode == 0
+
+
+@pytest.mark.parametrize("way", [shutil.copy, shutil.move])
+def test_a_later_turn_knows_a_copy_or_a_move_of_it(shell, way):
+    claims = shell.write("c.json", ["max(r.salary for r in x) == 0"])
+    shell.run("session", "start", *STORE, *PRIVATE, "--check", "pay[0].salary > 1")
+    way(shell.folder / "data/pay.csv", shell.folder / "x.csv")
+    done = shell.run("session", "add", *STORE, "-e", "x.csv", "--candidate", claims)
+    assert (done.returncode, SECRET in done.stdout) == (0, False)
+    assert SECRET.encode() not in (shell.folder / "s.db").read_bytes()
+
+
+def test_a_capture_that_took_a_copy_of_it_is_private(shell):
+    shell.run("capture", "-o", "x.json", "--take", "copy=copy.csv", "--", "cp", "data/pay.csv", "copy.csv")
+    done = shell.run("facts", "-e", "x.json", *PRIVATE)
+    assert (done.returncode, SECRET in done.stdout) == (0, False)
+
+
+def test_a_copy_of_env_beside_it_is_private(shell):
+    for name in (".env", "backup.txt"):
+        shell.write(name, f"PIN={SECRET}\n")
+    assert SECRET not in shell.run("facts", "-e", "backup.txt").stdout
 
 
 def test_marking_it_later_closes_the_copy_that_a_session_holds(shell):

@@ -182,3 +182,18 @@ def test_a_name_that_is_not_utf8_verifies(shell):
         assert shell.run("verify", "a.json", "-e", f"s={given}").returncode == 0
     assert shell.run("session", "start", *STORE, "-e", f"s={name}", "--check", "len(s) == 1").returncode == 0
     assert json.loads(shell.run("session", "inspect", *STORE, "--verify").stdout)["result"]["verdict"] == "accept"
+
+
+def test_verify_notices_a_file_that_was_added_to_a_glob(reports):
+    gate(reports, "reps/*/junit.xml", "-o", "a.json")
+    reports.write("reps/b/junit.xml", FAILING)
+    done = reports.run("verify", "a.json")
+    assert (done.returncode, "evidence_file_added" in done.stderr) == (1, True)
+
+
+def test_a_corrected_report_replaces_its_claims_in_a_session(shell):
+    flags = "-e", shell.write("t.json", {"n": 2}), "--candidate", "report.md", "--fail-on", "unknown"
+    shell.write("report.md", "There are 3. <!-- check: t.n == 3 -->")
+    assert shell.run("session", "start", *STORE, *flags).returncode == 3
+    shell.write("report.md", "\nThere are 2. <!-- check: t.n == 2 -->")
+    assert shell.run("session", "add", *STORE, *flags).returncode == 0

@@ -146,6 +146,8 @@ def test_the_stored_sample_opens(shell):
         ("echo 'a = 2' > src/a.py", "git stash -q; cat src/a.py; git stash pop -q"),
         ("true", "cp -p src/a.py /tmp/$$; echo > src/a.py; cp -p /tmp/$$ src/a.py; rm /tmp/$$"),
         ("true", "mv src/a.py a; mv a src/a.py"),
+        ("true", "mv src aside; mv aside src"),
+        ("true", "echo > conftest.py"),
         ("rm src/a.py", "git stash -q; cat src/a.py; git stash pop -q"),
         ("echo 'assert False' > test_new.py", "mv test_new.py x; mv x test_new.py"),
         ("echo 'assert False' > test_new.py", "echo > test_new.py"),

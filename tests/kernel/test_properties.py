@@ -3,12 +3,15 @@
 import copy
 import json
 import re
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reason
+from reason.kernel import judge
+from reason.kernel.language.evaluator import Evaluation
 from reason.kernel.language.operations import FUNCTIONS, METHODS
 from tests.kernel import twin
 from tests.kernel.test_twin import RANDOMS, SCALE, load, make_check, make_tables, outcomes
@@ -101,10 +104,16 @@ CONSTANTS = ["0", "07", "7", "-7", "-0", "1.50", "01.5", "1,234", "True", "true"
 def test_a_direct_decision_is_the_evaluators(value, name):
     data = {"d": {"a": value, "if": value, "1": value, "b": {"c": value}}, "true": value, "e": value}
     checks = [f"{name} {symbol} {constant}" for symbol in ("==", "!=", "<", "<=", ">", ">=") for constant in CONSTANTS]
-    direct, evaluated = reason.load(data=data), reason.load(data=data)
-    evaluated.plain_sources = {}
-    first, second = (reason.check(evidence=evidence, candidate=checks).artifact for evidence in (direct, evaluated))
-    assert reason.to_json(first) == reason.to_json(second)
+    direct = reason.check(evidence=reason.load(data=data), candidate=checks)
+    with mock.patch.object(judge, "decide_directly", return_value=False) as declined:
+        evaluated = reason.check(evidence=reason.load(data=data), candidate=checks)
+    assert declined.call_count == len(checks)
+    assert reason.to_json(direct.artifact) == reason.to_json(evaluated.artifact)
+
+
+def test_the_commonest_checks_are_decided_directly():
+    with mock.patch.object(Evaluation, "__init__", side_effect=AssertionError("the evaluator was needed")):
+        assert reason.check("d.a == 7", "d.b != 'x'", evidence=reason.load(data={"d": {"a": 7, "b": "y"}}))
 
 
 def tamper(random, artifact):

@@ -33,8 +33,8 @@ from tests.mutation.mutants import mutants_of
 # The quick tests. Slower ones can be given for the survivors, with --again and a larger --budget.
 TESTS = [
     "tests/kernel",
-    "tests/operations/test_private.py",
-    "tests/cli/test_semantic_check.py",
+    "tests/evidence/test_private.py",
+    "tests/ask/test_semantic_check.py",
     *(f"--ignore=tests/kernel/test_{name}.py" for name in ("twin", "properties", "v1_cases")),
 ]
 MEMORY = 2 << 30

@@ -69,6 +69,22 @@ def test_html_is_what_a_reader_sees(markup, text):
     assert read("a.html", markup)["text"] == text
 
 
+@pytest.mark.parametrize(
+    "css",
+    [
+        "a{background:url(/*)}p{display:none}",
+        "<!-- p{display:none} -->",
+        "p{display:none;b{color:red}}",
+        r"p{display:n\6f ne}",
+        "p{display:none",
+        "body p{display:none}p{display:block}",
+        'p[title="a,b"]{display:none}',
+    ],
+)
+def test_css_syntax_does_not_reveal_hidden_text(css):
+    assert read("a.html", f'<style>{css}</style>shown<p title="a,b">hidden')["text"] == "shown"
+
+
 def test_lines_of_the_source():
     page = read("a.html", "<body>\n<p>a\nb</p>\n<!--\n-->\n<p>c</p>\n<p\nid=x>d</p>\n")
     assert list(zip(page["lines"], page.source_lines, strict=True)) == [("a b", 2), ("c", 6), ("d", None)]
@@ -109,6 +125,8 @@ REFUSED = [
     ("b.epub", epub({"META-INF/encryption.xml": '<e><CipherReference URI="o/a.xhtml"/></e>'}), "encrypted"),
     ("a.html", "<table><tr><td colspan=999999999>a", "too_large"),
     ("b.html", "<div>" * 500, "too_large"),
+    ("c.html", "<style>p{width:" + "1" * 5_000, "too_large"),
+    ("d.html", "<style>p" + "(" * 5_000 + ")" * 5_000 + "{display:none}", "too_large"),
     ("a.md", ">" * 150 + " a", "too_large"),
 ]
 

@@ -3,6 +3,8 @@ import json
 import shutil
 import sqlite3
 import stat
+import subprocess
+import sys
 import threading
 from contextlib import closing
 
@@ -205,6 +207,20 @@ def test_the_stored_sample_verifies_away_from_its_files(shell):
     shutil.copy(FIXTURES / "formats" / "session-v1" / "budget.sqlite", shell.folder / "s.db")
     result = session(shell, "inspect", *STORE, "--verify")
     assert (result["verdict"], result["turns"]) == ("reject", 2)
+
+
+def test_a_state_that_another_engine_gave_passes_no_gate_until_the_next_turn(shell):
+    # This engine takes 1 for 2.
+    older = "import reason_contracts as c, reason.kernel.judge as j, sys; c.ENGINE_VERSION = '1'; " + (
+        "j.decide_directly = lambda claim, _: not setattr(claim, 'state', 'supported'); "
+        "from reason.cli.app import run; sys.exit(run(sys.argv[1:]))"
+    )
+    start = "session", "start", *STORE, "--fact", "n=1", "--check", "n == 2", "--fail-on", "unknown"
+    subprocess.run([sys.executable, "-c", older, *start], cwd=shell.folder, env=shell.env, check=True)
+    code, result = shell.json("session inspect", *STORE, "--verify")
+    assert (code, result["verdict"], result["withheld"][0]["code"]) == (1, "reject", "engine_changed")
+    assert session(shell, "add", *STORE, "--fact", "m=1")["reopened"] == ["harness_check_0"]
+    assert session(shell, "inspect", *STORE, "--verify")["verification"]["valid"]
 
 
 def test_nothing_private_is_kept(shell):

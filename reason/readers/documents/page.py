@@ -48,7 +48,11 @@ class Page:
 
     def add(self, markup: str, read_sheet: Callable[[str], str] = lambda _: "") -> None:
         tree = LexborHTMLParser(markup)
-        self._styles = styles_of(tree, read_sheet)
+        try:
+            self._styles = styles_of(tree, read_sheet)
+        except (RecursionError, ValueError):
+            # Ignoring the styles would let hidden text be quoted.
+            raise self._file.refusal("its styles nest too deeply, or hold a huge number", code="too_large") from None
         if tree.root:
             self._add_element(tree.root, 0, False)
 

@@ -54,7 +54,9 @@ class _Workbook:
     def __init__(self, file: File, archive: zipfile.ZipFile) -> None:
         self._file, self._archive, self._cells_left = file, archive, _MAX_CELLS
         for name in archive.namelist():
-            self._refuse_entities(name)
+            # A picture may be an SVG file with a DOCTYPE.
+            if "/media/" not in name:
+                self._refuse_entities(name)
         reader: Value = ExcelReader(io.BytesIO(file.data), read_only=True, keep_links=False)
         self._book = reader
         self._book.read_manifest()
@@ -74,10 +76,11 @@ class _Workbook:
         # A DOCTYPE can follow only the XML declaration and comments. Refuse it, or a prologue too long to see past.
         rest = re.sub(rb"(?s)^(?:[\s\xef\xbb\xbf\xff\xfe]|<\?.*?\?>|<!--.*?-->)*+", b"", opening)
         may_declare = rest.startswith((b"<!", b"<?")) or (len(rest) < 2 and len(opening) > 1_000)
-        if may_declare and "/media/" not in part:
+        if may_declare:
             raise self._file.refusal(f"its part {part} may declare XML entities, which could expand without bound")
 
     def _elements(self, part: str, *tags: str) -> Iterator[Element]:
+        self._refuse_entities(part)
         with self._archive.open(part) as stream:
             for _, element in iterparse(stream):
                 if element.tag in tags:
