@@ -100,7 +100,7 @@ class InvestigationLoop:
         return list(dict.fromkeys(filter(None, map(key_of, self._loop.requests(None)))))
 
     def _plan(self) -> None:
-        """Choose the targets. Keys that claims lack are added to the model's plan, so a poor plan still fetches them."""
+        """Choose the targets. Keys that claims lack are added, so that a poor plan still fetches them."""
         lacking, block, planned = self._lacking(), self._block, None
         if self._planner:
             prompt = prompts.planning(self._task(), lacking, block.capabilities, block.max_targets)
