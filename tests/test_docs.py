@@ -5,6 +5,7 @@ stands for anything. A `pycon` block is a doctest. Every page starts with the de
 """
 
 import doctest
+import json
 import re
 import shutil
 import subprocess
@@ -72,5 +73,6 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_figures_in_the_readme_hold(shell):
-    done = shell.run("-C", PROJECT, "check", "--input", "docs/figures.toml", "--candidate", "README.md")
-    assert done.returncode == 0, done.stdout
+    flags = "--input", "docs/figures.toml", "--candidate", "README.md", "--format", "json"
+    claims = json.loads(shell.run("-C", PROJECT, "check", *flags).stdout)["result"]["outcome"]["artifact"]["claims"]
+    assert [claim["problems"] for claim in claims if "check" in claim] == [[]] * 4

@@ -61,11 +61,20 @@ class CausalFinding:
 
 
 @define
+class NotChecked:
+    """A sentence of a report that has no check, and holds nothing that calls for one."""
+
+    location: str
+    sentence: str
+
+
+@define
 class ReportRecord:
     """The report that the claims were taken from, as it was."""
 
     path: str
     sha256: str
+    not_checked: tuple[NotChecked, ...] = ()
 
 
 @define(kw_only=True)

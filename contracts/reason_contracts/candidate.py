@@ -47,6 +47,7 @@ class CandidateClaim:
     fault: str | None = None
     location: str | None = None
     withheld: Withheld | None = None
+    context: tuple[str, ...] | None = None
 
 
 @define
@@ -101,7 +102,10 @@ def read_candidate(document: Any, origin: str = "candidate") -> tuple[Candidate,
 def _read_claim(raw: Any, index: int, notes: list[Diagnostic]) -> CandidateClaim:
     place = f"claims[{index}]"
     try:
-        return structure(_known_fields(raw, CandidateClaim, place, notes), CandidateClaim, place)
+        claim = structure(_known_fields(raw, CandidateClaim, place, notes), CandidateClaim, place)
+        # Only a report has text around a sentence that its reader sees too.
+        claim.context = None
+        return claim
     except InputError as error:
         texts = {k: v for k, v in raw.items() if isinstance(v, str)} if isinstance(raw, Mapping) else {}
         return CandidateClaim(texts.get("id"), texts.get("statement") or texts.get("check"), fault=str(error))

@@ -36,9 +36,10 @@ class Problem:
 
 @define
 class Claim:
-    """`statement` is what was tested. The proposer's own words, never verified, are `proposed_statement`.
+    """`statement` is what was tested, and `reading` says that in plain English.
 
-    One that was `withheld` was not evaluated, for the reason that its problem gives.
+    The words that came with it are `proposed_statement`, and `context` holds the headings above them. Of a supported
+    claim, all those words were verified but the `unverified`. One that was `withheld` was not evaluated.
     """
 
     id: str
@@ -54,3 +55,6 @@ class Claim:
     problems: tuple[Problem, ...] = ()
     location: str | None = None
     withheld: bool | None = None
+    reading: str | None = None
+    context: tuple[str, ...] | None = None
+    unverified: tuple[str, ...] | None = None

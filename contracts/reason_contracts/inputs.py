@@ -200,6 +200,7 @@ class Brief:
     documents: dict[str, str] = Factory(dict)
     checks: tuple[str | RequiredCheck, ...] = ()
     definitions: dict[str, str] = Factory(dict)
+    aliases: dict[str, str] = Factory(dict)
     causal_evidence: tuple[CausalEvidence, ...] = ()
 
     def owners_fields(self) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Auditing prose that already exists: a model writes a check for each sentence, and can change none of them."""
 
-import re
 from collections.abc import Sequence
 
 import attrs
@@ -8,29 +7,20 @@ import attrs
 from reason.ask import prompts
 from reason.ask.briefing import brief_model, words
 from reason.ask.options import ProposalOptions
-from reason.ask.propose import unused_filter
 from reason.ask.repair import request_with_repairs
 from reason.evidence.case import Case
-from reason.kernel.language.parser import parse_expression
-from reason.kernel.language.undecided import Refused
-from reason.kernel.sentences.figures import figures_in
+from reason.evidence.report_claims import claims_of
 from reason.models.model import Model
-from reason.readers import markdown_report
 from reason.readers.file import File
-from reason_contracts.candidate import Candidate, CandidateClaim, Withheld
+from reason_contracts.candidate import Candidate, CandidateClaim
 
 MAX_SENTENCES = 200
 _SENTENCES_A_CALL = 8
-_COMPARING = re.compile(
-    r"(?i)[<>≤≥≠+]|n['’]t\b|\b(?:no|not|never|than|under|over|above|below|least|most|more|less|fewer|within|between"
-    r"|up to|before|after|since|until|exceed\w*|meets?|met|reach\w*|limit|threshold|minimum|maximum)\b"
-    r"|\bby (?:(?:19|20)\d\d\b|(?-i:[A-Z]))"
-)
 
 
 def audit(case: Case, prose: File, model: Model, options: ProposalOptions) -> Case:
     """The case, with one claim for each sentence. One that gets no check stays undecided."""
-    claims = markdown_report.read(prose, every_sentence=True).full_claims()
+    claims = claims_of(prose, case.evidence, every_sentence=True).candidate.full_claims()
     if not 0 < len(claims) <= MAX_SENTENCES:
         raise prose.refusal(f"it has {len(claims):,} sentences; an audit takes 1 to {MAX_SENTENCES}")
     unchecked = [claim for claim in claims if claim.check is None and claim.fault is None]
@@ -43,8 +33,6 @@ def _write_checks(case: Case, claims: Sequence[CandidateClaim], model: Model, op
     def review(reply: Candidate, _: object) -> list[str]:
         nonlocal claims
         _assign(claims, reply.full_claims())
-        for claim in claims:
-            claim.withheld = _mismatch(claim, case)
         judged = Case(case.evidence, Candidate(tuple(claims))).judge().claims
         # A false check is a finding. Sending it back would invite the model to explain it away.
         undecided = [pair for pair in zip(claims, judged, strict=False) if pair[0].check and pair[1].state == "assumed"]
@@ -54,20 +42,6 @@ def _write_checks(case: Case, claims: Sequence[CandidateClaim], model: Model, op
     sentences = [claim.statement or "" for claim in claims]
     prompt = prompts.auditing(sentences, brief_model(" ".join(sentences), case.evidence, options.context))
     request_with_repairs(model, attrs.evolve(prompt, seed=options.seed), review, options.repairs)
-
-
-def _mismatch(claim: CandidateClaim, case: Case) -> Withheld | None:
-    """Why the check is of something other than its sentence, where that shows."""
-    try:
-        tree, sentence = parse_expression(claim.check or ""), claim.statement or ""
-    except Refused:
-        return None
-    conditions = tree.args if tree.op == "and" else (tree,)
-    only_bounds = all(node.op in ("<", "<=", ">", ">=", "!=", "not", "or") for node in conditions)
-    if only_bounds and any(figures_in(sentence)) and not _COMPARING.search(sentence):
-        message = "the sentence gives a figure, and the check would hold for others too"
-        return Withheld("unchecked_statement", message, "test for that figure")
-    return unused_filter(case.evidence, sentence, [claim], "sentence")
 
 
 def _assign(claims: Sequence[CandidateClaim], proposed: Sequence[CandidateClaim]) -> None:

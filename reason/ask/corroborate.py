@@ -12,7 +12,8 @@ from reason.kernel.explanation import MAX_WITNESSES
 from reason.kernel.language import quotes
 from reason.kernel.language.documents import Excerpts
 from reason.kernel.language.splitting import sentences
-from reason.kernel.sentences.figures import figures_in, negations
+from reason.kernel.sentences.rules.quotation import negations
+from reason.kernel.sentences.text.figures import figures_in
 from reason.library.ranking import best_texts
 from reason.models.model import Model
 from reason.models.request import request
@@ -100,7 +101,7 @@ def _testimony(cited: Witness, source: FrozenSource, model: Model) -> Testimony:
 
 
 def _figures(text: str) -> set[Fraction]:
-    return {max(value for value, _ in figure.meanings) for figure in figures_in(text) if figure.meanings}
+    return {figure.value for _, figure in figures_in(text) if figure.form != "vague"}
 
 
 def _words(text: str) -> set[str]:

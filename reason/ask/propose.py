@@ -10,9 +10,9 @@ from reason.ask.repair import request_with_repairs
 from reason.evidence.case import Case
 from reason.evidence.load import Evidence
 from reason.kernel.answer import stated_value
-from reason.kernel.completion import completed
+from reason.kernel.completion import completed, require_answer
 from reason.kernel.judge import Judgement
-from reason.kernel.language.tables import Table
+from reason.kernel.language.comparison import attempt
 from reason.kernel.language.undecided import Undecided
 from reason.models.model import Model
 from reason_contracts.candidate import Candidate, CandidateClaim, Diagnostic, Withheld
@@ -82,6 +82,8 @@ def _with_values(
 ) -> list[CandidateClaim]:
     """Each expression as a check that states its value. Those that have none yet are added to `pending`."""
     claims = [attrs.evolve(claim, location=None) for claim in proposed]
+    expressions = [prompts.without_casts(claim.check) for claim in (*earlier, *claims) if claim.check]
+    passed_over = attempt(require_answer, expressions, evidence)
     for claim in claims:
         if not claim.check or claim.withheld:
             continue
@@ -94,8 +96,9 @@ def _with_values(
         if kind == "pending":
             pending[check] = expression.strip()
         # A value that the kernel supplies is shown as the answer, so it is held to the question.
-        claim.withheld = unused_filter(evidence, evidence.brief.task, [*earlier, *claims]) if kind == "value" else None
-        if not claim.withheld:
+        if passed_over and kind == "value":
+            claim.withheld = Withheld("unchecked_statement", passed_over.message, passed_over.problem().hint)
+        else:
             claim.check = check
     return claims
 
@@ -108,29 +111,9 @@ def with_fetched_values(case: Case) -> Case:
     return case._replace(candidate=Candidate(tuple(completed_claims), case.candidate.inferences), pending=pending)
 
 
-def unused_filter(
-    evidence: Evidence, task: str, claims: Sequence[CandidateClaim], what: str = "question"
-) -> Withheld | None:
-    """A dropped filter gives a true answer to another question, so the cells and columns that it names must be used."""
-    written = " ".join(claim.check or "" for claim in claims).casefold()
-    used, asked = set(briefing.words(written)), set(briefing.words(task))
-    for name, source in evidence.namespace.sources.items():
-        table = source.value
-        if not isinstance(table, Table) or not table.sheet or source.private or name.casefold() not in written:
-            continue
-        named = [cells[0] for cells in briefing.named_values(task, table).values()]
-        if briefing.is_laid_out(table):
-            named += (year for year in briefing.years(task) if year in str(table.sheet.rows[:12]))
-        elif what == "question":
-            named += (column for column in table.header if asked.issuperset(briefing.words(column)))
-        if unused := [text for text in named if not used.issuperset(briefing.words(text))]:
-            message = f"the {what} names {unused[0]!r}, which the expression does not use"
-            return Withheld("unchecked_statement", message, "use it")
-    return None
-
-
 def _agreed(samples: Sequence[Case]) -> Case:
-    """The first sample's claims. One whose finding some other sample did not also reach is withheld."""
+    """The claims of the first sample that has any. One that some other did not decide in the same way is withheld."""
+    samples = sorted(samples, key=lambda case: not case.candidate.claims)
 
     def finding(claim: Claim) -> str:
         # Two ways to one value agree, but two tests that are both merely true need not.
@@ -138,10 +121,10 @@ def _agreed(samples: Sequence[Case]) -> Case:
         return value.rstrip("0").rstrip(".") if "." in value else value
 
     judged = [case.judge().claims[: len(case.candidate.claims)] for case in samples]
-    shared = set.intersection(*({finding(c) for c in claims if c.state == "supported"} for claims in judged))
+    shared = set.intersection(*({(finding(c), c.state) for c in claims} for claims in judged))
     claims = tuple(
         own
-        if claim.state != "supported" or claim.required or finding(claim) in shared
+        if claim.state not in ("supported", "contradicted") or claim.required or (finding(claim), claim.state) in shared
         else attrs.evolve(own, withheld=_DISAGREEMENT)
         for own, claim in zip(samples[0].candidate.full_claims(), judged[0], strict=True)
     )

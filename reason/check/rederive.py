@@ -87,6 +87,7 @@ def _effects(
         named, is_secret = claim.location or claim.statement[:200], claim.id in secret
         if not touched.isdisjoint(claim.evidence_ids) or (now.get(claim.id) != claim.state and not is_secret):
             state = "undecided" if now.get(claim.id) in ("assumed", "unknown", None) else now[claim.id]
-            outcome = "must be checked again" if is_secret else f"would be {state} now"
+            is_unread = any(change.code == "evidence_file_added" for found in changes.values() for change in found)
+            outcome = "must be checked again" if is_secret or is_unread else f"would be {state} now"
             was = "undecided" if claim.state in ("assumed", "unknown") else claim.state
             yield Diagnostic("claim_affected", f'claim "{claim.id}" ({named}) was {was}, and {outcome}')

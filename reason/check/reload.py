@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -122,14 +123,17 @@ def _has_same_claims(artifact: Artifact, report: File) -> bool:
     from reason.readers import markdown_report
 
     try:
-        sentences = markdown_report.read(report, every_sentence=True).full_claims()
-        claims = markdown_report.read(report).full_claims()
+        sentences = markdown_report.read(report, report.text())
     except InputError:
         return False
     said = {claim.proposed_statement or claim.statement for claim in artifact.claims if claim.location}
-    checks = {None, *(claim.check for claim in artifact.claims)}
-    is_kept = said <= {sentence.statement or sentence.check for sentence in sentences}
-    return is_kept and all((claim.statement or claim.check) in said and claim.check in checks for claim in claims)
+    checks = " ".join(claim.check or "" for claim in artifact.claims)
+    written = {text for each in sentences for text in (each.words, each.claimed, *(c.check for c in each.comments))}
+    claiming = [each for each in sentences if each.claimed and (each.comments or re.search(r"(?<!\w)\d", each.claimed))]
+    has_checks = all(
+        (comment.check or "") in checks for each in sentences for comment in each.comments if not comment.fault
+    )
+    return said <= written and has_checks and all({each.words, each.claimed} & said for each in claiming)
 
 
 def _read_within(root: Path | None, label: str) -> bytes:

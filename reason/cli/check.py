@@ -32,6 +32,7 @@ judging_options = stacked(
 
 @click.command("check")
 @click.argument("given", nargs=-1, metavar="[CHECK]...")
+@click.option("--fix", is_flag=True, help="First rewrite a report's bound figures to their values now.")
 @fail_on_option("unknown")
 @judging_options
 def check_command(output: Output, /, given: tuple[str, ...], checks: tuple[str, ...], **options: Any) -> Exit:
@@ -55,6 +56,7 @@ def judge_candidate(
     save_to: str | None,
     sign: str | None,
     fail_on: "FailOn | None",
+    fix: bool = False,
     **options: Any,
 ) -> Exit:
     from reason.check.run import CheckRequest, run_check
@@ -64,7 +66,7 @@ def judge_candidate(
     settings = load_settings(output, None, resolver) if any(resolver) or has_settings(output) else None
     owner = OwnerFlags(**options).side([candidate, sign, output.config], [save_to])
     saved = artifact_file(save_to, sign)
-    request = CheckRequest(owner, () if candidate is None else candidate, settings and resolver.options(settings))
+    request = CheckRequest(owner, () if candidate is None else candidate, settings and resolver.options(settings), fix)
     with output.working():
         judgement, rounds = run_check(request)
     if saved:
@@ -85,9 +87,10 @@ def show_claims(output: Output, judgement: "Judgement", rounds: "Sequence[Round]
     notes += dict.fromkeys(attempt_note(attempt) for done in rounds for attempt in done.attempts)
     for note in notes[:20]:
         output.note(f"note: {note}")
+    not_checked = judgement.artifact.report.not_checked if judgement.artifact.report else ()
     if output.format in FORMATS:
         from reason.reports.report import Report
 
-        output.report(Report.of_claims(judgement.verdict, judgement.claims, notes))
+        output.report(Report.of_claims(judgement.verdict, judgement.claims, notes, not_checked))
     else:
-        output.lines(lambda terminal: terminal.claims(judgement.verdict, judgement.claims))
+        output.lines(lambda terminal: terminal.claims(judgement.verdict, judgement.claims, not_checked))

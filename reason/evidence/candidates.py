@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import attrs
+
 from reason.evidence.disk import STDIN, StrPath, is_path, read_bytes, read_document, shown
 from reason.evidence.files import labels
 from reason.evidence.load import Evidence
@@ -30,10 +32,11 @@ def read_proposal(given: Proposal, evidence: Evidence) -> tuple[Candidate, list[
     if isinstance(given, str) and re.match(r'\s*(?:\[\s*["{\]]|\{\s*["}])', given):
         return *read_candidate(parse_text(given, "the candidate")), None
     if is_markdown(given):
-        from reason.readers import markdown_report
+        from reason.evidence.report_claims import claims_of
 
         file, record = read_report(given, evidence)
-        return markdown_report.read(file), [], record
+        candidate, not_checked = claims_of(file, evidence)
+        return candidate, [], record and attrs.evolve(record, not_checked=not_checked)
     try:
         document = read_document(given)
     except InputError as error:

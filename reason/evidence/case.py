@@ -57,9 +57,9 @@ class OwnersSide(NamedTuple):
         evidence = self.loaded()
         if question is not None:
             evidence = evidence.changed(task=checked_question(question))
-        proposed, notes, report = read_proposal(candidate, evidence)
         if evidence.loaded:
             evidence = fresh(evidence, [*self.outputs, *self.own_files, *filter(is_path, [candidate])])
+        proposed, notes, report = read_proposal(candidate, evidence)
         return Case(evidence, proposed, self.checks, self.read_receipts() if self.receipts else (), notes, report)
 
     def loaded(self) -> Evidence:

@@ -52,9 +52,12 @@ class Evidence(IndexedEvidence):
         sources = {}
         records = []
         # In the order in which a saved artifact is read back, however they were given.
-        if len(brief.data) > 1 or brief.documents or brief.definitions:
+        if len(brief.data) > 1 or brief.documents or brief.definitions or brief.aliases:
             brief.data, brief.documents = dict(sorted(brief.data.items())), dict(sorted(brief.documents.items()))
-            brief.definitions = dict(sorted(brief.definitions.items()))
+            brief.definitions, brief.aliases = (
+                dict(sorted(brief.definitions.items())),
+                dict(sorted(brief.aliases.items())),
+            )
         for name, value in brief.data.items():
             sources[name] = Source(value, (name,), INLINE)
             records.append(inputs.Evidence(name, INLINE, "data"))
@@ -131,6 +134,7 @@ def load(
     facts: Pairs = (),
     hypotheses: Pairs = (),
     definitions: Mapping[str, str] | None = None,
+    aliases: Mapping[str, str] | None = None,
     root: StrPath | None = None,
 ) -> Evidence:
     """Read the owner's side: an input document or its path, and whatever the keywords add to it.
@@ -139,7 +143,7 @@ def load(
     Paths are relative to `root`. Without one, they are relative to the input file that names them, or else
     to the current folder.
     """
-    return declare(input, files, data, documents, facts, hypotheses, definitions, root).load()
+    return declare(input, files, data, documents, facts, hypotheses, definitions, aliases, root).load()
 
 
 class Declared(NamedTuple):
@@ -168,6 +172,7 @@ def declare(
     facts: Pairs = (),
     hypotheses: Pairs = (),
     definitions: Mapping[str, str] | None = None,
+    aliases: Mapping[str, str] | None = None,
     root: StrPath | None = None,
 ) -> Declared:
     origin, base = "input", Path(root or "")
@@ -184,6 +189,8 @@ def declare(
         brief.documents |= structure(documents, dict[str, str], "documents")
     if definitions:
         brief.definitions |= structure(definitions, dict[str, str], "definitions")
+    if aliases:
+        brief.aliases |= structure(aliases, dict[str, str], "aliases")
     if facts:
         brief.evidence += tuple(fact_record(n, key, value) for n, (key, value) in enumerate(_pairs(facts)))
     if hypotheses:

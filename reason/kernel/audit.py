@@ -21,7 +21,16 @@ _FINDINGS = (
     "causal_findings",
 )
 # Artifacts without a schema_version come from tools that knew no checks, and hold none of these.
-_ADDED = ("required", "proposed_statement", "observed", "witnesses", "problems", "causal_findings")
+_ADDED = (
+    "required",
+    "proposed_statement",
+    "observed",
+    "witnesses",
+    "problems",
+    "reading",
+    "unverified",
+    "causal_findings",
+)
 # What a claim tested. The rest is how one engine put it.
 _TESTED = ("statement", "check", "proposition", "required")
 _DERIVED_STATES = ("supported", "contradicted", "assumed", "unknown")
@@ -44,6 +53,7 @@ def proposed(claim: Claim) -> CandidateClaim:
         claim.problems[0].message if is_malformed(claim) else None,
         claim.location,
         _withheld(claim),
+        claim.context,
     )
 
 

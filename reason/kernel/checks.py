@@ -11,7 +11,7 @@ from reason.kernel.language.syntax import Keys, Node
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Truth, Value
 from reason.kernel.language.work import Budget, Work
-from reason_contracts.claims import Witness
+from reason_contracts.claims import Claim, Witness
 
 _UNREAD = Undecided("reads_no_evidence", "constants alone decide this check", "make it depend on the evidence")
 _WITHHELD = ("the reason is withheld, as the evidence is private", "look at the file itself")
@@ -24,6 +24,8 @@ class Decision(NamedTuple):
     witnesses: tuple[Witness, ...] = ()
     lacking: tuple[str, ...] = ()
     is_private: bool = False
+    reading: str | None = None
+    unverified: tuple[str, ...] = ()
 
 
 class PrivateRefusal(Refused):
@@ -42,22 +44,29 @@ def evaluate(tree: Node, evidence: IndexedEvidence, budget: Budget, *, owners: b
         raise
 
 
-def decide_check(check: str, words: str | None, evidence: IndexedEvidence, budget: Budget, *, owners: bool) -> Decision:
-    """`words` is what the proposer says that the check shows. Raises Refused for a check that cannot stand."""
+def decide_check(check: str, claim: Claim, evidence: IndexedEvidence, budget: Budget) -> Decision:
+    """A true check must also bear out the words of a proposer's `claim`. Raises Refused if it cannot stand."""
+    words, context, owners = claim.proposed_statement, claim.context or (), claim.required
     tree = parse_check(check)
     value, explanation = evaluate(tree, evidence, budget, owners=owners)
     truth = value if type(value) is bool else as_truth(value)
     is_private = owners and evidence.has_private and explanation.reads_private()
     if type(truth) is bool and constants_decide(tree, evidence, budget):
-        return Decision(_UNREAD, is_private=is_private)
+        return Decision(_UNREAD, is_private=is_private, reading=explanation.reading(with_counts=False))
     if is_private:
-        return Decision(without_values(truth), explanation.evidence_ids(), is_private=True)
+        reading = explanation.reading(with_counts=False)
+        return Decision(without_values(truth), explanation.evidence_ids(), is_private=True, reading=reading)
+    unverified: tuple[str, ...] = ()
     if truth is True and words and not owners:
-        from reason.kernel.sentences.figures import uncovered
+        from reason.kernel.sentences.fit import hold_to_check
 
-        truth = uncovered(words, explanation, evidence.brief.task) or True
+        try:
+            unverified = hold_to_check(words, context, explanation, evidence)
+        except Undecided as misfit:
+            truth = misfit
     lacking = () if type(truth) is bool else explanation.lacking()
-    return Decision(truth, explanation.evidence_ids(), explanation.observed(), explanation.witnesses(), lacking)
+    found = explanation.evidence_ids(), explanation.observed(), explanation.witnesses()
+    return Decision(truth, *found, lacking, False, explanation.reading(), unverified)
 
 
 def without_values(value: Value) -> Value:

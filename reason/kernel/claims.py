@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
+import attrs
+
 from reason.kernel.indexed import IndexedEvidence
 from reason_contracts.candidate import CandidateClaim, Diagnostic, Inference
 from reason_contracts.claims import Claim, Problem
@@ -79,6 +81,7 @@ def _claim(proposed: CandidateClaim, claim_id: str, evidence: IndexedEvidence, n
     else:
         claim.check, claim.proposition = check, proposition
         claim.proposed_statement = words if check is not None and words != check else None
+        claim.context = proposed.context if claim.proposed_statement else None
         if withheld := proposed.withheld:
             claim.withheld, claim.problems = True, (Problem(withheld.code, withheld.message, withheld.hint, "check"),)
     if proposed.evidence_ids:
@@ -98,6 +101,12 @@ def _add_hypotheses(claims: list[Claim], hypotheses: Sequence[Proposition], ids:
             claim = Claim(ids.take(f"harness_hypothesis_{position}"), str(hypothesis), "assumed", hypothesis)
             claims.append(claim)
         claim.required = True
+
+
+def as_outdated(claim: Claim, cause: str) -> Claim:
+    """A stored claim whose evidence has changed since is undecided, whichever way it came out."""
+    problem = Problem("unqualified_evidence", cause, "give the session the evidence as it is now", "work")
+    return attrs.evolve(claim, state="assumed", problems=(problem,))
 
 
 def sound_inferences(

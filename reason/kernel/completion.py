@@ -1,6 +1,8 @@
 """From an expression alone to the check that states its value, so that a model need do no arithmetic."""
 
 import json
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -8,22 +10,20 @@ from typing import Literal, NamedTuple
 from reason.kernel.checks import evaluate
 from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.access import items_of
-from reason.kernel.language.comparison import attempt, is_numeric, settled
+from reason.kernel.language.comparison import is_numeric, settled
 from reason.kernel.language.dates import is_version
-from reason.kernel.language.numbers import as_number, rounded, split
+from reason.kernel.language.numbers import rounded, split
 from reason.kernel.language.parser import parse_expression
 from reason.kernel.language.sets import Set
-from reason.kernel.language.syntax import Node
 from reason.kernel.language.tables import Selection
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import StringLiteral, Value, digits, show
-from reason.kernel.sentences.figures import figures_in
+from reason.kernel.sentences.meaning.reader import meaning_of
+from reason.kernel.sentences.question import own_value, refuse_own_values, require_names_used
 
 MAX_ITEMS = 50
 MAX_TEXT = 500
 _SIGNIFICANT_DIGITS = 6
-# Numbers that a calculation may need of its own: small counts, and what converts one unit to another.
-_USUAL = frozenset({*range(13), 24, 52, 60, 365, 1_024, 3_600, *(10**power for power in range(2, 13))})
 
 
 class Completion(NamedTuple):
@@ -40,7 +40,7 @@ def completed(expression: str, evidence: IndexedEvidence) -> Completion:
     """A condition as it is; a value as a check that holds. Raises Undecided for what no answer can be made of."""
     try:
         tree = parse_expression(expression)
-        _refuse_own_values(tree, _given_numbers(evidence.brief.task))
+        refuse_own_values(tree, evidence.brief.task)
         if tree.operation.is_condition:
             return Completion(expression, "condition")
         value, _ = evaluate(tree, evidence, evidence.budget(), owners=False)
@@ -54,31 +54,14 @@ def completed(expression: str, evidence: IndexedEvidence) -> Completion:
     return Completion(f"{source} is None" if value is None else f"{source} == {_literal(value)}", "value")
 
 
-def _given_numbers(task: str) -> set[Value]:
-    return {*_USUAL, *(value for figure in figures_in(task) for value, _ in figure.meanings)}
-
-
-def _own_values(value: Value) -> Undecided:
-    return Undecided(
-        "misleading_check", f"{show(value)} is not from the evidence or the question", "read it from the evidence"
-    )
-
-
-def _refuse_own_values(node: Node, given: set[Value]) -> None:
-    """Refuse an expression that shows a value of the model's own, as `max(999, x)` or a half-true `a or b` does."""
-    if node.operation.misleads and (cause := node.operation.misleads(node.args)):
-        raise cause
-    if node.op == "const" and not isinstance(node.value, bool | None):
-        number = attempt(as_number, node.value)
-        if is_numeric(number) and abs(split(number)[0]) not in given:
-            raise _own_values(node.value)
-    args = node.args[:1] if node.operation.selects else node.args
-    if node.op == "each":
-        args = (node.args[0], *(loop.source for loop in node.value))
-    elif node.operation.shown_as == "comparison":
-        args = tuple(arg for arg in args if any(part.op in ("path", "var") for part in arg.walk()))
-    for arg in args:
-        _refuse_own_values(arg, given)
+def require_answer(expressions: Sequence[str], evidence: IndexedEvidence) -> None:
+    """Raises Undecided if the expressions, taken together, pass over something that the task names."""
+    meanings = []
+    for expression in expressions:
+        with suppress(Refused):
+            _, explanation = evaluate(parse_expression(expression), evidence, evidence.budget(), owners=False)
+            meanings.append(meaning_of(explanation, evidence))
+    require_names_used(meanings, evidence)
 
 
 def _rounded(number: Fraction) -> str:
@@ -90,7 +73,7 @@ def _rounded(number: Fraction) -> str:
 
 def _literal(value: Value, depth: int = 0) -> str:
     if type(value) is StringLiteral:
-        raise _own_values(value)
+        raise own_value(value)
     if is_numeric(settled(value)):
         return digits(split(value)[0])
     if value is None or type(value) is bool:

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache
 
-from reason.kernel.language.comparison import ORDERS, equal, ordered
+from reason.kernel.language.comparison import ORDERS, WORDINGS, equal, ordered
 from reason.kernel.language.syntax import RESERVED
 from reason.kernel.language.undecided import Refused, Undecided
-from reason.kernel.language.values import Record, StringLiteral, Value, show
+from reason.kernel.language.values import Record, StringLiteral, Value, show, worded
 from reason.kernel.namespace import Source
 from reason_contracts.claims import Claim, Witness
 
@@ -66,5 +66,13 @@ def decide_directly(claim: Claim, sources: Mapping[str, Source]) -> bool:
     else:
         return False
     claim.state, claim.evidence_ids = "supported" if truth else "contradicted", evidence_ids
+    said = integer or (
+        worded(Decimal(decimal))
+        if decimal
+        else boolean.lower()
+        if boolean
+        else worded(double_quoted or single_quoted or "")
+    )
+    claim.reading = WORDINGS[symbol].format(name, said)
     claim.observed, claim.witnesses = f"{found} {symbol} {written}", (Witness(label, f"{name} = {found}"),)
     return True

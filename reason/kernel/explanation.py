@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from reason.kernel.indexed import IndexedEvidence
+from reason.kernel.language.reading import Reading
 from reason.kernel.language.sets import Set
 from reason.kernel.language.syntax import Keys, Node
 from reason.kernel.language.tables import Row, Rows, Selection, Table
@@ -68,6 +69,10 @@ class Explanation:
         if shown_as == "comparison":
             return f"{first} {op} {others[0]}"
         return f"{first}.{op}({others[0]})" if shown_as == "method" else f"{op}({', '.join([first, *others])})"
+
+    def reading(self, *, with_counts: bool = True) -> str:
+        """The check in plain English."""
+        return Reading(self.value if with_counts else lambda _: None, self._label).of(self.tree)
 
     def deciding(self, node: Node | None = None) -> Iterator[Node]:
         """The conditions that gave the check its outcome: of a false `and`, only the false parts."""

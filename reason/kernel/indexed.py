@@ -33,6 +33,11 @@ class IndexedEvidence:
         self.definitions = _definitions(brief.definitions, self.namespace) if brief.definitions else {}
 
     @cached_property
+    def vocabularies(self) -> dict[int, tuple[object, object]]:
+        """The names in each table or record that a sentence has been held to, by its id."""
+        return {}
+
+    @cached_property
     def namespace(self) -> Namespace:
         return Namespace(self.brief, self._sources)
 

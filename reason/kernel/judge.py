@@ -107,12 +107,14 @@ class Judgement:
         by_check = None if claim.check is None else self._check(claim, claim.check, budget)
         by_proposition = None
         if claim.proposition is not None:
-            from reason.kernel.propositions import decide_proposition
+            from reason.kernel.propositions import decide_proposition, with_sentence_held
 
             by_proposition = decide_proposition(claim.proposition, self._evidence, budget, owners=claim.required)
             if type(by_proposition.truth) is bool:
                 restate(claim)
         self._decisions[claim.id] = by_check, by_proposition
+        if by_proposition and by_proposition.truth is True and not (claim.check or claim.required):
+            by_proposition = with_sentence_held(by_proposition, claim, self._evidence, budget)
         # The decision that weighs most gives the state: a false one, else an undecided one.
         decisions = filter(None, (by_check, by_proposition))
         decision = min(decisions, key=lambda d: (d.truth is not False, d.truth is True), default=None)
@@ -120,6 +122,8 @@ class Judgement:
             claim.problems = claim.problems or (_NO_CHECK,)
             return
         truth, evidence_ids, claim.observed, claim.witnesses = decision[:4]
+        claim.reading = by_check.reading if by_check else f"{claim.proposition}".replace(" = ", " is ", 1)
+        claim.unverified = decision.unverified or None
         if truth is True or claim.check is not None:
             claim.evidence_ids = evidence_ids
         if isinstance(truth, Undecided):
@@ -131,7 +135,7 @@ class Judgement:
         from reason.kernel.checks import Decision, PrivateRefusal, decide_check
 
         try:
-            return decide_check(check, claim.proposed_statement, self._evidence, budget, owners=claim.required)
+            return decide_check(check, claim, self._evidence, budget)
         except Refused as refused:
             if claim.required and refused.reason.code == "invalid_check":
                 raise owners_mistake("the check", check, refused) from None

@@ -1,5 +1,6 @@
 """Propositions: a key and a value, compared letter for letter with each source that holds the key."""
 
+import json
 import re
 from decimal import Decimal
 from typing import NamedTuple
@@ -9,12 +10,13 @@ from reason.kernel.explanation import MAX_WITNESSES, Explanation
 from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.comparison import is_numeric
 from reason.kernel.language.numbers import split
+from reason.kernel.language.parser import parse_check
 from reason.kernel.language.syntax import Node
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import Value, show, unfit
 from reason.kernel.language.work import Budget
 from reason.kernel.namespace import walk
-from reason_contracts.claims import Witness
+from reason_contracts.claims import Claim, Witness
 from reason_contracts.inputs import Metadata, Proposition
 
 
@@ -101,3 +103,19 @@ def _compare(
     shown = (differing or found)[:MAX_WITNESSES]
     witnesses = tuple(Witness(holding.label, f"{key} = {show(holding.value)}") for holding in shown)
     return Decision(not differing, ids_of(found), f"{show(shown[0].value)} == {show(proposition.value)}", witnesses)
+
+
+def with_sentence_held(decision: Decision, claim: Claim, evidence: IndexedEvidence, budget: Budget) -> Decision:
+    """The words that come with a true proposition are held to it as to the check that reads its key."""
+    if not (claim.proposition and claim.proposed_statement):
+        return decision
+    from reason.kernel.sentences.fit import hold_to_check
+
+    key, value = (json.dumps(text) for text in (claim.proposition.key, claim.proposition.value))
+    try:
+        _, explanation = evaluate(parse_check(f"fact({key}) == {value}"), evidence, budget, owners=False)
+        return decision._replace(unverified=hold_to_check(claim.proposed_statement, (), explanation, evidence))
+    except Undecided as misfit:
+        return decision._replace(truth=misfit)
+    except Refused as refused:
+        return decision._replace(truth=refused.reason)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from reason_contracts.claims import Claim, Verdict
+from reason_contracts.claims import Claim, Problem, Verdict
 
 if TYPE_CHECKING:
     from reason_contracts.withholding import Withholding
@@ -39,7 +39,12 @@ def rule(claims: Collection[Claim], withheld: Collection["Withholding"] = (), *,
 
 def required_open(claims: Iterable[Claim]) -> int:
     undecided = (claim for claim in claims if claim.state in ("assumed", "unknown"))
-    return sum(claim.required or any(p.code in _FAILS_EITHER_GATE for p in claim.problems) for claim in undecided)
+    return sum(claim.required or any(map(_fails_either_gate, claim.problems)) for claim in undecided)
+
+
+def _fails_either_gate(problem: Problem) -> bool:
+    """Otherwise a proposer could hide a false claim by padding its candidate, or by making a capture stale."""
+    return problem.code in _FAILS_EITHER_GATE or (problem.code, problem.fix) == ("unqualified_evidence", "work")
 
 
 def rule_on_cases(verdicts: Counter[str], required_open: int = 0) -> Ruling:

@@ -1,4 +1,4 @@
-"""A Markdown report as a candidate: each sentence with a figure or a `<!-- check: ... -->` is a claim.
+"""A Markdown report as sentences, each with its `<!-- check: ... -->` comments and the text that it stands under.
 
 Comments are swapped for marks before parsing, so that Markdown cannot split one at a `|` or drop one unseen.
 """
@@ -12,14 +12,14 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from reason.kernel.language.parser import parse_check
 from reason.kernel.language.splitting import sentence_spans
-from reason.kernel.language.undecided import Refused
-from reason.kernel.sentences.figures import figures_in
 from reason.readers.file import File
-from reason_contracts.candidate import MAX_CLAIMS, Candidate, CandidateClaim
 
+MAX_SENTENCE = 20_000
 _MAX_NESTING = 40
+_MOST_CONTEXT = 10
+# The level that a table's header row has among headings.
+_HEADER_ROW = 7
 _MARK = re.compile(r"⸢(\d{1,9})⸣")
 _COMMENT = re.compile(
     r"\\`|(?<!`)(`++)[^\n]*?(?<!`)\1(?!`)"  # inline code, in which a comment is only shown
@@ -38,48 +38,88 @@ _PERIOD = re.compile(
 )
 
 
-class _Comment(NamedTuple):
+_PRONOUN = re.compile(r"(?i)(?:\w+ )?(?:it|its|they|their|this|that|these|those|there|he|his|she|her)\b")
+
+
+class Comment(NamedTuple):
+    """`offset` is where it stands in the text, and `words_before` what its sentence says up to there."""
+
     line: int
+    offset: int
     check: str | None = None
     fault: str | None = None
+    words_before: str = ""
 
 
-class _Sentence(NamedTuple):
+class Sentence(NamedTuple):
+    """In the `words` of a table's row, each cell follows its header. `claimed` has no headers, and no heading's year.
+
+    `context` is any sentence that a pronoun points back to, then the headings above, from the nearest.
+    """
+
     line: int
     words: str
-    comments: list[_Comment]
+    claimed: str
+    comments: list[Comment]
+    context: tuple[str, ...] = ()
+    is_heading: bool = False
 
 
-def read(file: File, *, every_sentence: bool = False) -> Candidate:
-    """With `every_sentence`, one without a figure is a claim too."""
+class _Piece(NamedTuple):
+    """A sentence or a row, with marks for its comments. `line` counts from 0, and `level` is that of a heading."""
+
+    line: int
+    text: str
+    claimed: str
+    level: int = 0
+    opens_block: bool = True
+
+
+def read(file: File, text: str) -> list[Sentence]:
+    """`text` is the file's, and is what offsets count in."""
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable("table")
-    source = re.sub(r"\r\n?", "\n", file.text()).replace("⸢", "[")
+    source = text.replace("\r\n", " \n").replace("\r", "\n").replace("⸢", "[").replace("\ufeff", " ")
     blocks = [token.map for token in parser.parse(source) if token.type in ("fence", "code_block") and token.map]
-    text, comments, lines = _marked(source, {line + 1 for block in blocks for line in range(*block)})
-    tokens = parser.parse(text)
+    marked, comments, lines = _marked(source, {line + 1 for block in blocks for line in range(*block)})
+    tokens = parser.parse(marked)
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):
         raise file.refusal("its lists or quotations nest too deeply to be read; flatten them")
 
-    sentences: list[_Sentence] = []
-    for line, piece in _pieces(tokens):
-        own = [comments.pop(mark) for mark in _MARK.findall(piece) if mark in comments]
-        words = " ".join(_TARGET.sub("", _MARK.sub("", piece)).split())
-        words = re.sub(r" (?=[.,;:!?](?: |$))", "", words)
-        if _MARK.search(piece) and not words and sentences and sentences[-1].words:
-            sentences[-1].comments.extend(own)
-        else:
-            sentences.append(_Sentence(lines[min(line, len(lines) - 1)], words, own))
+    sentences: list[Sentence] = []
+    headings: dict[int, str] = {}
+    for piece in _pieces(tokens):
+        words, last = _words(piece.text), sentences[-1] if sentences else None
+        is_trailing = bool(_MARK.search(piece.text) and not words and last and last.words)
+        own = [
+            comments.pop(mark[1])._replace(
+                words_before=last.words if last and is_trailing else _words(piece.text[: mark.start()][-MAX_SENTENCE:])
+            )
+            for mark in _MARK.finditer(piece.text)
+            if mark[1] in comments
+        ]
+        if last and is_trailing:
+            last.comments.extend(own)
+            continue
+        headings = {level: text for level, text in headings.items() if level < piece.level} if piece.level else headings
+        context = tuple(reversed(headings.values()))
+        if last and not piece.opens_block and _PRONOUN.match(words):
+            context = (last.words, *last.context)[:_MOST_CONTEXT]
+        line = lines[min(piece.line, len(lines) - 1)]
+        sentences.append(Sentence(line, words, _words(piece.claimed), own, context, piece.level > 0))
+        if 0 < piece.level < _HEADER_ROW:
+            headings[piece.level] = words
     for lost in comments.values():
         fault = lost.fault or "this check stands where no sentence is, such as in a link or a spare table cell"
-        sentences.append(_Sentence(lost.line, "", [lost._replace(fault=fault)]))
-
-    claims = tuple(claim for sentence in sentences for claim in _claims(sentence, file.path, every_sentence))
-    if len(claims) > MAX_CLAIMS:
-        raise file.refusal(f"it has more than {MAX_CLAIMS:,} claims; split it", code="too_large")
-    return Candidate(claims)
+        sentences.append(Sentence(lost.line, "", "", [lost._replace(fault=fault)]))
+    return sentences
 
 
-def _marked(source: str, code: set[int]) -> tuple[str, dict[str, _Comment], list[int]]:
+def _words(text: str) -> str:
+    words = " ".join(_TARGET.sub("", _MARK.sub("", text)).split())
+    return re.sub(r" (?=[.,;:!?](?: |$))", "", words)
+
+
+def _marked(source: str, code: set[int]) -> tuple[str, dict[str, Comment], list[int]]:
     """The text with marks for comments, the comments that matter, and the line that each new line came from."""
     parts: list[str] = []
     comments, swallowed = {}, set[int]()
@@ -91,7 +131,7 @@ def _marked(source: str, code: set[int]) -> tuple[str, dict[str, _Comment], list
         if line in code or not (match["opening"] or match["broken"]):
             continue
         mark = str(len(parts))
-        if comment := _comment(match["body"], line):
+        if comment := _comment(match["body"], line, match.start()):
             comments[mark] = comment
         parts.append(f"{source[copied : match.start()]}⸢{mark}⸣")
         swallowed.update(range(line + 1, line + 1 + match[0].count("\n")))
@@ -101,44 +141,49 @@ def _marked(source: str, code: set[int]) -> tuple[str, dict[str, _Comment], list
     return text, comments, [line for line in range(1, source.count("\n") + 2) if line not in swallowed]
 
 
-def _comment(body: str | None, line: int) -> _Comment | None:
+def _comment(body: str | None, line: int, offset: int) -> Comment | None:
     if body is None:
-        return _Comment(line, fault="a comment is not opened with <!-- and closed with -->")
+        return Comment(line, offset, fault="a comment is not opened with <!-- and closed with -->")
     if found := re.fullmatch(r"(?is)\s*check\s*:\s*(\S.*)", body):
-        return _Comment(line, " ".join(part.strip() for part in found[1].strip().split("\n")))
+        return Comment(line, offset, " ".join(part.strip() for part in found[1].strip().split("\n")))
     word = "".join(re.findall(r"[^\W\d_]+", body.lower())[:1])
     if get_close_matches(word, ["check"], cutoff=0.7) or re.search(
         r"(?i)\bcheck\s*:|[\w)\]] *(?:[=!<>]=| [<>] )", body
     ):
-        return _Comment(line, fault="a comment looks like a check, but does not read check: EXPRESSION")
+        return Comment(line, offset, fault="a comment looks like a check, but does not read check: EXPRESSION")
     return None
 
 
-def _pieces(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
-    """Each sentence or table row, with its line from 0. A blank one keeps a check from reaching back over code."""
-    cells: list[str] = []
-    row = 0
+def _pieces(tokens: Sequence[Token]) -> Iterator[_Piece]:
+    """A blank one keeps a check from reaching back over code."""
+    headers, cells, row = list[str](), list[str](), 0
     for position, token in enumerate(tokens):
-        line, opener = token.map[0] if token.map else 0, tokens[position - 1].type
+        line, opener = token.map[0] if token.map else 0, tokens[position - 1]
         if token.type == "tr_open":
             row, cells = line, []
+        elif token.type == "tr_close" and opener.type == "th_close":
+            headers = [_words(cell) for cell in cells]
+            claimed = _row([_PERIOD.sub("", cell).strip() for cell in cells])
+            yield _Piece(row, _row(cells), claimed if re.search(r"(?<!\w)\d", claimed) else "", _HEADER_ROW)
         elif token.type == "tr_close":
-            yield row, "".join(cell if _MARK.fullmatch(cell) else f" | {cell}" for cell in cells).replace(" | ", "", 1)
-        elif token.type == "inline" and opener in ("th_open", "td_open"):
-            cell = _plain(token).strip()
-            cell = _PERIOD.sub("", cell).strip() if opener == "th_open" else cell
-            cells += [cell] if cell else []
+            headed = [f"{h}: {cell}" if h and _words(cell) else cell for h, cell in zip(headers, cells, strict=False)]
+            yield _Piece(row, _row(headed), _row(cells))
+        elif token.type == "inline" and opener.type in ("th_open", "td_open"):
+            cells.append(_plain(token).strip())
+        elif token.type == "inline" and opener.type == "heading_open":
+            text = _NUMBERING.sub("", _plain(token))
+            yield _Piece(line, text, _PERIOD.sub("", text), int(opener.tag[1]))
         elif token.type == "inline":
-            text = _plain(token)
-            if opener == "heading_open":
-                text = _NUMBERING.sub("", text)
-                text = text if _MARK.search(text) or _has_digits(_PERIOD.sub("", text)) else _PERIOD.sub("", text)
-            yield from _sentences(text, line)
+            yield from _sentences(_plain(token), line)
         elif token.type == "html_block":
             text = _TAG.sub(lambda tag: " " + "\n" * tag[0].count("\n"), token.content)
             yield from _sentences(html.unescape(text), line)
         elif token.type in ("fence", "code_block", "hr"):
-            yield line, ""
+            yield _Piece(line, "", "")
+
+
+def _row(cells: Sequence[str]) -> str:
+    return "".join(cell if _MARK.fullmatch(cell) else f" | {cell}" for cell in cells if cell).replace(" | ", "", 1)
 
 
 def _plain(token: Token) -> str:
@@ -155,40 +200,9 @@ def _plain(token: Token) -> str:
     return "".join(parts)
 
 
-def _sentences(text: str, line: int) -> Iterator[tuple[int, str]]:
+def _sentences(text: str, line: int) -> Iterator[_Piece]:
     for start, end in sentence_spans(text, attached=r"⸢\d+⸣"):
         piece = text[start:end]
         if words := piece.lstrip():
-            yield line + piece.count("\n") - words.count("\n"), words
+            yield _Piece(line + piece.count("\n") - words.count("\n"), words, words, opens_block=not start)
         line += piece.count("\n")
-
-
-def _claims(sentence: _Sentence, path: str, every_sentence: bool) -> Iterator[CandidateClaim]:
-    words, location = sentence.words or None, f"{path}:{sentence.line}"
-    checks = [comment.check for comment in sentence.comments if comment.check and not comment.fault]
-    for comment in sentence.comments:
-        if comment.fault:
-            yield CandidateClaim(
-                statement=words or comment.check, fault=comment.fault, location=f"{path}:{comment.line}"
-            )
-    for check in _together(checks):
-        yield CandidateClaim(statement=words, check=check, location=location)
-    if not sentence.comments and (words if every_sentence else _has_digits(sentence.words)):
-        yield CandidateClaim(statement=words, location=location)
-
-
-def _together(checks: list[str]) -> list[str]:
-    """One check for them all. If any cannot be parsed they stay apart, so that it hides no false one."""
-    joined = " and ".join(f"({check})" for check in checks)
-    if len(checks) < 2:
-        return checks
-    try:
-        for check in (*checks, joined):
-            parse_check(check)
-    except Refused:
-        return checks
-    return [joined]
-
-
-def _has_digits(words: str) -> bool:
-    return any(figure.text[0].isdigit() for figure in figures_in(words))

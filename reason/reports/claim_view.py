@@ -1,6 +1,6 @@
 """What is shown of a claim. Every format lays out these same parts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reason.reports.wording import standing
@@ -16,25 +16,53 @@ class Advice(NamedTuple):
 
 
 class ClaimView(NamedTuple):
-    """`tested` is the check, and `found` the same with its values put in."""
+    """`tested` is the check, `found` the same with its values put in, and `reading` the same in English.
+
+    `unverified` holds the words of a supported claim's `sentence` that nothing stands behind.
+    """
 
     state: str
     tested: str
     found: str | None
     location: str | None
     sentence: str | None
+    context: Sequence[str]
+    reading: str | None
+    unverified: Sequence[str]
     witnesses: Sequence[Witness]
     advice: Sequence[Advice]
+    is_required: bool
+
+    @property
+    def label(self) -> str:
+        return "for" if self.is_required else "claimed"
+
+    def sentence_lines(self) -> Iterator[str]:
+        """For the formats that cannot mark words."""
+        if self.sentence:
+            under = f" under “{'”, “'.join(self.context)}”" if self.context else ""
+            yield f"{self.label}: “{self.sentence}”{under}"
+            if self.reading:
+                yield f"checked: {self.reading}"
+        if self.unverified:
+            yield f"not verified: “{'”, “'.join(self.unverified)}”"
 
 
 def view_of(claim: Claim) -> ClaimView:
-    state, sentence = standing(claim), None
-    # Beside a supported claim, the words that came with it would look verified.
-    if claim.proposed_statement and state != "supported":
-        sentence = f"{'for' if claim.required else 'claimed'}: “{claim.proposed_statement}”"
-    found = None if state == "undecided" else claim.observed
+    state = standing(claim)
     return ClaimView(
-        state, claim.statement, found, claim.location, sentence, claim.witnesses, advice_on(claim.problems)
+        state,
+        claim.statement,
+        None if state == "undecided" else claim.observed,
+        claim.location,
+        # The owner's own words are not tested, and beside a check that holds they would look so.
+        None if claim.required and state == "supported" else claim.proposed_statement,
+        claim.context or (),
+        claim.reading,
+        claim.unverified or (),
+        claim.witnesses,
+        advice_on(claim.problems),
+        claim.required,
     )
 
 

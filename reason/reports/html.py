@@ -1,5 +1,6 @@
 """One self-contained page. `claims_html` and `STYLE` also serve any other page that shows claims."""
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
@@ -29,6 +30,7 @@ h1 { font-size: 1.35rem } h1, .state { color: var(--state) }
 .claim .state { font-weight: 600 } .claim .aside, .claim dt, footer { color: var(--dim); font-size: .875rem }
 .claim dd { margin: 0 0 .4rem; padding-left: .6rem; border-left: 2px solid var(--line) }
 mark { background: var(--mark); color: inherit }
+u { color: var(--dim); text-decoration: underline dotted }
 """
 
 
@@ -58,7 +60,7 @@ def page(title: str, body: str) -> str:
 <main>
 {body}
 </main>
-<footer>reason verifies checks and the values they read, never the sentences that come with them.</footer>
+<footer>In a supported sentence, <u>dotted words</u> were not verified.</footer>
 </body>
 </html>
 """
@@ -87,7 +89,10 @@ def _claim(claim: Claim) -> str:
     if view.found:
         parts.append(f'<p>found <code class="state">{_text(view.found)}</code></p>')
     if view.sentence:
-        parts.append(f'<p class="aside">{_text(view.sentence)}</p>')
+        under = f' <span class="aside">under “{_text("”, “".join(view.context))}”</span>' if view.context else ""
+        parts.append(f"<p>{view.label}: “{_sentence(view.sentence, view.unverified)}”{under}</p>")
+    if view.reading:
+        parts.append(f'<p class="aside">checked: {_text(view.reading)}</p>')
     for cause, code, hint in view.advice:
         if cause:
             parts.append(f'<p>{_text(cause)} <span class="aside">{_text(code)}</span></p>')
@@ -95,6 +100,15 @@ def _claim(claim: Claim) -> str:
     witnesses = "".join(f"<dt>{_text(place(each))}</dt><dd>{_witness(each)}</dd>" for each in view.witnesses)
     behind = witnesses and f"<dl>{witnesses}</dl>"
     return f'<article class="claim {state}"><div>{"".join(parts)}</div>{behind}</article>'
+
+
+def _sentence(text: str, unverified: Sequence[str]) -> str:
+    pieces, rest = [], text
+    for words in unverified:
+        if found := re.search(rf"(?<!\w){re.escape(words)}(?!\w)", rest):
+            pieces.append(f'{_text(rest[: found.start()])}<u title="not verified">{_text(words)}</u>')
+            rest = rest[found.end() :]
+    return "".join(pieces) + _text(rest)
 
 
 def _witness(witness: Witness) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from reason.reports.claim_view import ClaimView, view_of
-from reason.reports.wording import clipped, failures_first, invalidity, place, standing, summary
+from reason.reports.wording import clipped, failures_first, invalidity, not_checked_line, place, standing, summary
 from reason_contracts.claims import Claim, Verdict
 
 if TYPE_CHECKING:
+    from reason_contracts.artifact import NotChecked
     from reason_contracts.results.checks import Verification
 
 MAX_NOTES = 20
@@ -23,9 +24,16 @@ class Report(NamedTuple):
     notes: Sequence[str] = ()
 
     @classmethod
-    def of_claims(cls, verdict: Verdict, claims: Sequence[Claim], notes: Sequence[str] = ()) -> "Report":
+    def of_claims(
+        cls,
+        verdict: Verdict,
+        claims: Sequence[Claim],
+        notes: Sequence[str] = (),
+        not_checked: "Sequence[NotChecked]" = (),
+    ) -> "Report":
         state = _STATES[verdict] if claims else "undecided"
-        return cls(state, summary(verdict, claims), failures_first(claims), _bounded(notes))
+        notes = [*_bounded(notes), *_bounded(list(map(not_checked_line, not_checked)))]
+        return cls(state, summary(verdict, claims, len(not_checked)), failures_first(claims), notes)
 
     @classmethod
     def of_verification(cls, result: "Verification") -> "Report":
@@ -67,8 +75,7 @@ def _details(view: ClaimView) -> Iterator[str]:
         yield f"found: {view.found}"
     if view.location:
         yield f"at {view.location}"
-    if view.sentence:
-        yield view.sentence
+    yield from view.sentence_lines()
     for witness in view.witnesses:
         yield f"{place(witness)}  {witness.sentence or witness.value}"
     for cause, code, hint in view.advice:

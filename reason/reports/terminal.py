@@ -13,6 +13,7 @@ from reason.reports.wording import (
     escape_controls,
     failures_first,
     invalidity,
+    not_checked_line,
     place,
     standing,
     summary,
@@ -20,9 +21,11 @@ from reason.reports.wording import (
 from reason_contracts.claims import Claim, Verdict, Witness
 
 if TYPE_CHECKING:
+    from reason_contracts.artifact import NotChecked
     from reason_contracts.results.checks import Computed, Outline, Scores, Verification
 
 MAX_SHOWN = {"contradicted": 100, "undecided": 100, "supported": 40}
+_MOST_NOT_CHECKED = 40
 _MAX_CHECK_COLUMN = 60
 _CAUSES = {"too_few_sources": "with too few sources", "samples_disagree": "on which the samples disagree"}
 _RED, _GREEN, _YELLOW, _BOLD, _DIM = "31", "32", "33", "1", "2"
@@ -43,7 +46,9 @@ class Terminal:
         text = clipped(text)
         return f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if self._colour and codes else text
 
-    def claims(self, verdict: Verdict, claims: Sequence[Claim]) -> Iterator[str]:
+    def claims(
+        self, verdict: Verdict, claims: Sequence[Claim], not_checked: "Sequence[NotChecked]" = ()
+    ) -> Iterator[str]:
         groups = {name: [c for c in failures_first(claims) if standing(c) == name] for name in MARKS}
         lengths = (len(claim.statement) for name, group in groups.items() for claim in group[: MAX_SHOWN[name]])
         width = max((length for length in lengths if length <= _MAX_CHECK_COLUMN), default=0)
@@ -52,7 +57,10 @@ class Terminal:
                 yield from self._claim(claim, width)
             if (hidden := len(group) - MAX_SHOWN[name]) > 0:
                 yield self._paint(f"… and {hidden:,} more {name}; --format json has them all", _DIM)
-        yield self._paint(summary(verdict, claims), _BOLD, _COLOURS[verdict])
+        yield from (self._paint(f"· {not_checked_line(each)}", _DIM) for each in not_checked[:_MOST_NOT_CHECKED])
+        if (hidden := len(not_checked) - _MOST_NOT_CHECKED) > 0:
+            yield self._paint(f"… and {hidden:,} more not checked; --format json has them all", _DIM)
+        yield self._paint(summary(verdict, claims, len(not_checked)), _BOLD, _COLOURS[verdict])
 
     def _claim(self, claim: Claim, width: int) -> Iterator[str]:
         view = view_of(claim)
@@ -62,12 +70,9 @@ class Terminal:
             found += self._paint(f"  {self._source(view.witnesses[0])}", _DIM)
         head = self._paint(view.tested.ljust(width) if found else view.tested)
         yield f"{self._paint(MARKS[view.state], _BOLD, colour)} {head}  {found}".rstrip()
-        if view.state == "supported":
-            return
-        if view.location:
+        if view.location and view.state != "supported":
             yield self._paint(f"    at {view.location}", _DIM)
-        if view.sentence:
-            yield self._paint(f"    {view.sentence}", _DIM)
+        yield from (self._paint(f"    {line}", _DIM) for line in view.sentence_lines())
         if view.state == "contradicted":
             yield from self._witnesses(view.witnesses)
         yield from self._advice(view.advice)
@@ -91,7 +96,7 @@ class Terminal:
 
     def answer(self, claims: Sequence[Claim], revealing: str = "--verbose") -> Iterator[str]:
         """Only what held, and what the owner asked for. Of the model's other claims, not a word is repeated."""
-        from reason.kernel.answer import has_contradiction, is_visible, visible_claims
+        from reason.kernel.answer import has_contradiction, is_quote, is_visible, visible_claims
 
         told, withheld = visible_claims(claims), has_contradiction(claims)
         for claim in told:
@@ -100,6 +105,9 @@ class Terminal:
                 continue
             yield self._paint(finding(claim), _BOLD)
             yield f"  {self._paint(MARKS['supported'], _GREEN)} {self._paint(claim.statement)}"
+            if not is_quote(claim):
+                lines = view_of(claim).sentence_lines() if claim.proposed_statement else [f"checked: {claim.reading}"]
+                yield from (self._paint(f"    {line}", _DIM) for line in lines)
             yield from self._witnesses(claim.witnesses[:4])
         codes = Counter(claim.problems[0].code for claim in claims if not is_visible(claim) and claim.problems)
         if codes or not told or withheld:
@@ -118,7 +126,9 @@ class Terminal:
             sentence = self._paint(claim.proposed_statement or claim.statement)
             yield f"{self._paint(label.ljust(12), _BOLD, _COLOURS[state])}  {sentence}"
             if claim.check:
-                yield from (f"    {line}" for line in self._claim(evolve(claim, proposed_statement=None), 0))
+                head, *rest = self._claim(evolve(claim, proposed_statement=None), 0)
+                reading = [self._paint(f"    checked: {claim.reading}", _DIM)] if claim.reading else []
+                yield from (f"    {line}" for line in (head, *reading, *rest))
             else:
                 yield from (self._paint(f"    {p.message}", _DIM) for p in claim.problems if p.code == "invalid_check")
         yield self._paint(summary(verdict, claims), _BOLD, _COLOURS[verdict])

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from reason_contracts.candidate import Diagnostic
 from reason_contracts.claims import Claim, Verdict, Witness
+from reason_contracts.names import counted
 
 if TYPE_CHECKING:
+    from reason_contracts.artifact import NotChecked
     from reason_contracts.resolution import Attempt
 
 MARKS = {"contradicted": "✗", "undecided": "?", "supported": "✓"}
@@ -76,12 +78,17 @@ def invalidity(diagnostics: Sequence[Diagnostic]) -> str:
     return (len(causes) == 1 and causes.pop()) or "invalid: the artifact does not follow from its evidence"
 
 
-def summary(verdict: Verdict, claims: Sequence[Claim]) -> str:
+def summary(verdict: Verdict, claims: Sequence[Claim], not_checked: int = 0) -> str:
     if not claims:
         return f"{verdict}: nothing was checked"
     counts = Counter(map(standing, claims))
     tally = ", ".join(f"{counts[name]:,} {name}" for name in MARKS if counts[name])
-    return f"{verdict}: {tally} ({sum(claim.required for claim in claims):,} required by you)"
+    rest = f"; {counted(not_checked, 'sentence')} not checked" if not_checked else ""
+    return f"{verdict}: {tally} ({sum(claim.required for claim in claims):,} required by you){rest}"
+
+
+def not_checked_line(each: "NotChecked") -> str:
+    return f"not checked: “{each.sentence}” at {each.location}"
 
 
 def attempt_note(attempt: "Attempt") -> str:

@@ -83,7 +83,7 @@ class Service:
         self.is_closed = bool(brief.evidence or brief.checks or brief.hypotheses or brief.definitions or self.checks)
         self.root = options.root.resolve() if options.root and not self.is_closed else None
         self._receipts, self._runs = options.owner.read_receipts(), threading.Semaphore(options.max_runs)
-        self._resolvers = ResolverOptions(options.settings.config.resolution)
+        self.resolvers = ResolverOptions(options.settings.config.resolution)
         # A mistake of the owner's stops the server now, rather than failing every caller.
         run_check(CheckRequest(OwnersSide(self.evidence, self.checks)))
 
@@ -120,7 +120,7 @@ class Service:
     def redact_private(self, claims: Iterable[Claim], also: Container[str] = ()) -> tuple[Claim, ...]:
         """An owner's check on private evidence may spell out the very value that is private."""
         return tuple(
-            attrs.evolve(claim, statement=_REDACTED, check=None, proposition=None, observed=None)
+            attrs.evolve(claim, statement=_REDACTED, reading=None, check=None, proposition=None, observed=None)
             if claim.required and (claim.id in also or outline.names_private(claim.statement, self.evidence))
             else claim
             for claim in claims
@@ -156,7 +156,7 @@ class Service:
         owner, about = self.owner_for(request)
         if request.artifact and owner.loaded().has_private:
             raise InputError("an artifact would hold the checks on private evidence, so this server gives none")
-        judgement, _ = run_check(CheckRequest(owner, as_candidate(request.claims), self._resolvers))
+        judgement, _ = run_check(CheckRequest(owner, as_candidate(request.claims), self.resolvers))
         return wire.Checked(
             verdict=judgement.verdict,
             claims=self.redact_private(judgement.claims),
@@ -176,9 +176,7 @@ class Service:
     def ask(self, request: wire.AskRequest) -> wire.Answered:
         (owner, about), proposal = self.owner_for(request), self.proposal_for(request)
         with self._model_while_awaited(request) as model:
-            asked = run_ask(
-                AskRequest(owner, model, request.question, proposal, self.options.research, self._resolvers)
-            )
+            asked = run_ask(AskRequest(owner, model, request.question, proposal, self.options.research, self.resolvers))
         claims = self.redact_private(asked.judgement.claims)
         return wire.Answered(
             verdict=asked.judgement.verdict,

@@ -109,7 +109,11 @@ class Sessions:
         else:
             evidence = with_research(owner.loaded(), research, service.options.settings, request.question)
             owner, runtime = owner._replace(evidence=evidence), Runtime(takes_evidence=not service.is_closed)
-            start_session(StartRequest(path, thread_id, owner, request.question, claims, proposal, runtime))
+            start_session(
+                StartRequest(
+                    path, thread_id, owner, request.question, claims, proposal, runtime, None, service.resolvers
+                )
+            )
         return attrs.evolve(self.result(wire.SessionRequest(thread_id)), notes=about["notes"])
 
     def amend(self, request: wire.AmendRequest) -> wire.Standing:

@@ -12,13 +12,16 @@ import attrs
 from reason.evidence.files import Loaded, path_from_label
 from reason.evidence.load import INLINE, Evidence, fact_record
 from reason.evidence.privacy import NONE_PRIVATE
+from reason.evidence.progress import observer
 from reason.kernel.indexed import required_checks
 from reason.kernel.judge import Judgement
+from reason.readers.file import File
 from reason.turns.deriver import Deriver, as_proposed
 from reason_contracts import inputs
 from reason_contracts.candidate import Candidate
 from reason_contracts.errors import InputError, SessionError, suggest
 from reason_contracts.inputs import Brief, FileSpec, Receipt, RequiredCheck
+from reason_contracts.names import counted
 from reason_sessions.events import Change, HeldClaim, HeldFiles, HeldRecord, encode
 from reason_sessions.session import Session
 from reason_sessions.state import SessionState
@@ -45,6 +48,7 @@ def of_evidence(deriver: Deriver, evidence: Evidence) -> Change:
         data=_new(brief.data, state.data),
         documents=_new(brief.documents, state.documents),
         definitions=_new(brief.definitions, state.definitions),
+        aliases=_new(brief.aliases, state.aliases),
         evidence=of_records(state, (r for r in brief.evidence if not r.file and r.source != INLINE)),
         requirements=_new(needs, state.requirements),
         ranks=_new(brief.authority_policy.ranks, state.ranks),
@@ -135,16 +139,22 @@ def of_claims(
     return claims
 
 
-def superseded(state: SessionState, report: Candidate) -> list[str]:
-    """The claims of an earlier version of a report, which the present one no longer has."""
-    present = [claim for _, claim in _held_claims(report, "candidate")]
-    files, kept = {(claim.location or "").rpartition(":")[0] for claim in present}, set(map(repr, present))
-    return [
-        claim_id
+def of_report(deriver: Deriver, report: File) -> Change:
+    """A report's claims, read against all of the session's evidence, in place of those of an earlier version."""
+    from reason.evidence.report_claims import claims_of
+
+    state = deriver.session.state
+    candidate, not_checked = claims_of(report, deriver.evidence())
+    if not_checked:
+        observer().note(f"note: {counted(len(not_checked), 'sentence')} of {report.path} not checked")
+    kept = {repr(claim) for _, claim in _held_claims(candidate, "candidate")}
+    earlier = (
+        (claim_id, claim)
         for claim_id, claim in state.claims.items()
-        if claim.by == "candidate" and claim.location and claim.location.rpartition(":")[0] in files
-        if repr(claim) not in kept
-    ]
+        if claim.by == "candidate" and (claim.location or "").rpartition(":")[0] == report.path
+    )
+    withdrawn = tuple(claim_id for claim_id, claim in earlier if repr(claim) not in kept)
+    return Change(claims=of_claims(state, candidate, "candidate"), withdrawn=withdrawn)
 
 
 def of_receipts(deriver: Deriver, receipts: Sequence[Receipt]) -> dict[str, tuple[Receipt, ...]]:

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterable
 
+from reason.kernel.claims import as_outdated
 from reason.turns.deriver import Deriver
 from reason_contracts.budget import Spent
 from reason_contracts.claims import Claim
 from reason_contracts.results.inquiry import Conjecture, Inquiry, StopReason
 
 
-def describe_inquiry(deriver: Deriver, stop_reason: StopReason | None = None, usage: Spent | None = None) -> Inquiry:
+def describe_inquiry(
+    deriver: Deriver, stop_reason: StopReason | None = None, usage: Spent | None = None, *, outdated: str | None = None
+) -> Inquiry:
+    """`outdated` says why the evidence no longer stands, and so leaves every conjecture undecided."""
     session, state = deriver.session, deriver.session.state
     # Each is judged by itself, so that its artifact holds no rival's failure.
     judged = {name: deriver.judge(held.commitments) for name, held in state.conjectures.items()}
     claims = [claim for judgement in judged.values() for claim in judgement.claims]
+    if outdated:
+        claims = [as_outdated(claim, outdated) for claim in claims]
     standing = deriver.standings({claim.id: claim.state for claim in claims})
     conjectures = [
         Conjecture(
@@ -21,7 +27,7 @@ def describe_inquiry(deriver: Deriver, stop_reason: StopReason | None = None, us
             stance=held.stance,
             status=standing[name],
             premises=held.premises,
-            refuters=tuple(claim for claim in judged[name].claims if claim.state == "contradicted"),
+            refuters=tuple(claim for claim in judged[name].claims if claim.state == "contradicted" and not outdated),
             notes=held.notes,
             artifact=judged[name].artifact,
         )

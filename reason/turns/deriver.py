@@ -50,6 +50,7 @@ def as_proposed(claims: Mapping[str, HeldClaim]) -> Proposed:
             continue
         claim = CandidateClaim(claim_id, held.statement, held.proposed_state, held.proposition, (), held.check)
         claim.fault, claim.location, claim.withheld = held.fault, held.location, held.withheld
+        claim.context = held.context
         (hypotheses if held.by == "owner" else others).append(claim)
     # A hypothesis goes first, so that it stands in for itself.
     required = tuple(claim.proposition for claim in hypotheses if claim.proposition)
@@ -134,6 +135,7 @@ class Deriver:
             data=needed(state.data),
             documents=needed(state.documents),
             definitions=needed(state.definitions),
+            aliases=dict(state.aliases),
         )
         return Evidence(brief, {name: self.load(name) for name in needed(state.files)}, "the session")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from reason.ask.options import ProposalOptions
-from reason.evidence.candidates import Proposal
+from reason.evidence.candidates import Proposal, is_markdown, read_report
 from reason.evidence.case import OwnersSide, checked_question
 from reason.evidence.disk import is_path
 from reason.turns.deriver import Deriver
@@ -86,7 +86,9 @@ def start_session(request: StartRequest) -> SessionView:
     given = _turn_input(request.path, request.owner, request.candidate, request.proposal)
     assert given.case
     task = given.case.evidence.brief.task if request.question is None else checked_question(request.question)
-    started = Started(request.thread_id, request.thread_id, task, request.runtime)
+    samples = request.proposal.samples
+    runtime = replace(request.runtime, samples=samples) if samples > 1 else request.runtime
+    started = Started(request.thread_id, request.thread_id, task, runtime)
     with created(request.path, started, "start", given) as turn:
         return view(turn.deriver, "start", _finish(turn, request.model, request.proposal, request.resolvers))
 
@@ -105,13 +107,19 @@ def take_turn(request: TurnRequest) -> SessionView:
         model = None if session.is_inquiry else request.model_for(session.started.runtime)
         turn = Turn(deriver, request.operation, given)
         turn.save()
-        return view(deriver, request.operation, _finish(turn, model, request.proposal))
+        # One sample must not settle what several had disputed.
+        proposal = request.proposal._replace(
+            samples=max(request.proposal.samples, session.started.runtime.samples or 1)
+        )
+        return view(deriver, request.operation, _finish(turn, model, proposal))
 
 
 def _turn_input(path: Path, owner: OwnersSide, candidate: Proposal, proposal: ProposalOptions) -> TurnInput:
     own_files = [path, *owner.outputs, *owner.own_files, *filter(is_path, [candidate])]
-    case = owner._replace(own_files=own_files).case(candidate)
-    return TurnInput(case, context=proposal.with_files_read(case.evidence).context, own_files=own_files)
+    is_report = is_path(candidate) and is_markdown(candidate)
+    case = owner._replace(own_files=own_files).case(() if is_report else candidate)
+    report = read_report(candidate, case.evidence)[0] if is_path(candidate) and is_report else None
+    return TurnInput(case, context=proposal.with_files_read(case.evidence).context, own_files=own_files, report=report)
 
 
 def _finish(

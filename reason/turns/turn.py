@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reason.evidence.case import Case
 from reason.evidence.disk import StrPath
+from reason.readers.file import File
 from reason.turns import changes
 from reason.turns.deriver import Deriver
 from reason.turns.outdated import engine_changes, newly_stale
@@ -38,6 +39,7 @@ class TurnInput(NamedTuple):
     context: Mapping[str, str] = {}
     question: str | None = None
     own_files: Sequence[StrPath] = ()
+    report: File | None = None
 
 
 NOTHING = TurnInput()
@@ -51,21 +53,23 @@ class TurnOutcome(NamedTuple):
 
 
 class Turn:
-    """Making one changes the session in memory only, so a change that cannot stand is refused with nothing written."""
+    """One turn of a session. Nothing is written until `save`, so a change that cannot stand leaves no trace."""
 
     def __init__(self, deriver: Deriver, operation: str, given: TurnInput = NOTHING) -> None:
         self.deriver, self.session, self._state = deriver, deriver.session, deriver.session.state
         self.session.allow(TurnOpened)
         self._before = dict(self._state.results)
-        self._opening = TurnOpened(self.session.turns + 1, operation, [])
-        self._applied = self._opening.changes
+        # The changes that are not yet part of an event.
+        self._applied: list[Change] = []
         self.amend(self._change_from(given))
         # These can only be worked out from the changed session. They open the turn too, so that no outage loses them.
-        receipts = changes.of_receipts(deriver, given.case.receipts if given.case else ())
-        self.amend(Change(files=newly_stale(deriver, given.own_files), receipts=receipts))
+        self.amend(Change(files=newly_stale(deriver, given.own_files)))
+        if given.report:
+            self.amend(changes.of_report(deriver, given.report))
+        self.amend(Change(receipts=changes.of_receipts(deriver, given.case.receipts if given.case else ())))
+        self._opening, self._applied = TurnOpened(self.session.turns + 1, operation, self._applied), []
         self.session.take(self._opening)
         self._invalidated = self.session.invalidated()
-        self._applied = []
         self._derived: dict[str, Claim] | None = deriver.claims(list(self._state.reopened))
 
     def _change_from(self, given: TurnInput) -> Change:
@@ -79,8 +83,14 @@ class Turn:
         change.context = changes.of_context(self.session, given.context)
         if case:
             change.claims = changes.of_claims(state, case.candidate, "candidate", case.evidence.brief, case.checks)
-        if case and case.report:
-            change.withdrawn += tuple(changes.superseded(state, case.candidate))
+        is_new_question = given.question not in (None, state.task)
+        if is_new_question:
+            # A model's claims answered the question before.
+            change.withdrawn += tuple(name for name, claim in state.claims.items() if claim.by == "model")
+        if is_new_question or change.aliases:
+            change.reworded = tuple(
+                name for name, claim in state.claims.items() if claim.by != "owner" and claim.statement
+            )
         return change
 
     def amend(self, change: Change) -> None:

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-import attrs
-
 from reason.kernel.answer import finalize
+from reason.kernel.claims import as_outdated
 from reason.kernel.verdict import Ruling, rule
 from reason.turns.deriver import UNSETTLED, Deriver
 from reason.turns.outdated import engine_changes, newly_stale
 from reason.turns.turn import TurnOutcome
-from reason_contracts.claims import Claim, Problem
+from reason_contracts.claims import Claim
 from reason_contracts.codec import unstructure
 from reason_contracts.errors import InputError
 from reason_contracts.results.sessions import Replay, SessionResult
@@ -65,7 +64,8 @@ def view(
     if session.is_inquiry:
         from reason.turns.conjectures import describe_inquiry
 
-        if (inquiry := describe_inquiry(deriver)).resolution != "one_survivor":
+        outdated = next((each.message for each in withheld if each.code == "stale_evidence"), None)
+        if (inquiry := describe_inquiry(deriver, outdated=outdated)).resolution != "one_survivor":
             withheld.append(UNSETTLED)
 
     listed = list(claims.values())
@@ -111,10 +111,8 @@ def _withhold_outdated(deriver: Deriver, claims: dict[str, Claim], changed: Chan
     for name, message in {**_stale_captures(deriver), **(changed(deriver.session) if changed else {})}.items():
         if readers := set(deriver.session.state.readers.touching(name)):
             withheld.append(Withholding("stale_evidence", message))
-        problem = Problem("unqualified_evidence", message, "give the session the evidence as it is now", "evidence")
         for claim_id in readers & claims.keys():
-            if claims[claim_id].state == "supported":
-                claims[claim_id] = attrs.evolve(claims[claim_id], state="assumed", problems=(problem,))
+            claims[claim_id] = as_outdated(claims[claim_id], message)
     return withheld
 
 

@@ -57,6 +57,7 @@ class HeldClaim(Struct, omit_defaults=True):
     fault: str | None = None
     location: str | None = None
     withheld: Withheld | None = None
+    context: tuple[str, ...] | None = None
 
 
 class HeldConjecture(Struct):
@@ -94,6 +95,7 @@ class Change(Struct, omit_defaults=True):
     data: dict[str, Any] = {}
     documents: dict[str, str] = {}
     definitions: dict[str, str] = {}
+    aliases: dict[str, str] = {}
     retracted: tuple[str, ...] = ()
     """The keys of facts to take out of all records, before `evidence` is added."""
     evidence: dict[str, HeldRecord] = {}
@@ -109,6 +111,8 @@ class Change(Struct, omit_defaults=True):
     """Added to those of the claim with this id."""
     outdated: tuple[str, ...] = ()
     """The ids of claims that an earlier engine decided otherwise."""
+    reworded: tuple[str, ...] = ()
+    """The ids of claims whose sentences must be held to a new question, or to new aliases."""
 
     def blobs(self) -> list[str]:
         """The hashes of the bytes that it needs."""
@@ -126,6 +130,7 @@ class Runtime(Struct):
     safety_profile: str | UnsetType = UNSET
     shallow: bool | UnsetType = UNSET
     seed: int | UnsetType | None = UNSET
+    samples: int | UnsetType = UNSET
     takes_evidence: bool | UnsetType = UNSET
     """A server started it, on evidence that the caller chose."""
     contracts: dict[str, str] = {}

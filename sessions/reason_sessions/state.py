@@ -53,6 +53,7 @@ class SessionState:
         self.data: dict[str, Any] = {}
         self.documents: dict[str, str] = {}
         self.definitions: dict[str, str] = {}
+        self.aliases: dict[str, str] = {}
         self.evidence: dict[str, HeldRecord] = {}
         self.requirements: dict[str, Requirement] = {}
         self.ranks: dict[str, int] = {}
@@ -78,6 +79,7 @@ class SessionState:
     def apply(self, change: Change) -> None:
         self._apply_evidence(change)
         self.context |= change.context
+        self.aliases |= change.aliases
         self.conjectures |= change.conjectures
         self.task = change.task or self.task
         for claim_id in (*change.withdrawn, *change.claims):
@@ -91,9 +93,9 @@ class SessionState:
         for claim_id, receipts in change.receipts.items():
             self.receipts[claim_id] = [*self.receipts.get(claim_id, ()), *receipts]
             self.reopened.setdefault(claim_id, "a receipt was added")
-        for claim_id in change.outdated:
-            if claim_id in self.claims:
-                self.reopened.setdefault(claim_id, "the engine changed")
+        for claim_ids, cause in ((change.outdated, "the engine"), (change.reworded, "the question or an alias")):
+            for claim_id in filter(self.claims.__contains__, claim_ids):
+                self.reopened.setdefault(claim_id, f"{cause} changed")
 
     def settle(self, results: Iterable[DerivedClaim]) -> None:
         """Take in the claims that were derived."""

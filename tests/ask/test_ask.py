@@ -70,7 +70,7 @@ def test_a_lie_or_a_planted_instruction_gets_nothing_into_the_answer(shell, mode
 
 def test_a_true_check_does_not_vouch_for_its_sentence(shell, model):
     flags = model.says([{"statement": "Sales are wonderful.", "check": f"{EU} > 0"}])
-    assert ask(shell, flags)["text"] == f"{EU} > 0"
+    assert ask(shell, flags)["status"] == "unresolved"
     assert "wonderful" not in shell.run(QUESTION, "-e", "orders.csv", *flags).stdout
 
 
@@ -87,7 +87,7 @@ def test_leaving_out_what_failed_is_no_repair(shell, model):
 
 def test_a_dropped_filter_is_pointed_out(shell, model):
     assert ask(shell, model.says(["sum(r.amount for r in orders)"], [EU]))["text"] == f"{EU} == 420.00"
-    assert "the question names 'EU'" in model.prompt()
+    assert 'the question names "EU"' in model.prompt()
 
 
 def test_a_required_check_always_runs_and_is_never_sent_back(shell, model):
@@ -180,7 +180,7 @@ def test_an_audit_shows_each_sentence_and_corrects_none(shell, model, snapshot):
         ("US orders total 420.", f"{EU} == 420", 4),
         ("EU orders total $420 million.", f"{EU} == 420", 4),
         ("There were fewer than 9 orders.", "len(orders) < 9", 0),
-        ("No one doubts that there were eight orders.", "len(orders) == 8", 0),
+        ("There were eight orders in all.", "len(orders) == 8", 0),
     ],
 )
 def test_an_audit_holds_a_true_check_to_its_sentence(shell, model, sentence, check, code):

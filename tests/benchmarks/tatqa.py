@@ -45,16 +45,25 @@ def address(table, row, column):
     )
 
 
-def named(table, operand):
-    """An operand as part of a check. Derivations write their own signs, so a negative cell gives its size."""
+def shared_words(table, row, column, question):
+    around = " ".join([table[row][0], *(cells[column] for cells in table[:3])])
+    return len(set(re.findall(r"\w+", around.lower())) & set(re.findall(r"\w+", question.lower())))
+
+
+def named(table, match, question):
+    """An operand as part of a check. Derivations write their own signs, so a negative cell gives its size.
+
+    Of cells with one value, it is the one whose label and headers have the most words of the question.
+    """
+    operand, is_divisor = match[1], match.string[: match.start()].rstrip().endswith("/")
     number = Decimal(operand.replace(",", ""))
     cells = ((r, c, figure(cell)) for r, row in enumerate(table) for c, cell in enumerate(row) if c)
     found = [(r, c, value) for r, c, value in cells if value is not None and abs(value) == number]
-    if not found and operand in ("1", "2", "3", "4", "5", "100"):
+    if (not found or (is_divisor and "average" in question)) and operand in ("1", "2", "3", "4", "5", "100"):
         return operand
     if not found:
         raise NotStrict("an operand is not a cell of the table")
-    row, column, value = found[0]
+    row, column, value = max(found, key=lambda cell: shared_words(table, *cell[:2], question))
     return f"{'abs' * (value < 0)}(cell(t, {address(table, row, column)}))"
 
 
@@ -62,7 +71,7 @@ def to_case(table, question):
     derivation = question["derivation"].strip().replace("[", "(").replace("]", ")")
     if re.search(r"[^-+*/()\s]", re.sub(OPERAND, "", derivation)):
         raise NotStrict("the derivation is not plain arithmetic")
-    expression = re.sub(OPERAND, lambda match: named(table, match[1]), derivation)
+    expression = re.sub(OPERAND, lambda match: named(table, match, question["question"]), derivation)
     if "cell" not in expression:
         raise NotStrict("an operand is not a cell of the table")
     answer = Decimal(str(question["answer"]))

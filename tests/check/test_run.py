@@ -89,7 +89,7 @@ def test_evidence_can_be_piped_but_is_never_taken_unasked(shell):
 
 def test_a_flawed_candidate_is_still_judged(shell):
     claims = [
-        {"id": "a", "check": "n == 3", "statement": "The job timed out.", "confidence": 1},
+        {"id": "a", "check": "n == 3", "statement": "The job timed out 3 times.", "confidence": 1},
         {"id": "a", "check": "n == 4"},
         {"check": 7},
         None,

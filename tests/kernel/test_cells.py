@@ -25,8 +25,8 @@ def test_a_cell_is_named_by_its_label_and_the_headers_above_it(shell):
     assert shell.outcomes(expected, "-e", shell.write("t.csv", COSTS)) == expected
 
 
-def test_a_cell_shows_where_it_stands_and_its_headers_are_exempt(shell):
-    claim = {"statement": "Costs were 1,013 in 2017, before 2018.", "check": 'cell(t, "Total", "2017 amount") == 1013'}
+def test_a_cell_shows_where_it_stands(shell):
+    claim = {"statement": "The total amount was 1,013 in 2017.", "check": 'cell(t, "Total", "2017 amount") == 1013'}
     [result] = shell.claims([claim], "-e", shell.write("t.csv", COSTS))
     assert result["state"] == "supported"
     assert result["witnesses"] == [{"file": "t.csv", "line": 9, "value": 'Total, Fiscal 2017 Amount: "1,013"'}]

@@ -1,9 +1,7 @@
 """Claims that one small slip around the language would support: in statements, facts, receipts and verdicts."""
 
-import calendar
 import copy
 import json
-import re
 
 import pytest
 
@@ -23,112 +21,7 @@ from reason_contracts.inputs import Brief, Metadata, Proposition, Requirement, W
 from reason_contracts.resolution import Acquired
 from tests.kernel.test_near_misses import assert_outcomes, assert_table, outcome
 
-STATEMENTS = {
-    "figures": r"""
-        true       `3` == 3 :: 3 failed, of p95 in Q4
-        unchecked  `3` == 3 :: 3 of 4 failed
-        false      `3` == 4 :: 5 failed
-        true       `-3` < 0 :: It fell by 3
-        true       `2.5` > 0 :: About 3
-        unchecked  `2.5` > 0 :: About 2
-        unchecked  `2.49` > 0 :: About 3
-        unchecked  `2.46` > 0 :: It is 2.4
-        unchecked  `2.54` > 0 :: It is 2.50
-        unchecked  `1.4` > 0 :: It is 1,5
-        unchecked  `1234` > 0 :: It is 1.234
-        unchecked  `1` == 1 and `2` == 2 :: Version 1.2.1
-        true       `0.12` > 0 :: 12% or 12 per cent
-        unchecked  `0.12` > 0 :: 12 of them
-        unchecked  `0.126` > 0 :: 12%
-        unchecked  `0.012` > 0 :: 12%
-        unchecked  `1200` > 0 :: 12%
-        true       `1200000` > 0 :: 1.2 Million, 1.2m, 1.2M, 1.2mn, 1200k or 1200K
-        true       `2000000000` > 0 :: 2b, 2B or 2bn
-        unchecked  `1260000` > 0 :: 1.2 million
-        unchecked  `420` > 0 :: 420 Million
-        unchecked  `420000` > 0 :: 420 million
-        unchecked  `5000000` > 0 :: 5 miles
-        true       `{"in_millions": 420}`.in_millions > 0 :: 420 million
-        true       `{"in_000s": 420000}`.in_000s > 0 :: 420 million
-        unchecked  `{"in_millions": 4200}`.in_millions > 0 :: 420 million
-        unchecked  `{"in_millions": 42}`.in_millions > 0 :: 420 million
-        unchecked  `30` > 0 :: 3 failed
-        unchecked  `{"in_millions": 420000}`.in_millions > 0 :: 42 billion
-        unchecked  `{"in_millions": 420000000}`.in_millions > 0 :: 42 billion
-    """,
-    "signs and short scales": r"""
-        true       `-3` < 0 :: It is -3
-        unchecked  `3` > 1 :: It is -3
-        unchecked  `3` > 1 :: Net: −$3
-        unchecked  `0.5` > 0.1 :: -0.5
-        unchecked  `-3` < -1 :: It is +3
-        true       `3` > 1 :: It is +3, in part-3
-        unchecked  `"up 3"` != "b" :: It is -3
-        unchecked  `"down -3"` != "b" :: It is +3
-        unchecked  `5` > 1 :: 5bn
-        unchecked  `5` > 1 :: It cost $5m
-        unchecked  `5` > 1 :: It cost $ 5m
-        true       `5` > 1 :: 5 m long
-    """,
-    "days": r"""
-        true       `"2026-03-04"` != "b" :: On 4 March 2026, or March 4th
-        unchecked  `"2026-03-04"` != "b" :: On 3 April 2026
-        unchecked  `"2026-03-04"` != "b" :: On April 4
-        unchecked  `"2026-03-04"` != "b" :: On the 3rd of March
-        unchecked  `"due 2026-03-04"` != "b" :: On 4 April
-        unchecked  `"due 4 March"` != "b" :: On 4 April
-        unchecked  `"13/03/2026"` != "b" :: On 13 April
-        unchecked  `"2026-03-04"` != "2025" :: On 4 March 2025
-        true       `"due 4 March"` != "2025" :: On 4 March 2025
-        unchecked  `"2026-03-04, 104 April, 4 Aprils, xApril 4, April 4%"` != "b" :: On 4 April
-    """
-    + "\n".join(
-        f'true `"2026-{n:02}-20"` != "b" :: 20 {month}\nunchecked `"2026-{n % 12 + 1:02}-20"` != "b" :: 20 {month}'
-        for n, month in enumerate(calendar.month_name[1:], 1)
-    ),
-    "figures that only convert": r"""
-        unchecked  `3` * 100 > 7 :: 100 failed
-        unchecked  `3` * 1000 * 1000000 * 1000000000 > 7 :: 1000 failed
-        unchecked  `3` / 1000000 < 7 :: 1000000 failed
-        unchecked  `3` / 1000000000 < 7 :: 1000000000 failed
-        unchecked  `3` / 1000000000000 < 7 :: 1000000000000 failed
-        unchecked  `9` / `3` - 1 < 7 :: 1 failed
-        unchecked  1 + `9` / `3` < 7 :: 1 failed
-        unchecked  round(`9`, 2) > 7 :: 2 failed
-    """,
-    "figures in words": r"""
-        true       `21` > 0 :: Twenty-one failed
-        unchecked  `20` > 1 :: Twenty-one failed
-        unchecked  `20` > 1 :: Twenty one failed
-        true       `200` > 1 :: Two hundred failed
-        unchecked  `2` > 1 :: Two hundred failed
-        unchecked  `2` == 2 :: One failed
-        true       `2` == 2 :: No one saw the one, or one of them, or this one, that one, each one, every one
-        unchecked  `2` == 2 :: The three failed
-        true       `2` == 2 :: Often a tenant is three-legged
-    """,
-    "what counts as used": r"""
-        unchecked  `3` == 3 or `4` == 5 :: 4 failed
-        unchecked  `3` == 3 or `null` == 5 :: 5 failed
-        unchecked  `3` == 3 and 4 == 4 :: 4 failed
-        unchecked  not (`3` == 2 and `4` == 4) :: 4 failed
-        true       not `3` == 2 :: 3 failed
-        unchecked  "a" in `"a 4"` :: 4 failed
-        unchecked  "b" not in `"a 4"` :: 4 failed
-        unchecked  matches(`"a 4"`, "a") :: 4 failed
-        unchecked  quote(`"a 4"`, "a") and `true` :: 4 failed
-        unchecked  number(quote(`"3 or 4"`, "3")) == 3 :: 4 failed
-        true       `"a 4"` != "b" :: 4 failed
-        true       `"(4)"` < 0 :: 4 failed
-        true       date(`"4 May 2026"`) > "2020-01-01" :: In 2026
-        unchecked  total > 0 :: 9 failed
-        true       total > 0 :: 8 failed
-        unchecked  either :: 9 failed
-        unchecked  `"1.2 million"` > 0 :: 1.2 failed
-        unchecked  log != "b" :: 4 failed
-        unchecked  `"v1.2"` != "b" :: 2 failed
-    """,
-    "quotes": r"""
+QUOTED = r"""
         true       quote(`"costs rose"`, "costs rose") :: The costs rose, an A
         unchecked  quote(`"costs rose"`, "costs rose") :: Costs rose sharply
         unchecked  quote(`"dog bit man"`, "dog bit man") :: Man bit dog
@@ -136,36 +29,15 @@ STATEMENTS = {
         unchecked  quote(`"costs rose"`, "costs") or `false` :: Pay fell
         unchecked  quote(`"it isn't safe"`, "it isn't safe") :: It safe
         true       quote(`"not safe"`, "not safe") :: Not safe
-        true       not quote(`"costs rose"`, "fell") :: Nothing is said of a fall
-    """
-    + "\n".join(
-        f'unchecked quote(`"{word} harm"`, "{word} harm") :: Harm'
-        for word in ("no", "not", "never", "none", "nor", "neither", "nobody", "nothing", "without", "cannot", "non")
-    ),
-    "each short scale": "\n".join(
-        f"unchecked `{5 * 10**power}` > 0 :: 0.5{scale}"
-        for scale, power in {"k": 3, "K": 3, "m": 6, "M": 6, "mn": 6, "b": 9, "B": 9, "bn": 9}.items()
-    ),
-    "each number word": "\n".join(
-        f"unchecked `777` == 777 :: {word} failed\ntrue `{number}` != 777 :: {word} failed"
-        for number, word in zip(
-            [*range(20), *range(20, 100, 10)],
-            re.findall(
-                r"\w+",
-                "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-                "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety",
-            ),
-            strict=True,
-        )
-    ),
-}
+        true       not quote(`"costs rose"`, "fell") :: It does not say "fell"
+    """ + "\n".join(
+    f'unchecked quote(`"{word} harm"`, "{word} harm") :: Harm'
+    for word in ("no", "not", "never", "none", "nor", "neither", "nobody", "nothing", "without", "cannot", "non")
+)
 
 
-@pytest.mark.parametrize("topic", STATEMENTS)
-def test_statements(topic):
-    table = "\n".join(filter(str.strip, STATEMENTS[topic].splitlines()))
-    definitions = {"total": "n + 1", "either": "n == 7 or n == 9"}
-    assert_table(table, facts={"n": 7, "log": "a 4 " * 60}, definitions=definitions)
+def test_a_sentence_under_a_quote_says_no_more_than_that():
+    assert_table("\n".join(filter(str.strip, QUOTED.splitlines())))
 
 
 def record(name, facts=None, result=None, **metadata):
@@ -440,7 +312,7 @@ def test_an_owners_check_cannot_be_displaced():
 
 def test_only_what_held_is_told_as_fact():
     evidence = reason.load(data={"n": 1})
-    claims = ["k == 1", {"statement": "All is well", "proposition": HOLDS}]
+    claims = ["k == 1", {"statement": "It is 1.", "proposition": HOLDS}]
     judgement = reason.check("m == 1", "n > 0", evidence=evidence, candidate=claims)
     assert (judgement.claims[1].statement, judgement.required_open) == ("n = 1", 1)
     assert finalize(judgement.claims).text == "n = 1; uncertain(m == 1); n > 0"

@@ -25,7 +25,7 @@ HOSTILE = '`` <img src=x> [a](http://b.test) ##[error]c #\u200b#[d\n::warning::e
 def mixed(shell):
     claims = [
         "quote(memo, 'rose by 4%')",
-        {"check": "len(orders) == 2", "statement": "Unearned words."},
+        {"check": "len(orders) == 2", "statement": "There are 2 splendid orders."},
         {"check": "coverage.lines > 80", "statement": "Coverage is fine."},
         {"check": "sum(r.amount for r in orders) == 4", "statement": "Orders total 4."},
     ]
@@ -45,7 +45,7 @@ def hostile(shell):
 def test_a_mixed_result(shell, mixed, format, snapshot):
     done = shell.run(*mixed, "--format", format)
     assert done.returncode == 3
-    assert "Unearned" not in done.stdout
+    assert re.search(r"not verified: .{1,9}splendid|<u>splendid", done.stdout) or format in ("sarif", "github")
     assert re.sub(r"(?s)<style>.*</style>|sha256-[^']+", "…", done.stdout).replace(__version__, "V") == snapshot
 
 

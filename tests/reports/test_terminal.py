@@ -16,12 +16,11 @@ def test_failures_come_first(shell, snapshot):
     claims = [
         'sum(r.amount for r in orders if r.region == "EU") == 320',
         "coverage.lines >= 80",
-        {"check": "len(orders) == 3", "statement": "Everything is perfect."},
+        {"check": "len(orders) == 3", "statement": "There are 3 lovely orders."},
         {"check": "all(r.amount < 300 for r in orders)", "statement": "No order is large."},
     ]
     done = shell.run("check", "tests.failed == 0", *SAMPLE, "--candidate", "-", stdin=json.dumps(claims))
     assert (done.returncode, done.stderr) == (3, "")
-    assert "perfect" not in done.stdout
     assert done.stdout == snapshot
 
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from attrs import Factory, define, field, fields
 
 from reason_contracts.budget import Spent
+from reason_contracts.candidate import State
 from reason_contracts.claims import Claim, Verdict
 from reason_contracts.errors import InputError
 from reason_contracts.inputs import Proposition
@@ -57,12 +58,14 @@ def _cycles() -> Any:
 
 @define
 class ProposedClaim:
-    """`statement` is the claim in words. Every figure in it must be one that `check` uses."""
+    """`statement` is the claim in words. It must say what `check` computes: the same names, figures and direction."""
 
     check: str | None = None
     statement: str | None = None
     id: str | None = None
     proposition: Proposition | None = None
+    proposed_state: State | None = None
+    evidence_ids: tuple[str, ...] = ()
 
 
 @define(kw_only=True, slots=False)

@@ -22,6 +22,7 @@ owner_options = stacked(
     evidence_options,
     click.option("--check", "checks", multiple=True, metavar="CHECK", help="A check that must hold."),
     pair_option("--hypothesis", "hypotheses", help="A key that must have exactly this value."),
+    pair_option("--alias", "aliases", metavar="WORDS=NAME", help="What sentences may call a name: Newark=EWR"),
     click.option("--receipts", metavar="FILE", help="Conclusions of verifiers that you trust."),
 )
 
@@ -35,6 +36,7 @@ class OwnerFlags(NamedTuple):
     checks: Sequence[str] = ()
     hypotheses: Sequence[tuple[str, str]] = ()
     receipts: str | None = None
+    aliases: Sequence[tuple[str, str]] = ()
 
     def side(self, reads: Sequence[str | None] = (), writes: Sequence[str | None] = ()) -> "OwnersSide":
         """`reads` and `writes` are the paths in the command's other flags. No evidence file is read yet."""
@@ -46,7 +48,9 @@ class OwnerFlags(NamedTuple):
             raise InputError("standard input can be read only once; give a path for all but one")
         if outputs := [path for path in writes if path]:
             refuse_overwriting(outputs, inputs)
-        declared = declare(self.input, files, facts=self.facts, hypotheses=self.hypotheses, root=self.root)
+        declared = declare(
+            self.input, files, facts=self.facts, hypotheses=self.hypotheses, aliases=dict(self.aliases), root=self.root
+        )
         return OwnersSide(declared, self.checks, self.receipts or (), outputs)
 
     def takes_stdin(self, *reads: str | None) -> bool:

@@ -138,6 +138,9 @@ class Layout:
                 block.rows.append(position)
                 self.entries.setdefault(_label(label), []).append(_Entry(position, section, block))
 
+    def label_of(self, entry: _Entry) -> str:
+        return _label(self.texts(entry.position)[0])
+
     def texts(self, position: int) -> list[str]:
         return [cell_text(cell) for cell in self.sheet.rows[position][self._margin :]]
 

@@ -31,6 +31,16 @@ ORDERS: dict[str, Callable[[Value, Value], bool]] = {
 BOOLEANS = {"true": True, "false": False}
 
 
+WORDINGS = {
+    "==": "{0} is {1}",
+    "!=": "{0} is not {1}",
+    "<": "{0} is less than {1}",
+    "<=": "{0} is at most {1}",
+    ">": "{0} is more than {1}",
+    ">=": "{0} is at least {1}",
+}
+
+
 def attempt(function: Callable[..., Value], *arguments: Value) -> Value:
     """Call `function`, turning an undecided outcome into a value."""
     try:

@@ -1,6 +1,6 @@
 """What the kernel knows about one operator, function or method. `operations.py` lists them all."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from reason.kernel.language.tables import Selection
@@ -37,6 +37,21 @@ class Operation(NamedTuple):
     """Given the rows and its result, the positions of those that a reader should see."""
     witness: Callable[..., Witness | None] | None = None
     """Given the evidence's label and its arguments, where it found its result."""
+
+    # How it is put in words.
+    wording: str | Callable[[Sequence[Any]], str] = ""
+    """For a claim's reading: {0} and so on are its arguments, and {rows} and {item} the parts of a comprehension.
+
+    A function is given the argument trees, and chooses one.
+    """
+    is_infix: bool = False
+    """Its wording needs brackets inside that of another such operation."""
+    said_as: tuple[str, ...] = ()
+    """It is a statistic, and a sentence that gives its result must have one of these phrases."""
+    is_implied: bool = False
+    """Its phrase may be left out, as "total" may."""
+    keeps_meaning: bool = False
+    """Its result is its first argument, in another form."""
 
     # What it may do in an answer.
     selects: bool = False

@@ -105,6 +105,8 @@ class Record(dict[str, Value]):
     """A dict that also gives the source of each value."""
 
     behind: Mapping[str, tuple[Witness, ...]] = {}
+    # For sentences: what a report is about, whatever it is named, and the key that is meant if none is said.
+    subject = main_key = ""
 
 
 @lru_cache(maxsize=256)
@@ -160,6 +162,13 @@ def show(value: Value, room: int = 80) -> str:
     else:
         text = "?" if kind is Undecided else str(value)
     return text if len(text) <= room else text[:room] + "…"
+
+
+def worded(value: Value) -> str:
+    """A constant as a reading gives it. A single plain word needs no quotation marks."""
+    if isinstance(value, str):
+        return value if value.isalpha() and value[0].isupper() and len(value) <= 80 else show(value)
+    return "empty" if value is None else str(value).lower() if type(value) is bool else show(value)
 
 
 def show_items(items: Iterable[Value], count: int, room: int = 80) -> str:

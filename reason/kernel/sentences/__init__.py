@@ -1,1 +1,1 @@
-"""Sentences: splitting prose into them, and holding each to its check."""
+"""Holding a sentence to its check: `text` reads the one, `meaning` the other, and `rules` ties them together."""

@@ -117,7 +117,7 @@ def to_reading(reports: Sequence[Report]) -> Reading:
     ]
     places = [source.report for source in sources.values()], [source.line for source in sources.values()]
     record["files"] = _unmeasured("lines", empty) if empty else Table(("path", *record), rows, *places)
-    record.behind = behind
+    record.behind, record.subject, record.main_key = behind, "coverage", "lines"
     if outside := sum(map(is_absolute, sources)):
         notes.append(f"{outside:,} path(s) lie outside the root, and stay absolute")
     if len(sources) < sum(len(report.sources) for report in reports):

@@ -102,6 +102,7 @@ def read_merged(files: Sequence[File]) -> Reading:
         "cases": doubt or Table(_COLUMNS, cases, *places, choices={"status": STATUSES}),
     }
     record = Record(totals)
+    record.subject = "tests suite"
     record.behind = {
         "failed": _witnesses([case for case in cases if case.status in ("failed", "error")]),
         "errors": _witnesses([case for case in cases if case.status == "error"]),

@@ -200,6 +200,7 @@ def read_merged(files: Sequence[File]) -> Reading:
     places = [finding.report for finding in findings], [None] * len(findings)
     results = Table(_COLUMNS, findings, *places, choices={"level": LEVELS})
     record = Record(total=doubt or len(findings), by_level=by_level, results=doubt or results)
+    record.subject = "lint findings"
     record.behind = {"total": _witnesses([finding for group in groups.values() for finding in group])}
     notes = [f"{count:,} result(s) left out as {why}" for why, count in left_out.items()]
     return Reading(record, (*failures[:1], *notes))

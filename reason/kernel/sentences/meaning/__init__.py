@@ -1,0 +1,1 @@
+"""What a check found: each value with its measure and its scope."""

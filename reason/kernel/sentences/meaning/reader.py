@@ -1,0 +1,314 @@
+"""From an evaluated check to its terms."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from attrs import evolve
+
+from reason.kernel.explanation import Explanation
+from reason.kernel.indexed import IndexedEvidence
+from reason.kernel.language.access import get
+from reason.kernel.language.cells import layout_of
+from reason.kernel.language.comparison import attempt
+from reason.kernel.language.documents import Document
+from reason.kernel.language.numbers import split
+from reason.kernel.language.syntax import Keys, Node
+from reason.kernel.language.tables import Column, Selection, Table
+from reason.kernel.language.texts import text
+from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.values import Value, names_of
+from reason.kernel.sentences.meaning import arithmetic
+from reason.kernel.sentences.meaning.conditions import conditions_of
+from reason.kernel.sentences.meaning.sources import alike_sources, has_twin, statement_of, vocabulary_of
+from reason.kernel.sentences.meaning.terms import Condition, Contrast, Meaning, Term
+from reason.kernel.sentences.meaning.vocabulary import Vocabulary, notation_for, number_in
+from reason.kernel.sentences.text import lexicon
+from reason.kernel.sentences.text.names import Notation, lone_name
+
+Scope = Mapping[str, Term]
+
+
+def meaning_of(explanation: Explanation, evidence: IndexedEvidence) -> Meaning:
+    reader = _TermReader(explanation, evidence)
+    if type(explanation.value(explanation.tree)) is bool:
+        reader.add_condition(explanation.tree)
+    else:
+        reader.meaning.roots.append(reader.term(explanation.tree, {}))
+    for gap in (term for root in reader.meaning.roots for term in root.walk() if term.kind in arithmetic.GAPS):
+        reader.meaning.contrasts.append(Contrast(gap.parts[0], gap.parts[1], gap))
+    return reader.meaning
+
+
+def _with_value(term: Term, value: Value) -> Term:
+    if (number := number_in(value)) is None:
+        term.value = None if type(value) is Undecided else value
+        return term
+    amount, unit = split(number)
+    term.value = Fraction(amount) / term.factor
+    if unit and term.kind not in arithmetic.GAPS:
+        term.notation = notation_for(unit).over(term.notation)
+    return term
+
+
+class _TermReader:
+    def __init__(self, explanation: Explanation, evidence: IndexedEvidence) -> None:
+        self._explanation, self._evidence, self._value = explanation, evidence, explanation.value
+        self._known: dict[Node, Term] = {}
+        self.meaning = Meaning([], [], [])
+
+    def add_condition(self, node: Node) -> None:
+        """Add what a condition of the check establishes, whether it came out true or false."""
+        holds, roots = self._value(node), self.meaning.roots
+        if node.op == "path" and len(node.value) == 1 and node.value[0] in self._evidence.definitions:
+            title = lone_name(node.value[0], "field")
+            roots.append(Term("test", holds, findings=(Condition(title, negated=not holds),)))
+            self.add_condition(self._evidence.definitions[node.value[0]])
+        elif node.operation.shown_as == "connective":
+            for arg in node.args:
+                if node.op == "not" or self._value(arg) is holds:
+                    self.add_condition(arg)
+        elif node.op == "quote":
+            self.meaning.quotes.extend([str(self._value(node.args[1]))] if holds else [])
+            roots.extend([] if holds else [self._tested(node, holds)])
+        elif node.operation.shown_as == "comparison" or node.op == "about":
+            self._add_comparison(node, holds)
+        elif node.op in ("all", "any"):
+            roots.append(self.term(node, {}))
+        else:
+            roots.append(self._tested(node, holds))
+
+    def _add_comparison(self, node: Node, holds: bool) -> None:
+        sides = [self.term(arg, {}) for arg in node.args]
+        computed = [side for side in sides if side.kind != "constant"]
+        if len(computed) == 2 and node.op not in ("in", "not in"):
+            first, second = (side.parts[0] if side.kind == "scaled" else side for side in sides)
+            self.meaning.contrasts.append(Contrast(first, second))
+            self.meaning.roots.extend(sides)
+        elif len(computed) == 1 and type(computed[0].value) is Fraction and node.op not in ("is", "is not"):
+            numbers = (side.value for side in sides if side.kind == "constant" and type(side.value) is Fraction)
+            computed[0].bounds += tuple(number / computed[0].factor for number in numbers)
+            self.meaning.roots.extend(computed)
+        elif computed:
+            self.meaning.roots.append(self._tested(node, holds))
+
+    def _tested(self, node: Node, holds: bool) -> Term:
+        """The term that a test of text, truth or presence is about, with what was found of it."""
+        terms = [self.term(arg, {}) for arg in node.args] if node.operation.is_condition else [self.term(node, {})]
+        subject, *others = [term for term in terms if term.kind != "constant"] or [Term("test")]
+        findings = tuple(conditions_of(node, lambda part: self.term(part, {}), negated=not holds))
+        is_exhaustive = node.op == "==" and holds and subject.kind in ("rows", "sorted")
+        return evolve(subject, findings=findings, parts=(*subject.parts, *others), is_exhaustive=is_exhaustive)
+
+    def term(self, node: Node, scope: Scope) -> Term:
+        if node.op == "const":
+            constant = Term("constant", node.value)
+            return constant if isinstance(node.value, str) else _with_value(constant, node.value)
+        if node.op == "var":
+            return scope.get(node.value) or Term("other")
+        if node not in self._known:
+            term = self._build(node, scope)
+            self._known[node] = term if node.free or term.value is not None else _with_value(term, self._value(node))
+        return self._known[node]
+
+    def _build(self, node: Node, scope: Scope) -> Term:
+        op, value = node.op, None if node.free else self._value(node)
+        if op == "path":
+            return self._path(node.value)
+        if op == "each":
+            return self._selection(node, scope)
+        if op == "cell" and not node.free:
+            return self._cell(*map(self._value, node.args))
+        if op == "if" and type(chosen := self._value(node.args[0])) is bool:
+            return self.term(node.args[1 if chosen else 2], scope)
+        if op in ("all", "any"):
+            return self._quantified(node, scope)
+        if op == "quoted":
+            self.meaning.quotes.append(str(self._value(node.args[1])))
+            return Term("other")
+        args = [self.term(arg, scope) for arg in node.args]
+        if op == "list" and all(arg.kind == "constant" for arg in args):
+            return Term("constant", [arg.value for arg in args])
+        if op in ("get", "slice"):
+            return self._part(args, value)
+        if op.removesuffix(" by") in ("min", "max", "sorted"):
+            return self._ranked(op, args, value)
+        if op == "only":
+            return evolve(args[0], value=None, kind="read" if args[0].fields else "row")
+        if node.operation.keeps_meaning and args:
+            is_literal = args[0].kind == "constant" and isinstance(args[0].value, list)
+            return args[0] if is_literal else evolve(args[0], value=None)
+        if op in ("len", "count"):
+            kind = "distinct" if node.args[0].op == "set" else "count"
+            if isinstance(self._value(node.args[0]), str):
+                return Term("other", parts=(args[0],), labels=(lone_name("length", "label"),))
+            return evolve(_collection(args[0]), kind=kind, value=None, notation=Notation(), factor=Fraction(1))
+        if node.operation.said_as:
+            return arithmetic.statistic(op, _collection(args[0]), args[1:])
+        return arithmetic.combined(op, args, value)
+
+    def _path(self, keys: Keys) -> Term:
+        first = lone_name(keys[0], "field")
+        if keys[0] in self._evidence.definitions:
+            term = evolve(self.term(self._evidence.definitions[keys[0]], {}), definition=first)
+            value = self._value(self._evidence.definitions[keys[0]])
+        else:
+            value = self._evidence.namespace.read_public(keys[:1])
+            first.is_number = number_in(value) is not None
+            if isinstance(value, Table | list | dict):
+                label = alike_sources(self._evidence).names.get(keys[0])
+                term = self._container(Term("row", labels=(label,) if label else (), titles=(first,)), value)
+            else:
+                term = Term("read", fields=(first,))
+        for key in keys[1:]:
+            value = attempt(get, value, key)
+            term = self._key(term, key, value)
+        return term if term.value is not None else _with_value(term, value)
+
+    def _container(self, term: Term, value: Value) -> Term:
+        vocabulary = vocabulary_of(value, self._evidence)
+        subject = (lone_name(value.subject, "field"),) if getattr(value, "subject", "") else ()
+        return Term(
+            "row" if isinstance(value, dict) else "rows",
+            value,
+            parts=(term,) if term.filters or term.is_picked or term.parts else (),
+            labels=term.labels,
+            titles=(*term.titles, *subject),
+            definition=term.definition,
+            vocabulary=vocabulary,
+            rows=vocabulary.rows if vocabulary else None,
+            notation=vocabulary.notation if vocabulary else Notation(),
+        )
+
+    def _key(self, record: Term, key: str, value: Value) -> Term:
+        vocabulary = record.vocabulary
+        if vocabulary is None:
+            is_text = isinstance(record.value, Document)
+            return evolve(record, kind="read", value=None, fields=() if is_text else (lone_name(key, "field"),))
+        field = vocabulary.field(_spelt(key, vocabulary))
+        if isinstance(value, Table | list | dict):
+            narrows = has_twin(record.value, field.key)
+            labels, titles = ((field,), ()) if narrows else ((), (field,))
+            inner = evolve(record, labels=record.labels + labels, titles=record.titles + titles)
+            return self._container(inner, value)
+        is_default = getattr(record.value, "main_key", None) == field.key
+        term = evolve(record, kind="read", value=None, notation=field.notation.over(record.notation))
+        if is_default:
+            return evolve(term, titles=(*term.titles, field))
+        if len(record.titles) > 1 and len(field.stems) == 1 and field.is_one_of(lexicon.SETTING_NAMES):
+            field.is_generic = True
+            return evolve(term, fields=(field,), labels=(*term.labels, record.titles[-1]))
+        return evolve(term, fields=(field,))
+
+    def _part(self, args: Sequence[Term], value: Value) -> Term:
+        """`a[key]`, `a[position]` or `a[start:stop]`."""
+        whole, key = args[0], args[1].value
+        if args[1].kind != "constant":
+            return Term("other", parts=tuple(args))
+        if isinstance(key, str):
+            return self._key(whole, key, value)
+        if whole.kind == "sorted" and len(args) == 2:
+            direction = whole.direction * (1 if key >= 0 else -1)
+            return self._winner(evolve(whole, direction=direction, place=int(key + 1 if key >= 0 else -key)), value)
+        if whole.kind == "sorted" and key in (..., 0) and type(args[2].value) is Fraction and args[2].value > 0:
+            ranking = evolve(whole, kind="rank", value=None, place=int(args[2].value), is_top=True)
+            return Term("rows", parts=(ranking,), vocabulary=whole.vocabulary, notation=whole.notation)
+        if whole.kind not in ("rows", "sorted"):
+            return evolve(whole, value=None)
+        rows = whole.vocabulary.row(value) if whole.vocabulary else None
+        if len(args) > 2 and whole.rows is not None:
+            bounds = (None if arg.value is ... else int(arg.value) for arg in args[1:])
+            rows = whole.rows.take(range(len(whole.rows))[slice(*bounds)])
+        elif rows is None and whole.rows is not None and type(key) is Fraction and abs(key) < len(whole.rows):
+            rows = whole.rows.take([int(key) % len(whole.rows)])
+        is_cell = whole.fields or (rows is None and not isinstance(value, dict | None))
+        kind = "rows" if len(args) > 2 else "read" if is_cell else "row"
+        return evolve(whole, kind=kind, value=None, rows=rows, is_picked=True)
+
+    def _selection(self, node: Node, outer: Scope) -> Term:
+        scope, base, filters, others = dict(outer), Term("rows"), list[Condition](), list[Term]()
+        for position, loop in enumerate(node.value):
+            others += [base] if position else []
+            base = self.term(loop.source, scope)
+            kind = "read" if base.fields else "row"
+            scope[loop.variable] = Term(kind, fields=base.fields, vocabulary=base.vocabulary, notation=base.notation)
+            for test in loop.filters:
+                filters += conditions_of(test, lambda part: self.term(part, scope))
+        item, selected = self.term(node.args[0], scope), None if node.free else self._value(node)
+        rows = selected.origin if isinstance(selected, Selection) and not base.fields else None
+        is_plain = item.kind in ("read", "row", "constant") and not item.filters
+        narrowed = evolve(base, kind="rows", value=None, rows=rows, filters=(*base.filters, *filters))
+        if node.args[0].operation.is_condition:
+            findings = tuple(conditions_of(node.args[0], lambda part: self.term(part, scope)))
+            return evolve(narrowed, findings=findings)
+        parts = (*base.parts, *others, *(() if is_plain else (item,)))
+        fields = item.fields if is_plain else ()
+        return evolve(narrowed, fields=fields, parts=parts, notation=item.notation, factor=item.factor)
+
+    def _quantified(self, node: Node, scope: Scope) -> Term:
+        return evolve(_collection(self.term(node.args[0], scope)), kind=node.op, value=None)
+
+    def _ranked(self, op: str, args: Sequence[Term], value: Value) -> Term:
+        by_key = op.endswith(" by")
+        if op.startswith("sorted"):
+            direction = 1 if args[1].value is True else -1
+            return evolve(_collection(args[0]), kind="sorted", value=None, direction=direction, is_top=not by_key)
+        items = _collection(args[0]) if len(args) == 1 else arithmetic.listed(args)
+        return self._winner(evolve(items, direction=1 if op.startswith("max") else -1, is_top=not by_key), value)
+
+    def _winner(self, ranking: Term, value: Value) -> Term:
+        """What stands at one place of a ranking. Until here, `is_top` says that the ranked items are the keys."""
+        is_key, vocabulary = ranking.is_top, ranking.vocabulary
+        rank = evolve(ranking, kind="rank", value=None, is_top=False)
+        if is_key:
+            return evolve(rank, rows=_rows_with(ranking, value))
+        rank.rows = vocabulary.row(value) if vocabulary else None
+        if vocabulary and rank.rows is not None and len(rank.fields) == 1:
+            _with_value(rank, vocabulary.cells(rank.rows, rank.fields[0]).at(0))
+        kind = "read" if rank.rows is None and value is not None else "row"
+        notation = vocabulary.notation if vocabulary else Notation()
+        return Term(kind, parts=(rank,), vocabulary=vocabulary, rows=rank.rows, notation=notation)
+
+    def _cell(self, table: Value, row: Value, column: Value, section: Value = None) -> Term:
+        layout = layout_of(table)
+        statement = statement_of(layout, self._evidence)
+        entry, index = layout.locate(text(row), text(column), None if section is None else text(section))
+        label = statement.labels.name(layout.label_of(entry), layout.texts(entry.position)[0])
+        heading = statement.headings.name(str(entry.block.headings[index]))
+        under = statement.sections.name(entry.section)
+        notation = label.notation.over(heading.notation)
+        if "per share" in f"{label.text} {under.text} {heading.text}".lower():
+            notation = notation.over(statement.notation._replace(scale=0))
+        else:
+            notation = notation.over(under.notation._replace(percent=False, rate=False)).over(statement.notation)
+        labels, titles = ((label, heading), (under,)) if section is None else ((label, heading, under), ())
+        return Term("read", labels=labels, titles=titles, statement=statement, notation=notation)
+
+
+def _collection(term: Term) -> Term:
+    is_rows = term.kind in ("rows", "sorted", "row", "read")
+    return term if is_rows else Term("rows", parts=(term,), notation=term.notation)
+
+
+def _spelt(key: str, vocabulary: Vocabulary) -> str:
+    """A key as the evidence spells it."""
+    rows = vocabulary.rows
+    first = rows.at(0) if len(rows) else None
+    names = rows.table.names if hasattr(rows, "table") else names_of(first) if isinstance(first, dict) else None
+    found = attempt(names.find, key) if names else None
+    return found if isinstance(found, str) else key
+
+
+def _rows_with(ranking: Term, value: Value) -> Column | None:
+    """The rows whose one measured cell is `value`."""
+    if ranking.vocabulary is None or ranking.rows is None or len(ranking.fields) != 1:
+        return None
+    cells, wanted = ranking.vocabulary.cells(ranking.rows, ranking.fields[0]), number_in(value)
+    if cells.numbers is not None and wanted is not None:
+        return ranking.rows.take([cells.numbers.index(wanted)] if wanted in cells.numbers else [])
+    plain = value if wanted is None else split(wanted)[0]
+    same = (at for at, cell in enumerate(cells.values) if _plain(cell) == plain or cell is value)
+    return ranking.rows.take(found) if (found := list(same)) else None
+
+
+def _plain(cell: Value) -> Value:
+    return cell if (number := number_in(cell)) is None else split(number)[0]

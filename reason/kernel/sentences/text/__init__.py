@@ -1,0 +1,1 @@
+"""What a sentence says: its names, periods, figures and logic words."""
