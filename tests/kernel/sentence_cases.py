@@ -328,6 +328,20 @@ nightly.failed > 0
 - All nightly tests failed.
 - No nightly tests failed.
 
+{EU} > {US} and {EU} > sum(r.revenue for r in sales if r.region == "APAC")
++ The EU had the most revenue.
++ The EU had more revenue than any other region.
+- The US had the most revenue.
+
+about(only(r.p95_ms for r in api if r.endpoint == "/cart") / api[0].p95_ms, 1.3)
++ At p95, /login is 1.3 times as fast as /cart.
+- At p95, /cart is 1.3 times as fast as /login.
+
+{NOW} == 1250 and {NOW} / {BEFORE} - 1 == 0.25
++ Revenue rose 25% to $1,250 million in 2025.
+- Revenue rose 25% from $1,250 million in 2025.
+- Revenue rose 25% over two years, to $1,250 million in 2025.
+
 baseline.failed == 3 and tests.failed == 0
 + Failed tests fell from 3 to 0.
 + 3 tests failed before, and 0 failed now.

@@ -45,7 +45,10 @@ def hostile(shell):
 def test_a_mixed_result(shell, mixed, format, snapshot):
     done = shell.run(*mixed, "--format", format)
     assert done.returncode == 3
-    assert re.search(r"not verified: .{1,9}splendid|<u>splendid", done.stdout) or format in ("sarif", "github")
+    assert re.search(r"not verified: .{1,9}splendid|not verified.>splendid", done.stdout) or format in (
+        "sarif",
+        "github",
+    )
     assert re.sub(r"(?s)<style>.*</style>|sha256-[^']+", "…", done.stdout).replace(__version__, "V") == snapshot
 
 

@@ -205,7 +205,7 @@ FUNCTIONS = {
     "mean": _aggregate(
         aggregates.mean,
         wording="the mean of {0}",
-        said_as=("average", "averaged", "averages", "averaging", "mean", "avg", "typical", "per"),
+        said_as=("average", "averaged", "averages", "averaging", "mean", "avg", "typical", "per", "apiece"),
     ),
     "median": _aggregate(aggregates.median, wording="the median of {0}", said_as=("median",)),
     "abs": _arithmetic(numbers.absolute, wording="the size of ({0})"),

@@ -42,6 +42,9 @@ def combined(op: str, args: Sequence[Term], value: Value) -> Term:
     if op == "round":
         number = number_in(value)
         return evolve(first, rounded=None if number is None else Fraction(split(number)[0]) / first.factor)
+    if op == "days":
+        kind = "other" if any(arg.kind == "constant" for arg in args) else "difference"
+        return evolve(listed(args[::-1]), kind=kind, notation=Notation(unit=UNITS["day"]))
     if op in ("+", "-", "*", "/") and (known := _OPERATORS[op](*args)):
         return known
     return evolve(listed(args), kind="other", factor=Fraction(1), notation=_notation_of(op, args))
@@ -56,8 +59,6 @@ def _number(term: Term) -> Fraction | None:
 
 
 def _notation_of(op: str, args: Sequence[Term]) -> Notation:
-    if op == "days":
-        return Notation(unit=UNITS["day"])
     notation = args[0].notation.over(args[-1].notation)._replace(percent=False, rate=False)
     return notation._replace(scale=sum(arg.notation.scale for arg in args)) if op == "*" else notation
 

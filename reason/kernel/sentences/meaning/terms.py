@@ -93,8 +93,8 @@ class Term:
 
     def is_like(self, other: "Term") -> bool:
         """Whether both are the same reading, written twice."""
-        mine, theirs = ([list(term.own_names()) for term in each.walk()] for each in (self, other))
-        return self.value == other.value and mine == theirs
+        mine, theirs = ([name.key for term in each.walk() for name in term.own_names()] for each in (self, other))
+        return (self.kind, self.value) == (other.kind, other.value) and mine == theirs
 
 
 class Contrast(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from reason.kernel.language.comparison import attempt, equal, ordered
 from reason.kernel.language.undecided import Undecided
+from reason.kernel.sentences.meaning.arithmetic import GAPS
 from reason.kernel.sentences.meaning.terms import Contrast, Term
 from reason.kernel.sentences.rules import ordering
 from reason.kernel.sentences.rules.binding import Binding, misfit, shown
@@ -48,6 +49,12 @@ def period_of(term: Term) -> Period | None:
     return Period(*map(max, Period(), *periods)) if periods else None
 
 
+def months_apart(term: Term) -> int:
+    """Of the two periods that a change is between. 0 for any other term."""
+    first, second = map(period_of, term.parts) if term.kind in GAPS else (None, None)
+    return abs(first.months() - second.months()) if first and second else 0
+
+
 def _earlier(first: Term, second: Term) -> int | None:
     """0 if the first is of an earlier time, and 1 if the second is."""
     if is_of_baseline(first) != is_of_baseline(second):
@@ -69,7 +76,8 @@ def oriented(binding: Binding, contrast: Contrast, at: Span, *, over_time: bool)
             places[exact[1]] += [mention] if exact[0] != exact[1] else []
     for figure in sentence.figures:
         for side, term in enumerate(sides):
-            places[side] += [figure] if binding.figures.get(figure.digits) is term else []
+            given = binding.figures.get(figure.digits)
+            places[side] += [figure] if given and given.is_like(term) else []
     marked = [any(map(sentence.is_baseline, spans)) for spans in places]
     earlier = _earlier(*sides)
     if marked[0] != marked[1]:

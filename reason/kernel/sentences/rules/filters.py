@@ -71,6 +71,9 @@ def figure_for_constant(number: Fraction, figures: Iterable[Figure]) -> Figure |
 def states_bound(binding: Binding, figure: Figure, number: Fraction, condition: Condition, term: Term) -> bool:
     scale = condition.field.notation.scale if condition.field else 0
     amounts = {number, number * 10**scale, number * 100 if figure.form == "percent" else number}
+    unit = condition.field.notation.unit if condition.field else None
+    if unit and figure.unit and unit.kind == figure.unit.kind:
+        amounts = {number * unit.size / figure.unit.size}
     return (
         any(_is_same_bound(figure, amount, condition, term) for amount in amounts)
         and _stands_by(binding.sentence, figure, condition.field)
@@ -107,7 +110,9 @@ def _is_in_unit(binding: Binding, figure: Figure, condition: Condition) -> bool:
     if figure.form in ("percent", "points"):
         return notation.percent or notation.rate or any(part.kind in ("ratio", "change") for part in condition.parts)
     is_scaled = bool(figure.value) or not figure.scale
-    return is_scaled and figure.currency in (None, notation.currency) and figure.unit in (None, notation.unit)
+    own = condition.field.notation.unit if condition.field else None
+    has_unit = figure.unit in (None, notation.unit) or bool(own and figure.unit and own.kind == figure.unit.kind)
+    return is_scaled and has_unit and figure.currency in (None, notation.currency)
 
 
 def negation_of(sentence: Sentence, named: Sequence[Span], taken: Sequence[Span], *, is_finding: bool) -> Span | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reason.kernel.sentences.meaning.terms import Term
 from reason.kernel.sentences.rules.binding import Binding
+from reason.kernel.sentences.rules.comparisons import months_apart
 from reason.kernel.sentences.rules.roles import role_of, total_of
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.figures import Figure
@@ -15,6 +16,10 @@ def counts_groups(binding: Binding, figure: Figure) -> bool:
     is_over = sentence.words[figure.start] == "over"
     if not (figure.relation == "==" or is_over) or figure.form != "number" or figure.currency or figure.step != 1:
         return False
+    # A change "over two years" is between periods that far apart.
+    apart = [months for term in binding.used_terms() if (months := months_apart(term))]
+    if apart and figure.unit and figure.unit.kind == "calendar":
+        return figure.value * figure.unit.size in apart
     is_whole, named = role_of(sentence, figure) == "whole", sentence.following(figure.digits + 1)
     is_definite = is_whole or is_over or sentence.word(figure.start - 1) in lexicon.DEFINITE
     sizes = {len(binding.used)} if is_definite and len(binding.used) > 1 else set()

@@ -4,15 +4,20 @@ from collections.abc import Iterator
 
 from reason.kernel.sentences.meaning.arithmetic import GAPS
 from reason.kernel.sentences.meaning.terms import Term
-from reason.kernel.sentences.rules.scope import is_of_baseline, periods_beside
-from reason.kernel.sentences.text.names import Name
+from reason.kernel.sentences.rules.ordering import measures
+from reason.kernel.sentences.rules.scope import is_of_baseline, needs_words, periods_beside
+from reason.kernel.sentences.text import lexicon
+from reason.kernel.sentences.text.names import WEAK, Name
 from reason.kernel.sentences.text.periods import Period
-from reason.kernel.sentences.text.sentence import Sentence
+from reason.kernel.sentences.text.sentence import Sentence, Span
+from reason.kernel.sentences.text.tokens import stems_of
 
 
 def implied_by(term: Term, sentence: Sentence) -> Iterator[Name]:
     """A change need not name the period just before, or its baseline. A total over every period need name none."""
     names, is_gap = [name for part in term.parts for name in _scope_names(part)], term.kind in GAPS
+    yield from _of_a_margin(term, sentence)
+    yield from _of_a_total(term, sentence)
     for name in names:
         read = sorted(
             {each.period for each in names if each.period and each.dimension is name.dimension}, key=_in_order
@@ -21,6 +26,34 @@ def implied_by(term: Term, sentence: Sentence) -> Iterator[Name]:
             yield from [name] if is_gap and not all(map(is_of_baseline, term.parts)) else ()
         elif name.period and len(read) > 1 and _is_period_implied(sentence, name, read, is_gap=is_gap):
             yield name
+
+
+def _of_a_margin(term: Term, sentence: Sentence) -> Iterator[Name]:
+    """The "gross margin" is gross profit over revenue."""
+    if term.kind == "ratio" and "margin" in sentence.words:
+        stems = {token.stem for token in sentence.tokens} | stems_of(lexicon.PROFIT_NAMES)
+        top, base = ([name for name in measures(part) if not name.stretch] for part in term.parts)
+        is_profit = all(name.is_one_of(lexicon.PROFIT_NAMES) and name.stems <= stems for name in top)
+        if is_profit and all(name.stems - WEAK <= stems_of(lexicon.REVENUE_NAMES) for name in base):
+            yield from (*top, *base)
+
+
+def _of_a_total(term: Term, sentence: Sentence) -> Iterator[Name]:
+    """The "total debt" is that of all the rows whose labels have that word."""
+    labels = {part.labels[0] for part in term.parts if part.statement} if term.kind == "sum" else set()
+    if len(labels) > 1 and not lexicon.TOTALLING.isdisjoint(sentence.words):
+        shared = frozenset.intersection(*(label.stems for label in labels))
+        alike = {name for name in next(iter(labels)).dimension.names.values() if shared <= name.stems}
+        if shared and shared <= {token.stem for token in sentence.tokens} and alike == labels:
+            yield from labels
+
+
+def is_current(name: Name, sentence: Sentence, subject: Span | None) -> bool:
+    """Whether it is the latest period there is, and the sentence speaks of the present."""
+    is_present = not {"now", "currently", "since"}.isdisjoint(sentence.words)
+    if not (name.period and is_present) or (subject and sentence.is_baseline(subject)):
+        return False
+    return not needs_words(name) and all(_in_order(p) <= _in_order(name.period) for p in periods_beside(name) if p)
 
 
 def is_said_by_unit(field: Name, sentence: Sentence) -> bool:

@@ -5,12 +5,16 @@ from collections.abc import Callable
 from reason.kernel.language.comparison import attempt
 from reason.kernel.sentences.meaning.terms import Term
 from reason.kernel.sentences.rules.binding import Binding, misfit
-from reason.kernel.sentences.rules.comparisons import bind_comparison, bind_step
+from reason.kernel.sentences.rules.comparisons import bind_comparison, bind_step, months_apart
 from reason.kernel.sentences.rules.quantifiers import bind_all, bind_most, bind_none, bind_only, bind_outcome
 from reason.kernel.sentences.rules.superlatives import bind_superlative, ranks_of
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.lexicon import Kind, Sense
 from reason.kernel.sentences.text.sentence import LogicWord
+from reason.kernel.sentences.text.tokens import stems_of
+
+# By the direction of a rate.
+_MONTHS = {0: 12, 2: 3, 3: 1}
 
 
 def bind_results(binding: Binding) -> None:
@@ -50,7 +54,8 @@ def _claims_nothing(binding: Binding, word: LogicWord) -> bool:
         return False
     figure = sentence.figure_at.get(word.end) or sentence.figure_at.get(word.start - 1)
     is_compared = any(not mention.is_field for mention in sentence.following(word.end))
-    is_compared = is_compared or (word.sense.kind == "all" and word.start - 1 in sentence.mention_at)
+    if word.sense.kind == "all" and any(term.kind == "sum" for term in binding.used_terms()):
+        return False
     is_predicate = sentence.word(word.start - 1) in lexicon.AUXILIARIES | {"went"}
     is_measured = figure is not None and not (figure.unit and word.sense.axis == "time")
     has_object = sentence.word(word.end) in ("than", "from", "by", "on", "in")
@@ -71,26 +76,28 @@ def _bind_statistic(binding: Binding, word: LogicWord) -> None:
     wanted, kinds = word.sense.operation, {term.kind for term in binding.used_terms()}
     if wanted in kinds or wanted == "sum":
         binding.tie(word)
-    elif not binding.figures and kinds & {"sum", "count", "mean", "median"}:
+    elif kinds & {"sum", "mean", "median", *(() if binding.figures else ["count"])} and "ratio" not in kinds:
         raise misfit(f"the sentence says {binding.sentence.quoted(word)}, and the check takes no {wanted}")
 
 
 def _bind_rate(binding: Binding, word: LogicWord) -> None:
-    """So much "a month" is no sum over several months, and no mean of weeks."""
+    """So much "a month" is no sum over several months, no mean of weeks, and no change over a year."""
     is_ratio = any(term.kind == "ratio" for term in binding.used)
     for term in () if is_ratio else binding.used_terms():
-        if term.kind in ("sum", "count", "mean", "median") and not _is_for_each(term, word.sense.direction):
-            raise misfit(
-                f"the sentence says {binding.sentence.quoted(word)}, and the check's {term.kind} is not for that period"
-            )
+        is_aggregate = term.kind in ("sum", "count", "mean", "median")
+        is_other_step = months_apart(term) not in (0, _MONTHS.get(word.sense.direction))
+        if is_other_step or (is_aggregate and not _is_for_each(binding, term, word.sense)):
+            quoted = binding.sentence.quoted(word)
+            raise misfit(f"the sentence says {quoted}, and the check's {term.kind} is not for that period")
     binding.tie(word)
 
 
-def _is_for_each(term: Term, field: int) -> bool:
-    """`field` is the position in a Period of the year, the quarter, the month or the day; or 5 for a week."""
-    vocabulary = term.vocabulary
+def _is_for_each(binding: Binding, term: Term, rate: Sense) -> bool:
+    vocabulary, field = term.vocabulary, rate.direction
     if vocabulary is None or term.rows is None or not vocabulary.time_fields:
-        return True
+        # With no dates to go by, the task or a name must say what the amounts are for.
+        words = frozenset(phrase[-1] for phrase, sense in lexicon.LOGIC.items() if sense == rate)
+        return term.kind in ("mean", "median") or not binding.background.isdisjoint(stems_of(words))
     read = []
     for each in vocabulary.time_fields:
         periods = map(vocabulary.periods(each).get, vocabulary.distinct(each, term.rows))

@@ -65,7 +65,7 @@ def _require_in_background(binding: Binding, mention: Mention, stretch: Stretch)
     is_title = any(stretch.fields() <= period.fields() and stretch.admits(period) for period in titles)
     wanted, is_known = mention.span or stretch, could_tell(binding, stretch)
     asked = [each for m in binding.task.mentions for each in (m.stretch, m.span) if each]
-    is_asked = wanted in asked or (not is_known and any(each.is_same_time(wanted) for each in asked))
+    is_asked = wanted in asked or (not is_known and any(wanted.is_same_time(each) for each in asked))
     if is_title or (is_asked and not _would_narrow(binding, wanted)):
         binding.tie(mention)
     elif is_known:
@@ -120,6 +120,7 @@ def _is_harmless_field(binding: Binding, mention: Mention) -> bool:
         return _is_only_a_noun(binding, mention) and (word.endswith("s") or not is_rival)
     # "Game" and "month" say what a row is, unless a figure is given in them.
     is_row = all(name.is_one_of(lexicon.SEQUENCE_NAMES) for name in mention.whole)
+    is_row = is_row or binding.sentence.word(mention.start - 1) in ("every", "each", "any", "other")
     is_row = is_row or word in lexicon.CALENDAR_UNITS - {"year"}
     figure = binding.sentence.figure_at.get(mention.start - 1)
     term = binding.figures.get(figure.digits) if figure else None

@@ -10,7 +10,7 @@ from reason.kernel.language.values import Value
 from reason.kernel.sentences.meaning.terms import Condition, Term
 from reason.kernel.sentences.rules import filters, ordering
 from reason.kernel.sentences.rules.binding import OR_ALIAS, Binding, misfit, shown
-from reason.kernel.sentences.rules.implied import implied_by, is_said_by_unit
+from reason.kernel.sentences.rules.implied import implied_by, is_current, is_said_by_unit
 from reason.kernel.sentences.rules.scope import saying, selects_rows
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.figures import Figure
@@ -45,7 +45,9 @@ class Narrowing:
         self._measure(term, implied)
         for label in term.labels:
             is_earlier = label.is_baseline and self._says_earlier()
-            if label not in implied and not (self._says(label) or is_earlier):
+            if label not in implied and not (
+                self._says(label) or is_earlier or is_current(label, self._sentence, self._subject)
+            ):
                 raise self._unnamed("reads", label)
         self._selection(term, implied)
         self._operation(term)

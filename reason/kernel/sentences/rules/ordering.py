@@ -38,8 +38,10 @@ def direction(sense: Sense, fields: Sequence[Name]) -> int:
             return sense.direction if any(f.is_one_of(_AGE) for f in fields) else -sense.direction if is_time else 0
         case "speed":
             is_duration = any(f.is_one_of(lexicon.DURATION_NAMES) or f.notation.unit in _TIMES for f in fields)
-            return -sense.direction if is_duration else sense.direction
-    return -sense.direction if is_rank or any(f.is_one_of(lexicon.UNWELCOME) for f in fields) else sense.direction
+            is_speed = any(field.is_one_of(lexicon.SPEED_NAMES) for field in fields)
+            return sense.direction if is_speed else -sense.direction if is_duration else 0
+    is_unwelcome = any(field.is_one_of(lexicon.UNWELCOME) or field.notation.unit in _TIMES for field in fields)
+    return -sense.direction if is_rank or is_unwelcome else sense.direction
 
 
 def implies(sentence: Sentence, field: Name) -> bool:

@@ -8,7 +8,7 @@ from reason.kernel.sentences.meaning.terms import Contrast, Term
 from reason.kernel.sentences.rules.amounts import matching_value
 from reason.kernel.sentences.rules.binding import Binding, misfit
 from reason.kernel.sentences.rules.comparisons import is_named_change, oriented, period_of
-from reason.kernel.sentences.rules.ordering import measures
+from reason.kernel.sentences.rules.ordering import direction, measures
 from reason.kernel.sentences.rules.scope import bears
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.figures import Figure
@@ -18,6 +18,7 @@ from reason.kernel.sentences.text.sentence import LogicWord, Sentence
 Role = Literal["level", "gap", "whole"]
 
 GAP_KINDS = ("difference", "change")
+_RESTATING = (["or"], [",", "or"], ["("], ["(", "or"])
 
 
 def role_of(sentence: Sentence, figure: Figure) -> Role:
@@ -27,6 +28,12 @@ def role_of(sentence: Sentence, figure: Figure) -> Role:
     has_part = any(0 <= before - other.end <= 2 for other in sentence.figures)
     if (sentence.word(before) in ("of", "/") and has_part) or sentence.word(figure.start - 1) == "all":
         return "whole"
+    # "Rose by 12, or 26%".
+    earlier = next(
+        (other for other in sentence.figures if sentence.words[other.end : figure.start] in _RESTATING), None
+    )
+    if earlier and figure.form != earlier.form and role_of(sentence, earlier) == "gap":
+        return "gap"
     is_gap = figure.form != "multiple" and any(_makes_a_gap(sentence, word, figure) for word in sentence.logic)
     return "gap" if is_gap else "level"
 
@@ -92,8 +99,9 @@ def _require_statistic(binding: Binding, figure: Figure, term: Term) -> None:
         if wanted in computed or sentence.nearest(word, sentence.figures) is not figure:
             continue
         if wanted == "sum":
-            # In "the average total", it names what each row holds.
-            is_wrong = bool(computed - {"count", "distinct"}) and not any(0 <= word.start - w.end <= 2 for w in words)
+            # In "the average total" or "of the total", it names what each row holds.
+            is_noun = any(0 <= word.start - w.end <= 2 for w in words) or "of" in sentence.words[: word.start][-2:]
+            is_wrong = bool(computed - {"count", "distinct"}) and not is_noun
         else:
             is_wrong = bool(computed) and (term.kind, wanted) != ("ratio", "mean")
         if is_wrong:
@@ -108,7 +116,8 @@ def _require_base(binding: Binding, figure: Figure, term: Term) -> None:
         is_verb = sentence.words[figure.digits].endswith(("ed", "s"))
         is_compared = any(sense.kind == "comparative" for sense in sentence.senses(figure.start))
         over_time = is_verb or (term.kind == "change" and not is_compared)
-        if oriented(binding, Contrast(top, base), figure, over_time=over_time).baseline is not base:
+        wanted = top if figure.form == "multiple" and _is_inverse(sentence, figure, term) else base
+        if oriented(binding, Contrast(top, base), figure, over_time=over_time).baseline is not wanted:
             message = f"the check measures {quoted} against the other value than the sentence does"
             raise misfit(message, "divide by the one that it is compared with")
         return
@@ -118,6 +127,13 @@ def _require_base(binding: Binding, figure: Figure, term: Term) -> None:
             if not (is_verb or bears(base, mention)) and (mention.is_amount or bears(top, mention)):
                 named = sentence.quoted(mention)
                 raise misfit(f"the sentence takes {quoted} of {named}, and the check divides by something else")
+
+
+def _is_inverse(sentence: Sentence, figure: Figure, term: Term) -> bool:
+    """Twice as fast, or three times smaller, is less of what is measured."""
+    senses = [word.sense for word in sentence.logic if word.start == figure.end and word.sense.kind == "comparative"]
+    sense = lexicon.ADJECTIVES.get(sentence.word(figure.end + 1)) or next(iter(senses), None)
+    return sense is not None and direction(sense, measures(term)) < 0
 
 
 def _starts_of_base(sentence: Sentence, figure: Figure) -> Iterator[int]:
@@ -170,8 +186,8 @@ def _require_sign_of_gap(binding: Binding, figure: Figure, term: Term) -> None:
 def _require_sign_of_level(binding: Binding, figure: Figure, term: Term, role: Role) -> None:
     sentence, quoted = binding.sentence, binding.sentence.quoted(figure)
     words = {word for at, word in enumerate(sentence.words) if sentence.clauses[at] == sentence.clauses[figure.start]}
-    is_gain = bool(words & lexicon.GAINS)
-    is_loss = bool(words & lexicon.LOSSES) and not is_gain
+    polarity = _polarity(sentence, figure)
+    is_gain, is_loss = polarity > 0, polarity < 0
     is_falling = role == "gap" and any(sense.direction < 0 for sense in sentence.senses(figure.start))
     is_negative = term.was_negative or (term.value < 0 and not matching_value(binding, figure, term, term.value))
     if is_negative and not (figure.sign or is_loss or is_falling or (words & lexicon.OUTGOINGS and not is_gain)):
@@ -179,3 +195,15 @@ def _require_sign_of_level(binding: Binding, figure: Figure, term: Term, role: R
     is_of_losses = any(name.is_one_of(lexicon.LOSSES) and not name.is_one_of(lexicon.GAINS) for name in measures(term))
     if is_loss and term.value > 0 and not (term.was_negative or is_of_losses or term.kind in ("count", "distinct")):
         raise misfit(f"the sentence gives {quoted} as a loss, and the value is positive")
+
+
+def _polarity(sentence: Sentence, figure: Figure) -> int:
+    """1 if the nearest such word calls the figure a gain, and -1 if a loss. "Income (loss)" calls it neither."""
+    signs = {at: (word in lexicon.GAINS) - (word in lexicon.LOSSES) for at, word in enumerate(sentence.words)}
+    places = [at for at, sign in signs.items() if sign and sentence.clauses[at] == sentence.clauses[figure.start]]
+    if not places:
+        return 0
+    part = sentence.parts[figure.start]
+    nearest = min(places, key=lambda at: (sentence.parts[at] != part, max(figure.start - at, at - figure.end + 1)))
+    is_paired = any(signs[at] != signs[nearest] and abs(at - nearest) <= 2 for at in places)
+    return 1 if is_paired else signs[nearest]

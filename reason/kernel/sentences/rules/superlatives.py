@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from reason.kernel.sentences.meaning.terms import Term
+from reason.kernel.language.values import Value
+from reason.kernel.sentences.meaning.terms import Condition, Term
 from reason.kernel.sentences.rules.binding import Binding, misfit
 from reason.kernel.sentences.rules.comparisons import Comparison
 from reason.kernel.sentences.rules.narrowing import Narrowing, use_first
@@ -102,19 +103,22 @@ def _among_each(binding: Binding) -> Iterator[Term]:
     """A value that is compared with that of each other group in turn."""
     sides = [Comparison(*pair) for each in binding.contrasts for pair in permutations((each.first, each.second))]
     for subject in {(each.subject.kind, each.subject.filters): each.subject for each in sides}.values():
+        comparisons = [each for each in sides if each.subject.is_like(subject)]
         for condition in subject.filters:
             if not (subject.vocabulary and condition.field and len(condition.names) == 1):
                 continue
-            orders = {
-                rival.names[0].key: each.order()
-                for each in sides
-                if each.subject.is_like(subject)
-                and (each.baseline.kind, each.baseline.fields) == (subject.kind, subject.fields)
-                for rival in each.baseline.filters
-                if rival == condition._replace(names=rival.names[:1])
-                and {*each.baseline.filters, condition} == {*subject.filters, rival}
-            }
+            orders = {key: each.order() for each in comparisons if (key := _rival(each, condition)) is not None}
             others = set(subject.vocabulary.distinct(condition.field)) - {condition.names[0].key}
-            for direction in (1, -1) if others and others == orders.keys() and all(orders.values()) else ():
+            for direction in (1, -1) if others and others == set(orders) and all(orders.values()) else ():
                 place = 1 + list(orders.values()).count(-direction)
                 yield Term("rank", parts=(subject,), direction=direction, place=place, is_between_groups=True)
+
+
+def _rival(comparison: Comparison, condition: Condition) -> Value:
+    """The value that the baseline has in place of the subject's, if that is all that they differ in."""
+    subject, baseline = comparison
+    for rival in baseline.filters if (baseline.kind, baseline.fields) == (subject.kind, subject.fields) else ():
+        is_alike = len(rival.names) == 1 and rival == condition._replace(names=rival.names)
+        if is_alike and {*baseline.filters, condition} == {*subject.filters, rival}:
+            return rival.names[0].key
+    return None

@@ -137,7 +137,9 @@ def _in_words(words: Sequence[str], at: int) -> Figure | None:
         return Figure(at, end, Fraction(1), Fraction(1)) if is_bounded else None
     # "One" is as often a pronoun: no one, the one, one of them.
     if word == "one" and end == at + 1 and words[end] not in lexicon.SCALES:
-        is_part = words[end] == "of" and any(w[:1].isdecimal() for w in words[end + 1 : end + 3])
+        is_part = words[end] == "of" and any(
+            w[:1].isdecimal() or w in ("them", "which") for w in words[end + 1 : end + 3]
+        )
         is_pronoun = before in _NOT_COUNTING and (before != "only" or words[at - 2] == "the")
         if is_pronoun or (words[end] in ("of", "with", "that") and not is_part):
             return None

@@ -56,7 +56,7 @@ EVERYDAY = _words(
     "past growth drop drops fall clean flat leading led leads unique"
 )
 SUBTRACTING = _words("minus less net excluding after profit margin surplus deficit loss remaining left remain")
-UNSIGNED_GAPS = _words("difference differ differs differed gap spread apart")
+UNSIGNED_GAPS = _words("difference differ differs differed gap spread apart separated separates")
 
 # Where clauses and the parts of a clause begin.
 
@@ -67,7 +67,7 @@ BASELINE_MARKS = _words("than from versus vs compared against since")
 # Names.
 
 # A column or key with such a name need not be said.
-GENERIC_NAMES = _words("amount value val total count n num number no qty quantity sum figure x y")
+GENERIC_NAMES = _words("amount value val total count n num number no qty quantity sum figure result x y")
 # A key with such a name says nothing without the key above it.
 SETTING_NAMES = _words("enabled active on max min limit")
 GENERIC_SOURCES = _words("data table input file sheet rows export result results df")
@@ -84,6 +84,7 @@ RANK_NAMES = _words("rank ranking position place placing seed standing")
 # Numbers that label a row, in the order of time.
 SEQUENCE_NAMES = _words("week round game match episode pick day sprint season period step lap stage series")
 DURATION_NAMES = _words("time duration latency delay runtime elapsed wait")
+SPEED_NAMES = _words("speed velocity throughput rate growth bandwidth mph kph rps")
 WHEN = _words("year date month quarter period")
 TOTAL = _words("total")
 CHANGE_NAMES = _words("change growth delta diff difference increase decrease variance yoy")
@@ -97,7 +98,9 @@ QUANTITIES = _words(
     "profit margin cost expense tax refund return discount fee debt headcount salary budget forecast target "
     "growth churn ebitda dividend"
 )
-LOSSES = _words("loss losses deficit negative shortfall outflow decrease")
+PROFIT_NAMES = _words("profit income loss earnings")
+REVENUE_NAMES = _words("revenue sales turnover")
+LOSSES = _words("loss losses lost deficit negative shortfall outflow decrease")
 GAINS = _words("profit income gain gains surplus earnings positive inflow increase")
 # Statements print these as negative numbers, and prose gives their size.
 OUTGOINGS = _words(
@@ -116,7 +119,8 @@ WORD_FORMS = _phrases(
 SYNONYMS = _phrases("revenue sales turnover, cost expense spend, attendance crowd spectator, viewer audience")
 OPPOSITES = _phrases(
     "net gross, home away, current noncurrent, import export, male female, basic diluted, open closed, "
-    "minimum maximum, line branch, actual budget, east west, north south"
+    "minimum maximum, line branch, actual budget, east west, north south, "
+    "income expense, income cost, revenue cost, asset liability, payable receivable"
 )
 
 # Figures.
@@ -251,7 +255,10 @@ Axis = Literal["size", "time", "age", "speed", "merit"]
 
 
 class Sense(NamedTuple):
-    """`direction` is 1 for more and -1 for less. For a step it is the months, and for a rate a field of `Period`."""
+    """`direction` is 1 for more and -1 for less. For a step it is the months, and for a rate a field of `Period`.
+
+    A rate of 5 is for a week.
+    """
 
     kind: Kind
     direction: int = 0
@@ -261,19 +268,20 @@ class Sense(NamedTuple):
 
 _LOGIC = {
     Sense("change", 1): "rose, rise, rises, risen, rising, grew, grow, grows, grown, growing, growth, increase, "
-    "increased, increases, increasing, up, climbed, climbs, jumped, jump, surged, soared, gained, expanded, spiked",
+    "increased, increases, increasing, up, climbed, climbs, jumped, jump, surged, soared, gained, expanded, spiked, "
+    "raised, boosted, widened",
     Sense("change", -1): "fell, fall, falls, fallen, falling, dropped, drop, drops, decline, declined, declines, "
     "declining, decrease, decreased, decreases, decreasing, down, shrank, shrunk, slipped, slid, dipped, plunged, "
-    "reduced, reduction, contracted, sank, tumbled, eased",
+    "reduced, reduction, contracted, sank, tumbled, eased, trimmed, slashed, lowered, narrowed",
     Sense("change", 1, "merit"): "improved, improves, improvement",
     Sense("change", -1, "merit"): "worsened, deteriorated, regressed",
     Sense("comparative", 1): "more, higher, larger, greater, bigger, longer, taller, heavier, wider, deeper, busier, "
     "above, exceeded, exceeds, exceed, surpassed, topped, outsold, outnumbered, outnumber, outpaced, overtook, "
-    "past, more expensive",
+    "past, overshot, outspent, outscored, outstripped, more expensive",
     Sense("comparative", -1): "less, fewer, lower, smaller, shorter, lighter, narrower, cheaper, quieter, below, "
     "less expensive, short of",
     Sense("comparative", 1, "merit"): "better, beat, beats, ahead of, outperformed, stronger",
-    Sense("comparative", -1, "merit"): "worse, behind, trailed, trails, lagged, underperformed, weaker",
+    Sense("comparative", -1, "merit"): "worse, behind, trailed, trails, lagged, underperformed, weaker, lost to",
     Sense("comparative", 1, "time"): "later, after, newer, more recent, more recently",
     Sense("comparative", -1, "time"): "earlier, before, sooner, prior to, preceded",
     Sense("comparative", 1, "age"): "older",
@@ -281,7 +289,7 @@ _LOGIC = {
     Sense("comparative", 1, "speed"): "faster, quicker",
     Sense("comparative", -1, "speed"): "slower",
     Sense("difference"): "change, changed, changes, difference, differ, differs, differed, gap, spread, apart, delta, "
-    "increase / ( decrease ), increase ( decrease ), increase / decrease, increase or decrease",
+    "separated, separates, increase / ( decrease ), increase ( decrease ), increase / decrease, increase or decrease",
     Sense("same"): "same, equal, equally, identical, unchanged, flat, tied, as many, as much, no change",
     Sense("superlative", 1): "highest, largest, greatest, biggest, longest, tallest, heaviest, widest, deepest, "
     "busiest, the most, maximum, max, peak, peaked, top, record high, all time high, a record, most expensive",
@@ -319,9 +327,18 @@ _LOGIC = {
     Sense("rate", 5): "a week, per week, weekly, average week, typical week",
     Sense("unprovable"): "consecutive, in a row, steadily, consistently, ever, today, yesterday, this year, this "
     "quarter, this month, this week, last week, next year, next quarter, next month, year to date, ytd, will, would",
-    Sense("neutral"): "of all, in all, across all, among all, for all, over all, from all, out of all, all time, "
+    Sense(
+        "neutral"
+    ): "of all, in all, across all, among all, for all, over all, from all, out of all, all time, all month, all year, "
     "all together, made up, make up, makes up, making up, set up, runner up, runners up, add up, adds up, added up, "
     "picked up, took up, ended up, table below, table above, shown below, shown above, see below, see above, "
     "listed below, listed above, each other, high rise, at all, after tax, before tax, as well, at least, at most",
 }
 LOGIC = {phrase: sense for sense, text in _LOGIC.items() for phrase in _phrases(text)}
+# After a multiple, as in "twice as fast".
+ADJECTIVES = {
+    word: LOGIC[comparative,]
+    for word, comparative in _phrases(
+        "fast faster, quick quicker, slow slower, cheap cheaper, small smaller, short shorter, low lower, few fewer"
+    )
+}

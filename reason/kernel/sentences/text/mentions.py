@@ -1,6 +1,7 @@
 """Finding the evidence's names, and periods, in a text."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import product
 
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.names import WEAK, Index, Name
@@ -23,7 +24,7 @@ _ORDINARY = (
 _ORDINARY_STEMS = stems_of(frozenset({"total", "average", "mean", "median", "sum"}))
 _INSIDE_A_NAME = lexicon.ARTICLES | {"of", "and", "s", "for", "to", "in", "on", "from", "at", "by", "per"}
 _SYNONYMS = {stem_of(word): [stem_of(each) for each in words] for words in lexicon.SYNONYMS for word in words}
-_OPPOSITES = {stem_of(a): stem_of(b) for pair in lexicon.OPPOSITES for a, b in (pair, pair[::-1])}
+_OPPOSITES = {(stem_of(a), stem_of(b)) for pair in lexicon.OPPOSITES for a, b in (pair, pair[::-1])}
 
 
 class Mention:
@@ -87,7 +88,7 @@ def mentions_in(tokens: Sequence[Token], indexes: Sequence[Index], own: Collecti
     timed = {at for mention in periods for at in range(mention.start, mention.end)}
     found = [m for m in _spelt_out(tokens, indexes, own) if not timed.issuperset(range(m.start, m.end))]
     found += _by_words(tokens, [own_by_stem, *(index.by_stem for index in indexes)], own, timed)
-    named = _longest(found, own)
+    named = _longest([*found, *_by_initials(tokens, own)], own)
     untimed = (mention for mention in named if any(name.stretch is None for name in mention.whole))
     inside = {at for mention in untimed for at in range(mention.start, mention.end)}
     return sorted([*named, *(m for m in periods if m.start not in inside)], key=lambda mention: mention.start)
@@ -163,6 +164,24 @@ def _spelt_out(tokens: Sequence[Token], indexes: Sequence[Index], own: Collectio
                         yield Mention(start, end, names, names)
 
 
+def _by_initials(tokens: Sequence[Token], own: Collection[Name]) -> Iterator[Mention]:
+    """As "R&D" stands for "Research and development", and "monthly recurring revenue" for "MRR"."""
+    words = [(at, token) for at, token in enumerate(tokens) if token.stem]
+    for name in (name for name in own if name.dimension.kind != "value" and name.initials):
+        is_short = len(name.main_stems) == 1
+        if any(other.initials == name.initials for other in name.dimension.names.values() if other is not name):
+            continue
+        for first, (start, token) in enumerate(words):
+            run = words[first : first + len(name.initials)]
+            letters = "".join(each.word[0] for _, each in run)
+            if letters == name.initials and all(
+                len(each.word) > 2 if is_short else each.text.isupper() for _, each in run
+            ):
+                yield Mention(start, run[-1][0] + 1, [name], [name])
+            elif token.text == name.initials.upper() and len(token.text) > 2:
+                yield Mention(start, start + 1, [name], [name])
+
+
 def _is_meant(name: Name, tokens: Sequence[Token], own: Collection[Name]) -> bool:
     """An ordinary word is a name only if the check uses that name, or both are written in capitals, as "US" is."""
     if name in own:
@@ -235,7 +254,7 @@ def _part(tokens: Sequence[Token], start: int, end: int, name: Name, own: Collec
         words = [word for word in words if word.removesuffix("s") in name.spelling]
     before, after = ([token.stem for token in side if token.stem] for side in (tokens[:start], tokens[end:]))
     beside = {*before[-1:], *(token.stem for token in tokens[start:end]), *after[:1]}
-    if not words or any(_OPPOSITES.get(stem) in beside and stem not in beside for stem in name.stems):
+    if not words or not _OPPOSITES.isdisjoint(product(name.stems - beside, beside - name.stems)):
         return None
     if name.dimension.kind == "value" and _is_another_name(tokens, start, end, name):
         return None

@@ -134,6 +134,14 @@ class Name:
         return self.dimension.are_sources and self.is_one_of(lexicon.EARLIER_SOURCES)
 
     @cached_property
+    def initials(self) -> str:
+        """Of a name of several words; or its one word, if that is in capitals."""
+        if len(self.main_stems) > 1:
+            return "".join(stem[0] for stem in self.main_stems)
+        word = self.text.partition(" ")[0]
+        return word.lower() if word.isupper() and word.isalpha() and len(word) > 2 else ""
+
+    @cached_property
     def spelling(self) -> str:
         return spellings([self.text])[0]
 

@@ -58,9 +58,10 @@ class Stretch(NamedTuple):
         return frozenset().union(*(end.fields() for end in (self.first, self.last) if end))
 
     def is_same_time(self, other: "Stretch") -> bool:
-        """Whether it says no more than `other` does, as "March" does of "March 2025"."""
-        ends = [end.filled() for end in (other.first, other.last) if end]
-        return all(self.fields() <= end.fields() and self.admits(end) for end in ends) and not other.exclusive
+        """Whether it is a shorter way to say `other`, as "March" is for "March 2025"."""
+        ends = [end for end in (other.first, other.last) if end]
+        is_as_narrow = max(self.fields()) == max(other.fields()) and self.fields() <= other.fields()
+        return is_as_narrow and self.first == self.last and len(ends) == 2 and all(map(self.admits, ends))
 
     def admits(self, period: Period) -> bool:
         """Whether `period` lies in it, as far as the fields that both have can tell."""

@@ -139,7 +139,8 @@ class Sentence:
         if (self.words[at], self.word(at + 1)) in lexicon.AFTER_A_FIGURE:
             return True
         earlier = [word for word in self.words[:at] if word in ("between", "and") or word in lexicon.AUXILIARIES]
-        return (at + 1 in self.figure_at and at - 1 in self.figure_at) or earlier[-1:] == ["between"]
+        before = at - 1 - (self.words[at - 1 : at + 1] == [",", "or"])
+        return (at + 1 in self.figure_at and before in self.figure_at) or earlier[-1:] == ["between"]
 
     def _opens_a_part(self, at: int) -> bool:
         word = self.words[at]
@@ -217,6 +218,7 @@ class Sentence:
         """The names that go with a figure or a word: the nearest in its own part, and those that it inherits."""
         part, own, inherited = self.parts[span.start], list[Mention](), list[Mention]()
         others = [m for m in self.mentions if m is not span and not (m.start in self.years and m.start == span.start)]
+        results: list[Span] = [*self.figures, *(word for word in self.logic if word.sense.kind == "negation")]
         by_topic: dict[object, list[Mention]] = {}
         for mention in others:
             for topic in mention.topics:
@@ -228,7 +230,7 @@ class Sentence:
                 own += self._nearest(span, here)
             elif earlier := [m for m in mentions if m.start < span.start and not self.is_baseline(m)]:
                 inherited += earlier[-1].group
-            elif not any(self.parts[f.start] == self.parts[mentions[0].start] for f in self.figures):
+            elif not any(self.parts[each.start] == self.parts[mentions[0].start] for each in results):
                 inherited += () if self.is_baseline(mentions[0]) else mentions[0].group
         return list(dict.fromkeys(own)), [m for m in dict.fromkeys(inherited) if m not in own]
 
