@@ -2,6 +2,7 @@
 
 import csv
 import json
+from collections import Counter
 from decimal import Decimal
 
 
@@ -48,6 +49,24 @@ def other_shapes(folder, chance):
         "a join by in": _run(folder, "joins", joins, "orders.csv", "customers.csv"),
         "200 quotes": _run(folder, "quotes", quotes, "ledger.txt"),
     }
+
+
+def per_customer(folder, chance):
+    """5,000 totals, as checks alone and with a sentence for each."""
+    totals = Counter()
+    with (folder / "orders.csv").open() as file:
+        for row in csv.DictReader(file):
+            totals[row["customer"]] += Decimal(row["amount"])
+    wordings = "Orders from {} came to {:,}.", "{} placed orders worth {:,} in total.", "The total for {} was {:,}."
+    claims = [
+        {
+            "statement": chance.choice(wordings).format(name, totals[name]),
+            "check": f"sum(r.amount for r in orders if r.customer == '{name}') == {totals[name]}",
+        }
+        for name in chance.sample(sorted(totals), 5_000)
+    ]
+    checks = [claim["check"] for claim in claims]
+    return _run(folder, "totals", checks, "orders.csv"), _run(folder, "sentences", claims, "orders.csv")
 
 
 def ten_times(folder):

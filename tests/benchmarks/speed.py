@@ -65,6 +65,10 @@ def main(seed, folder):
     others = shapes.other_shapes(folder, random.Random(seed))
     for name, timing in zip(others, against(command["table"], "table", others, folder, 3), strict=True):
         expect(name, false_claims(timing.output), 0)
+    totals, sentences = shapes.per_customer(folder, random.Random(seed))
+    against(command["table"], "table", {"5,000 totals": totals}, folder, 3)
+    [timing] = against(totals, "their checks", {"5,000 sentences": sentences}, folder, 5)
+    expect("sentences", false_claims(timing.output), 0)
     for name, larger in shapes.ten_times(folder).items():
         against(command[name], name, {f"ten times {name}": larger}, folder, 2)
 

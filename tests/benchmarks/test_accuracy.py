@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.benchmarks import logic2text, passages, tatqa
+from tests.benchmarks import logic2text, passages, sentences, tatqa
 from tests.benchmarks.tally import tally
 from tests.support import needs_corpora
 
@@ -16,6 +16,14 @@ def test_what_strictly_holds_is_supported_and_no_false_twin_is(corpus, least):
     assert result.strict > 600
     assert result.supported >= least * result.strict
     assert result.false_twins_supported == 0
+
+
+@needs_corpora
+def test_most_true_sentences_are_supported_and_few_false_twins_are():
+    result = sentences.score([*sentences.logic2text_sentences(tuning=True), *sentences.tatqa_sentences(tuning=True)])
+    assert result.states["contradicted"] == 0
+    assert result.true_share >= 0.8
+    assert result.false_share <= 0.01
 
 
 @pytest.mark.skipif(not MANUAL.exists(), reason="Debian's r-doc-pdf is not installed")

@@ -99,3 +99,9 @@ def test_digits_past_the_microsecond_count(shell, name):
         f't.note == "at {TIMES[0]}"': True,
     }
     assert shell.outcomes(expected, "-e", name) == expected
+
+
+def test_a_total_for_each_of_many_groups_reads_only_its_own_rows(tmp_path):
+    (tmp_path / "t.csv").write_text("k,v\n" + "".join(f"c{n % 2_000},1\n" for n in range(40_000)))
+    checks = [f"sum(r.v for r in t if r.k == 'c{n}') == 20" for n in range(2_000)]
+    assert reason.check(evidence=reason.load(files=["t.csv"], root=tmp_path), candidate=checks).verdict == "accept"

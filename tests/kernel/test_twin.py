@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reason
+from reason.kernel.language import evaluator
 from tests.kernel import twin
 
 SCALE = int(os.environ.get("EXAMPLES_SCALE", "1"))
@@ -135,7 +136,7 @@ def make_check(random, form="<test>", depth=3, rows=()):
         loops, inner = "", rows
         for _ in range(random.choice([1, 1, 1, 2])):
             row, key = f"r{len(inner)}", random.choice("nmw")
-            filters = ["", "", " if <test>"]
+            filters = ["", "", " if <test>", f' if {row}.w == "bee"', f" if {row}.n == <digit> and <test>"]
             if inner:
                 join = f" if {row}.{key} == {random.choice(inner)}.{key}"
                 filters += [join, join + " and <test>"]
@@ -160,12 +161,13 @@ def outcomes(checks, evidence):
     return [decided[claim.state] if claim.state in decided else claim.problems[0].code for claim in claims]
 
 
-def test_the_kernel_agrees_with_its_twin(tmp_path):
+def test_the_kernel_agrees_with_its_twin(tmp_path, monkeypatch):
     seen = Counter()
 
     @settings(max_examples=100 * SCALE)
     @given(RANDOMS)
     def compare(random):
+        monkeypatch.setattr(evaluator, "LEAST_ROWS_LOOKED_UP", random.choice([1, 1_000]))
         tables = make_tables(random)
         checks = [make_check(random, depth=random.randint(1, 3)) for _ in range(25)]
         for check, outcome in zip(checks, outcomes(checks, load(tables, tmp_path)), strict=True):

@@ -3,22 +3,24 @@
 Nothing is short-circuited: every operand is evaluated, so no mistake in a check can hide behind another part.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, repeat
 
 from reason.kernel.language.access import get, items_of
 from reason.kernel.language.columnwise import over_columns
 from reason.kernel.language.comparison import as_truth, attempt, refuse_other_choice
+from reason.kernel.language.lookup import lookup_of
 from reason.kernel.language.operation import apply
-from reason.kernel.language.sets import Index
 from reason.kernel.language.syntax import Keys, Loop, Node
-from reason.kernel.language.tables import Column, Passing, Selection
+from reason.kernel.language.tables import Column, Passing, Rows, Selection
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import StringLiteral, Value, show
 from reason.kernel.language.work import Work
 from reason_contracts.errors import suggest
 
 _STEPS_PER_SELECTION = 40
+# In a table with fewer rows, a constant is found as quickly by reading them all.
+LEAST_ROWS_LOOKED_UP = 1_000
 
 
 class Frame:
@@ -49,7 +51,7 @@ class Evaluation:
     def __init__(self, read: Callable[[Keys], Value], definitions: Mapping[str, Node], work: Work) -> None:
         self._read, self._definitions, self.work = read, definitions, work
         self.values: dict[Node, Value] = {}
-        self._joins: dict[Node, tuple[Column, Index]] = {}
+        self._joins: dict[Node, Column] = {}
 
     def value(self, node: Node, frame: Frame = _OUTSIDE) -> Value:
         op = node.op
@@ -147,24 +149,33 @@ class Evaluation:
             counts.append(len(each))
         return column.take(positions), counts
 
-    def _partners(self, loop: Loop, column: Column, frame: Frame) -> Iterator[Sequence[int]] | None:
+    def _partners(self, loop: Loop, column: Column, frame: Frame) -> Iterable[Sequence[int]] | None:
         """Where a loop tests `inner == outer`, the positions that may pass for each outer row."""
-        if loop.source.free or not frame.variables or not loop.filters:
+        if loop.source.free or not loop.filters:
             return None
-        for test in loop.filters[0].conjuncts():
-            for inner, outer in (test.args, test.args[::-1]) if test.op == "==" else ():
-                if inner.free != {loop.variable} or not outer.free or loop.variable in outer.free:
-                    continue
-                if test not in self._joins:
-                    everything = Frame({loop.variable: column}, len(column))
-                    keys = everything.spread(self.value(inner, everything))
-                    self._joins[test] = keys, Index(keys.values)
-                keys, index = self._joins[test]
-                wanted = frame.spread(self.value(outer, frame)).values
-                for key in wanted:
-                    refuse_other_choice(keys.choices, key)
-                return map(sorted, map(index.candidates_for, wanted))
-        return None
+        joins = [(self._keys(inner, loop, column), outer) for inner, outer in _equalities(loop, column)]
+        if not joins:
+            return None
+        keys, outer = max(joins, key=lambda join: lookup_of(join[0]).variety)
+        wanted = frame.spread(self.value(outer, frame)).values
+        for key in wanted:
+            refuse_other_choice(keys.choices, key)
+        if outer.free:
+            return map(lookup_of(keys).candidates_for, wanted)
+        # With no row to go on, they are all read, so that the advice can name the nearest values.
+        found = lookup_of(keys).candidates_for(wanted[0]) if frame.rows == 1 else None
+        return [found] if found else None
+
+    def _keys(self, inner: Node, loop: Loop, column: Column) -> Column:
+        if inner not in self._joins:
+            # A table's own column keeps its index from one check to the next.
+            key = inner.args[1].value if _is_field(inner) else None
+            keys = attempt(column.field, key) if key and isinstance(column, Rows) else None
+            if not isinstance(keys, Column):
+                everything = Frame({loop.variable: column}, len(column))
+                keys = everything.spread(self.value(inner, everything))
+            self._joins[inner] = keys
+        return self._joins[inner]
 
     def _narrow(self, condition: Node, loop: Loop, frame: Frame, selection: Selection) -> Frame:
         outcome = self.value(condition, frame)
@@ -182,6 +193,21 @@ class Evaluation:
         if frame.rows and not positions:
             selection.advice = lambda: _nearest_values(condition, frame)
         return frame.take(positions)
+
+
+def _equalities(loop: Loop, column: Column) -> Iterator[tuple[Node, Node]]:
+    """The two sides of each test that an index can answer: one of the loop's own item, and one that is not."""
+    is_large = isinstance(column, Rows) and column.is_whole and len(column) >= LEAST_ROWS_LOOKED_UP
+    for test in loop.filters[0].conjuncts():
+        for inner, outer in (test.args, test.args[::-1]) if test.op == "==" else ():
+            is_join = inner.free == {loop.variable} and loop.variable not in outer.free
+            if is_join and (outer.free or (is_large and _is_field(inner))):
+                yield inner, outer
+
+
+def _is_field(node: Node) -> bool:
+    is_get = node.op == "get" and node.args[0].op == "var"
+    return is_get and node.args[1].op == "const" and isinstance(node.args[1].value, str)
 
 
 def _flag_unknown_name(value: Value, frame: Frame, selection: Selection) -> None:

@@ -18,6 +18,7 @@ class Column:
     """One value for each row. What is learnt about it is kept, and shared by the checks that read it."""
 
     choices: tuple[str, ...] = ()
+    lookup: Value = None
 
     def __init__(self, values: Sequence[Value], types: set[type] | None = None) -> None:
         self.values = values

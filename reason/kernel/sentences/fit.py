@@ -31,6 +31,7 @@ from reason_contracts.inputs import DEFAULT_TASK
 MAX_CHARACTERS = 2_000
 _MOST_FIGURES = 60
 _MOST_TERMS = 400
+_NO_TASK = Sentence("", (), (), {})
 
 
 def hold_to_check(
@@ -69,9 +70,12 @@ def bind(text: str, context: Sequence[str], meaning: Meaning, evidence: IndexedE
         raise _too_long()
     own = dict.fromkeys(name for term in terms for name in term.own_names())
     indexes, brief = indexes_read(terms, evidence), evidence.brief
-    texts = text, *context, "" if brief.task == DEFAULT_TASK else brief.task
-    sentence, *around, task = (Sentence(each[:MAX_CHARACTERS], indexes, own, brief.aliases) for each in texts)
-    return Binding(sentence, meaning, around, task)
+
+    def read(each: str) -> Sentence:
+        return Sentence(each[:MAX_CHARACTERS], indexes, own, brief.aliases)
+
+    task = _NO_TASK if brief.task == DEFAULT_TASK else read(brief.task)
+    return Binding(read(text), meaning, list(map(read, context)), task)
 
 
 def _too_long() -> Undecided:

@@ -53,6 +53,15 @@ class Grid(Sequence[Cells]):
             else self._unpacked(found // _BLOCK_ROWS)[found % _BLOCK_ROWS]
         )
 
+    def peek(self, position: int) -> Cells:
+        """Return one row, without unpacking those around it."""
+        number, at = divmod(position, _BLOCK_ROWS)
+        if isinstance(block := self._blocks[number], list):
+            return block[at]
+        if 2 * at < _BLOCK_ROWS:
+            return [text.split(_CELL_SEPARATOR, at + 1)[at] for text in block]
+        return [text.rsplit(_CELL_SEPARATOR, _BLOCK_ROWS - at)[1] for text in block]
+
     def column(self, index: int) -> list[Value]:
         """Return one cell of each row. A row that is too short gives an empty cell."""
         cells: list[Value] = []

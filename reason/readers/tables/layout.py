@@ -225,5 +225,5 @@ class _KeptRows(Table):
         return self._columns[index]
 
     def peek(self, row: int) -> Cells:
-        cells = self._grid[self._kept[row]]
+        cells = self._grid.peek(self._kept[row])
         return [*cells, *[""] * (len(self.header) - len(cells))]

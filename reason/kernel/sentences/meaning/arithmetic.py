@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from attrs import evolve
-
 from reason.kernel.language.numbers import split
 from reason.kernel.language.values import Value
 from reason.kernel.sentences.meaning.terms import Term
@@ -25,7 +23,7 @@ def listed(terms: Sequence[Term]) -> Term:
 
 
 def statistic(name: str, items: Term, options: Sequence[Term]) -> Term:
-    return evolve(items, kind=name, value=None, constants=(*items.constants, *_constants(options)))
+    return items.but(kind=name, value=None, constants=(*items.constants, *_constants(options)))
 
 
 def combined(op: str, args: Sequence[Term], value: Value) -> Term:
@@ -37,17 +35,17 @@ def combined(op: str, args: Sequence[Term], value: Value) -> Term:
     first = args[0]
     if op in ("abs", "negate") and type(first.value) is Fraction:
         if first.kind in GAPS:
-            return evolve(first, factor=first.factor * (-1 if op == "negate" or first.value * first.factor < 0 else 1))
-        return evolve(first, value=None, was_negative=first.value < 0)
+            return first.but(factor=first.factor * (-1 if op == "negate" or first.value * first.factor < 0 else 1))
+        return first.but(value=None, was_negative=first.value < 0)
     if op == "round":
         number = number_in(value)
-        return evolve(first, rounded=None if number is None else Fraction(split(number)[0]) / first.factor)
+        return first.but(rounded=None if number is None else Fraction(split(number)[0]) / first.factor)
     if op == "days":
         kind = "other" if any(arg.kind == "constant" for arg in args) else "difference"
-        return evolve(listed(args[::-1]), kind=kind, notation=Notation(unit=UNITS["day"]))
+        return listed(args[::-1]).but(kind=kind, notation=Notation(unit=UNITS["day"]))
     if op in ("+", "-", "*", "/") and (known := _OPERATORS[op](*args)):
         return known
-    return evolve(listed(args), kind="other", factor=Fraction(1), notation=_notation_of(op, args))
+    return listed(args).but(kind="other", factor=Fraction(1), notation=_notation_of(op, args))
 
 
 def _constants(terms: Sequence[Term]) -> tuple[Fraction, ...]:
@@ -65,7 +63,7 @@ def _notation_of(op: str, args: Sequence[Term]) -> Notation:
 
 def _times(term: Term, constant: Fraction, factor: Fraction) -> Term:
     if constant in _CONVERSIONS:
-        return evolve(term, factor=term.factor * factor)
+        return term.but(factor=term.factor * factor)
     return Term("scaled", parts=(term,), constants=(constant,), notation=term.notation, factor=term.factor)
 
 
@@ -79,16 +77,16 @@ def _product(left: Term, right: Term) -> Term | None:
 def _quotient(top: Term, bottom: Term) -> Term | None:
     if constant := _number(bottom):
         if top.kind == "sum" and len(top.parts) == constant and top.rows is None:
-            return evolve(top, kind="mean", value=None)
+            return top.but(kind="mean", value=None)
         return _times(top, constant, 1 / constant)
     if "constant" in (top.kind, bottom.kind):
         return None
     factor = top.factor / bottom.factor
     if top.kind == "sum" and bottom.kind == "count" and top.filters == bottom.filters and top.fields:
-        return evolve(top, kind="mean", value=None, factor=factor)
+        return top.but(kind="mean", value=None, factor=factor)
     if top.kind == "difference":
         for new, base in (top.parts, top.parts[::-1]):
-            if base.is_like(bottom) or base.is_like(evolve(bottom, value=bottom.value and -bottom.value)):
+            if base.is_like(bottom) or base.is_like(bottom.but(value=bottom.value and -bottom.value)):
                 return _change(new, base, factor if base is top.parts[1] else -factor)
     is_plain = top.notation[1:3] == bottom.notation[1:3]
     notation = Notation() if is_plain else top.notation._replace(percent=False, rate=False)
@@ -104,7 +102,7 @@ def _sum(left: Term, right: Term) -> Term | None:
     if "constant" in (left.kind, right.kind) or left.factor != right.factor:
         return None
     parts = [part for side in (left, right) for part in (side.parts if _is_written_out_sum(side) else (side,))]
-    return evolve(listed(parts), kind="sum")
+    return listed(parts).but(kind="sum")
 
 
 def _is_written_out_sum(term: Term) -> bool:

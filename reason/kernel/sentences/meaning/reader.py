@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from attrs import evolve
-
 from reason.kernel.explanation import Explanation
 from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.access import get
@@ -23,7 +21,7 @@ from reason.kernel.sentences.meaning.sources import alike_sources, has_twin, sta
 from reason.kernel.sentences.meaning.terms import Condition, Contrast, Meaning, Term
 from reason.kernel.sentences.meaning.vocabulary import Vocabulary, notation_for, number_in
 from reason.kernel.sentences.text import lexicon
-from reason.kernel.sentences.text.names import Notation, lone_name
+from reason.kernel.sentences.text.names import Notation, lone_name, source_name
 
 Scope = Mapping[str, Term]
 
@@ -97,7 +95,7 @@ class _TermReader:
         subject, *others = [term for term in terms if term.kind != "constant"] or [Term("test")]
         findings = tuple(conditions_of(node, lambda part: self.term(part, {}), negated=not holds))
         is_exhaustive = node.op == "==" and holds and subject.kind in ("rows", "sorted")
-        return evolve(subject, findings=findings, parts=(*subject.parts, *others), is_exhaustive=is_exhaustive)
+        return subject.but(findings=findings, parts=(*subject.parts, *others), is_exhaustive=is_exhaustive)
 
     def term(self, node: Node, scope: Scope) -> Term:
         if node.op == "const":
@@ -133,32 +131,33 @@ class _TermReader:
         if op.removesuffix(" by") in ("min", "max", "sorted"):
             return self._ranked(op, args, value)
         if op == "only":
-            return evolve(args[0], value=None, kind="read" if args[0].fields else "row")
+            return args[0].but(value=None, kind="read" if args[0].fields else "row")
         if node.operation.keeps_meaning and args:
             is_literal = args[0].kind == "constant" and isinstance(args[0].value, list)
-            return args[0] if is_literal else evolve(args[0], value=None)
+            return args[0] if is_literal else args[0].but(value=None)
         if op in ("len", "count"):
             kind = "distinct" if node.args[0].op == "set" else "count"
             if isinstance(self._value(node.args[0]), str):
                 return Term("other", parts=(args[0],), labels=(lone_name("length", "label"),))
-            return evolve(_collection(args[0]), kind=kind, value=None, notation=Notation(), factor=Fraction(1))
+            return _collection(args[0]).but(kind=kind, value=None, notation=Notation(), factor=Fraction(1))
         if node.operation.said_as:
             return arithmetic.statistic(op, _collection(args[0]), args[1:])
         return arithmetic.combined(op, args, value)
 
     def _path(self, keys: Keys) -> Term:
-        first = lone_name(keys[0], "field")
         if keys[0] in self._evidence.definitions:
-            term = evolve(self.term(self._evidence.definitions[keys[0]], {}), definition=first)
+            term = self.term(self._evidence.definitions[keys[0]], {}).but(definition=source_name(keys[0]))
             value = self._value(self._evidence.definitions[keys[0]])
         else:
             value = self._evidence.namespace.read_public(keys[:1])
-            first.is_number = number_in(value) is not None
             if isinstance(value, Table | list | dict):
                 label = alike_sources(self._evidence).names.get(keys[0])
-                term = self._container(Term("row", labels=(label,) if label else (), titles=(first,)), value)
+                term = self._container(
+                    Term("row", labels=(label,) if label else (), titles=(source_name(keys[0]),)), value
+                )
             else:
-                term = Term("read", fields=(first,))
+                term = Term("read", fields=(lone_name(keys[0], "field"),))
+                term.fields[0].is_number = number_in(value) is not None
         for key in keys[1:]:
             value = attempt(get, value, key)
             term = self._key(term, key, value)
@@ -166,7 +165,7 @@ class _TermReader:
 
     def _container(self, term: Term, value: Value) -> Term:
         vocabulary = vocabulary_of(value, self._evidence)
-        subject = (lone_name(value.subject, "field"),) if getattr(value, "subject", "") else ()
+        subject = (source_name(value.subject),) if getattr(value, "subject", "") else ()
         return Term(
             "row" if isinstance(value, dict) else "rows",
             value,
@@ -183,21 +182,21 @@ class _TermReader:
         vocabulary = record.vocabulary
         if vocabulary is None:
             is_text = isinstance(record.value, Document)
-            return evolve(record, kind="read", value=None, fields=() if is_text else (lone_name(key, "field"),))
+            return record.but(kind="read", value=None, fields=() if is_text else (lone_name(key, "field"),))
         field = vocabulary.field(_spelt(key, vocabulary))
         if isinstance(value, Table | list | dict):
             narrows = has_twin(record.value, field.key)
             labels, titles = ((field,), ()) if narrows else ((), (field,))
-            inner = evolve(record, labels=record.labels + labels, titles=record.titles + titles)
+            inner = record.but(labels=record.labels + labels, titles=record.titles + titles)
             return self._container(inner, value)
         is_default = getattr(record.value, "main_key", None) == field.key
-        term = evolve(record, kind="read", value=None, notation=field.notation.over(record.notation))
+        term = record.but(kind="read", value=None, notation=field.notation.over(record.notation))
         if is_default:
-            return evolve(term, titles=(*term.titles, field))
+            return term.but(titles=(*term.titles, field))
         if len(record.titles) > 1 and len(field.stems) == 1 and field.is_one_of(lexicon.SETTING_NAMES):
             field.is_generic = True
-            return evolve(term, fields=(field,), labels=(*term.labels, record.titles[-1]))
-        return evolve(term, fields=(field,))
+            return term.but(fields=(field,), labels=(*term.labels, record.titles[-1]))
+        return term.but(fields=(field,))
 
     def _part(self, args: Sequence[Term], value: Value) -> Term:
         """`a[key]`, `a[position]` or `a[start:stop]`."""
@@ -208,12 +207,12 @@ class _TermReader:
             return self._key(whole, key, value)
         if whole.kind == "sorted" and len(args) == 2:
             direction = whole.direction * (1 if key >= 0 else -1)
-            return self._winner(evolve(whole, direction=direction, place=int(key + 1 if key >= 0 else -key)), value)
+            return self._winner(whole.but(direction=direction, place=int(key + 1 if key >= 0 else -key)), value)
         if whole.kind == "sorted" and key in (..., 0) and type(args[2].value) is Fraction and args[2].value > 0:
-            ranking = evolve(whole, kind="rank", value=None, place=int(args[2].value), is_top=True)
+            ranking = whole.but(kind="rank", value=None, place=int(args[2].value), is_top=True)
             return Term("rows", parts=(ranking,), vocabulary=whole.vocabulary, notation=whole.notation)
         if whole.kind not in ("rows", "sorted"):
-            return evolve(whole, value=None)
+            return whole.but(value=None)
         rows = whole.vocabulary.row(value) if whole.vocabulary else None
         if len(args) > 2 and whole.rows is not None:
             bounds = (None if arg.value is ... else int(arg.value) for arg in args[1:])
@@ -222,7 +221,7 @@ class _TermReader:
             rows = whole.rows.take([int(key) % len(whole.rows)])
         is_cell = whole.fields or (rows is None and not isinstance(value, dict | None))
         kind = "rows" if len(args) > 2 else "read" if is_cell else "row"
-        return evolve(whole, kind=kind, value=None, rows=rows, is_picked=True)
+        return whole.but(kind=kind, value=None, rows=rows, is_picked=True)
 
     def _selection(self, node: Node, outer: Scope) -> Term:
         scope, base, filters, others = dict(outer), Term("rows"), list[Condition](), list[Term]()
@@ -236,31 +235,31 @@ class _TermReader:
         item, selected = self.term(node.args[0], scope), None if node.free else self._value(node)
         rows = selected.origin if isinstance(selected, Selection) and not base.fields else None
         is_plain = item.kind in ("read", "row", "constant") and not item.filters
-        narrowed = evolve(base, kind="rows", value=None, rows=rows, filters=(*base.filters, *filters))
+        narrowed = base.but(kind="rows", value=None, rows=rows, filters=(*base.filters, *filters))
         if node.args[0].operation.is_condition:
             findings = tuple(conditions_of(node.args[0], lambda part: self.term(part, scope)))
-            return evolve(narrowed, findings=findings)
+            return narrowed.but(findings=findings)
         parts = (*base.parts, *others, *(() if is_plain else (item,)))
         fields = item.fields if is_plain else ()
-        return evolve(narrowed, fields=fields, parts=parts, notation=item.notation, factor=item.factor)
+        return narrowed.but(fields=fields, parts=parts, notation=item.notation, factor=item.factor)
 
     def _quantified(self, node: Node, scope: Scope) -> Term:
-        return evolve(_collection(self.term(node.args[0], scope)), kind=node.op, value=None)
+        return _collection(self.term(node.args[0], scope)).but(kind=node.op, value=None)
 
     def _ranked(self, op: str, args: Sequence[Term], value: Value) -> Term:
         by_key = op.endswith(" by")
         if op.startswith("sorted"):
             direction = 1 if args[1].value is True else -1
-            return evolve(_collection(args[0]), kind="sorted", value=None, direction=direction, is_top=not by_key)
+            return _collection(args[0]).but(kind="sorted", value=None, direction=direction, is_top=not by_key)
         items = _collection(args[0]) if len(args) == 1 else arithmetic.listed(args)
-        return self._winner(evolve(items, direction=1 if op.startswith("max") else -1, is_top=not by_key), value)
+        return self._winner(items.but(direction=1 if op.startswith("max") else -1, is_top=not by_key), value)
 
     def _winner(self, ranking: Term, value: Value) -> Term:
         """What stands at one place of a ranking. Until here, `is_top` says that the ranked items are the keys."""
         is_key, vocabulary = ranking.is_top, ranking.vocabulary
-        rank = evolve(ranking, kind="rank", value=None, is_top=False)
+        rank = ranking.but(kind="rank", value=None, is_top=False)
         if is_key:
-            return evolve(rank, rows=_rows_with(ranking, value))
+            return rank.but(rows=_rows_with(ranking, value))
         rank.rows = vocabulary.row(value) if vocabulary else None
         if vocabulary and rank.rows is not None and len(rank.fields) == 1:
             _with_value(rank, vocabulary.cells(rank.rows, rank.fields[0]).at(0))

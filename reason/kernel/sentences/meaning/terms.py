@@ -29,7 +29,7 @@ class Condition(NamedTuple):
     parts: "tuple[Term, ...]" = ()
 
 
-@define(eq=False)
+@define(eq=False, slots=False)
 class Term:
     """One value, and how it came about. Inside a loop it has no value.
 
@@ -76,6 +76,12 @@ class Term:
     factor: Fraction = Fraction(1)
     rounded: Fraction | None = None
     was_negative: bool = False
+
+    def but(self, **changes: Value) -> "Term":
+        """A copy, with some fields changed."""
+        other = object.__new__(Term)
+        other.__dict__ = self.__dict__ | changes
+        return other
 
     def walk(self) -> "Iterator[Term]":
         """This term and all that went into it."""

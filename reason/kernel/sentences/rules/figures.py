@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from fractions import Fraction
 
-from attrs import evolve
-
 from reason.kernel.language.comparison import attempt
 from reason.kernel.language.numbers import split
 from reason.kernel.language.undecided import Undecided
@@ -131,8 +129,8 @@ def _cells_beside(binding: Binding, term: Term) -> Iterator[Term]:
             notation = notation_for(unit).over(field.notation).over(vocabulary.notation)
             cell = Term("read", Fraction(amount), fields=(field,), vocabulary=vocabulary, rows=rows, notation=notation)
             parts = row.parts if row.kind in ("read", "row") else ()
-            cell = evolve(cell, labels=row.labels, filters=row.filters, titles=row.titles, is_picked=row.is_picked)
-            yield evolve(cell, parts=parts)
+            cell = cell.but(labels=row.labels, filters=row.filters, titles=row.titles, is_picked=row.is_picked)
+            yield cell.but(parts=parts)
 
 
 def _is_value(binding: Binding, figure: Figure, term: Term) -> bool:

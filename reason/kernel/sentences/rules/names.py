@@ -113,19 +113,34 @@ def _is_harmless_field(binding: Binding, mention: Mention) -> bool:
     word = binding.sentence.words[mention.end - 1]
     if binding.is_in_task(mention):
         return True
+    if mention.whole and not mention.is_amount and _labels_anothers_value(binding, mention):
+        return False
     # "Players" names the rows, and "moved" says what they did, unless that is just how the field is named.
     is_inflected = word.endswith(("s", "ed")) and not any(name.text.lower().endswith(word) for name in mention.whole)
     is_rival = bool(mention.whole) and not is_inflected and _has_unsaid_field(binding)
     if all(name.is_amount for name in mention.names) and not all(name.is_generic for name in mention.names):
         return _is_only_a_noun(binding, mention) and (word.endswith("s") or not is_rival)
     # "Game" and "month" say what a row is, unless a figure is given in them.
-    is_row = all(name.is_one_of(lexicon.SEQUENCE_NAMES) for name in mention.whole)
+    is_row = all(name.is_one_of(lexicon.ROW_NAMES) for name in mention.whole)
     is_row = is_row or binding.sentence.word(mention.start - 1) in ("every", "each", "any", "other")
     is_row = is_row or word in lexicon.CALENDAR_UNITS - {"year"}
     figure = binding.sentence.figure_at.get(mention.start - 1)
     term = binding.figures.get(figure.digits) if figure else None
     is_row = is_row and not (term and term.kind == "difference")
     return not ((is_rival and not is_row) or _is_counted_wrongly(binding, mention))
+
+
+def _labels_anothers_value(binding: Binding, mention: Mention) -> bool:
+    """As "region" does in "the Widget region", where Widget is a product."""
+    sentence = binding.sentence
+    after = mention.end + (sentence.word(mention.end) in ("of", "was", "is"))
+    said = {name for each in sentence.mentions for name in each.names}
+    is_plural = sentence.words[mention.end - 1].endswith("s") and not any(n.text.endswith("s") for n in mention.whole)
+    for value in () if is_plural else filter(None, map(sentence.mention_at.get, (mention.start - 1, after))):
+        fields = {name.dimension.field for name in value.whole}
+        if value.start in binding.tied and fields and None not in fields and said.isdisjoint(fields):
+            return True
+    return False
 
 
 def _is_only_a_noun(binding: Binding, mention: Mention) -> bool:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from attrs import evolve
-
 from reason.kernel.language.comparison import attempt
 from reason.kernel.sentences.meaning.terms import Condition, Term
 from reason.kernel.sentences.rules.binding import Binding, misfit
@@ -47,7 +45,7 @@ def _universals(binding: Binding) -> Iterator[Term]:
         if root.kind == "all" and root.value is True:
             yield root
         elif _is_none(root) and tests and (opposite := _opposite(tests[-1])):
-            yield evolve(root, kind="all", filters=tests[:-1], findings=(opposite,), rows=None)
+            yield root.but(kind="all", filters=tests[:-1], findings=(opposite,), rows=None)
     yield from (_as_quantified(part, whole) for part, whole in _parts_of_wholes(binding) if part.value == whole.value)
 
 
@@ -73,7 +71,7 @@ def _parts_of_wholes(binding: Binding) -> Iterator[tuple[Term, Term]]:
 def _as_quantified(part: Term, whole: Term) -> Term:
     """What sets the part off from the whole is what is found of most or all of the whole."""
     findings = tuple(condition for condition in part.filters if condition not in whole.filters)
-    return evolve(part, filters=whole.filters, findings=findings, rows=whole.rows)
+    return part.but(filters=whole.filters, findings=findings, rows=whole.rows)
 
 
 def _require_subject(binding: Binding, word: LogicWord, findings: Sequence[Condition]) -> None:
@@ -136,7 +134,7 @@ def bind_none(binding: Binding, word: LogicWord) -> None:
 
 def _as_count(term: Term) -> Term:
     """What `any` tests selects rows, as a filter does."""
-    return evolve(term, filters=(*term.filters, *term.findings), findings=(), rows=None) if term.kind == "any" else term
+    return term.but(filters=(*term.filters, *term.findings), findings=(), rows=None) if term.kind == "any" else term
 
 
 def bind_outcome(binding: Binding, word: LogicWord) -> None:

@@ -14,6 +14,7 @@ from reason.kernel.sentences.text.names import Notation, notation_of
 from reason.kernel.sentences.text.tokens import Phrases, Token, tokenize
 
 _BEFORE, _AFTER = Phrases(lexicon.BEFORE_A_FIGURE), Phrases(lexicon.AFTER_A_FIGURE)
+_PLAIN_NUMBER = re.compile(r"(?:[0-9]{1,30}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,9})(?:\.([0-9]{1,30}))?").fullmatch
 _NOT_COUNTING = frozenset({"no", "the", "this", "that", "each", "every", "any", "which", "only", "a"})
 _COMPARED = frozenset({"as", "more", "higher", "larger", "greater", "bigger", "faster", "longer", "that", "the"})
 _AMOUNTS = (
@@ -147,8 +148,9 @@ def _in_words(words: Sequence[str], at: int) -> Figure | None:
 
 
 def _in_digits(token: Token, at: int) -> Figure:
-    if token.word.isascii() and token.word.isdecimal() and len(token.word) < 30:
-        return Figure(at, at + 1, Fraction(int(token.word)), Fraction(1))
+    if plain := _PLAIN_NUMBER(token.word):
+        step = Fraction(1, 10 ** len(plain[1] or ""))
+        return Figure(at, at + 1, int(token.word.replace(",", "").replace(".", "")) * step, step)
     found = attempt(readings, token.word)
     if not (isinstance(found, dict) and found):
         return Figure(at, at + 1, Fraction(0), Fraction(1), "vague")

@@ -82,7 +82,8 @@ WEAK_WORDS = _words(
 )
 RANK_NAMES = _words("rank ranking position place placing seed standing")
 # Numbers that label a row, in the order of time.
-SEQUENCE_NAMES = _words("week round game match episode pick day sprint season period step lap stage series")
+ROW_NAMES = _words("week game match episode day sprint season")
+SEQUENCE_NAMES = ROW_NAMES | _words("round pick period step lap stage series")
 DURATION_NAMES = _words("time duration latency delay runtime elapsed wait")
 SPEED_NAMES = _words("speed velocity throughput rate growth bandwidth mph kph rps")
 WHEN = _words("year date month quarter period")

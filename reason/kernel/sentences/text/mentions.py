@@ -146,22 +146,23 @@ def _as_range(first: Mention, last: Mention) -> list[Mention]:
 
 
 def _spelt_out(tokens: Sequence[Token], indexes: Sequence[Index], own: Collection[Name]) -> Iterator[Mention]:
-    for start, first in enumerate(tokens):
-        spelling, is_ordinary = "", True
-        for end, token in enumerate(tokens[start : start + _LONGEST_SPELLING] if first.stem else (), start + 1):
-            if not token.stem:
-                continue
-            spelling += token.word.replace(",", "")
-            is_ordinary = is_ordinary and (token.word in _ORDINARY or token.is_number)
+    words = [(at, token.word.replace(",", "")) for at, token in enumerate(tokens) if token.stem]
+    for first, (start, _) in enumerate(words):
+        spelling = ""
+        for last, word in words[first : first + _LONGEST_SPELLING]:
+            spelling += word
             for index in indexes:
                 if spelling in index.by_spelling:
                     names = [dimension.name(key) for dimension, key in index.by_spelling[spelling]]
-                    if is_ordinary:
-                        is_counted = any(each.stem.isdecimal() for each in tokens[max(start - 2, 0) : start])
-                        is_counted = is_counted and first.word in ("passed", "failed")
-                        names = [name for name in names if is_counted or _is_meant(name, tokens[start:end], own)]
-                    if names:
-                        yield Mention(start, end, names, names)
+                    run = tokens[start : last + 1]
+                    if _is_ordinary(run) and not _is_counted_outcome(tokens, start):
+                        names = [name for name in names if _is_meant(name, run, own)]
+                    yield from [Mention(start, last + 1, names, names)] if names else ()
+
+
+def _is_counted_outcome(tokens: Sequence[Token], at: int) -> bool:
+    """In "4 tests passed", the word is the name of a count."""
+    return tokens[at].word in ("passed", "failed") and any(t.stem.isdecimal() for t in tokens[max(at - 2, 0) : at])
 
 
 def _by_initials(tokens: Sequence[Token], own: Collection[Name]) -> Iterator[Mention]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from reason.kernel.language.values import Value
@@ -159,6 +159,11 @@ def _joined(earlier: Stretch | None, later: Stretch) -> Stretch:
         period = Period(*map(max, earlier.first, later.first))
         return Stretch(period, period)
     return earlier or later
+
+
+@lru_cache(maxsize=256)
+def source_name(text: str) -> Name:
+    return lone_name(text, "field")
 
 
 def lone_name(text: str, kind: Literal["field", "value", "label"] = "value") -> Name:

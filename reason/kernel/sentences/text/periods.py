@@ -15,6 +15,7 @@ from reason.kernel.sentences.text.tokens import Token, tokenize
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d").fullmatch
 _CODE = re.compile(r"([qh])([1-4])|fy(\d\d|\d{4})").fullmatch
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
+_OPENERS = frozenset({*MONTHS, *ORDINALS, *WEEKDAYS, *(f"{day}s" for day in WEEKDAYS)})
 _LONGEST_CELL = 60
 
 
@@ -142,7 +143,8 @@ def periods_in(tokens: Sequence[Token]) -> Iterator[Found]:
     """A decade, and a season such as 2008-09, are each one stretch."""
     words, at = [*(token.word for token in tokens), *[""] * 6], 0
     while at < len(tokens):
-        if not (found := _period_at(tokens, words, at)):
+        found = _period_at(tokens, words, at) if words[at] in _OPENERS or not words[at].isalpha() else None
+        if not found:
             at += 1
             continue
         (first, end), last = found, found[0]
