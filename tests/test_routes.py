@@ -130,3 +130,18 @@ def test_samples_that_disagree_are_reported_as_that(shell, model):
     done = shell.run("ask", QUESTION, "-e", shell.write("t.json", [1, 2]), "--samples", "2", *flags, "--format=json")
     claims = json.loads(done.stdout)["result"]["final_outcome"]["artifact"]["claims"]
     assert {problem["code"] for claim in claims for problem in claim["problems"]} == {"samples_disagree"}
+
+
+def test_a_session_keeps_its_samples_and_withdraws_the_answer_to_an_old_question(shell, model):
+    flags, evidence = model.says(["max(t)"]), ("-e", shell.write("t.json", [1, 2]))
+    started = shell.json("session start", QUESTION, "--id", "s", *evidence, "--samples", "2", *flags)[1]
+    model.says(["min(t)"], ["len(t) + 1"])
+    asked = shell.json("session add", "s", "--question", "And the least?")[1]
+    assert (started["verdict"], asked["verdict"], len(model.requests)) == ("accept", "unknown", 4)
+
+
+def test_a_served_session_asks_the_owners_resolver(shell, serve):
+    config = {"schema_version": "reason-config-v1", "resolution": {"external_command": {"program": "false"}}}
+    server = serve("-e", shell.write("t.json", [1]), "--config", shell.write("c.json", config))
+    claim = {"statement": "", "check": "missing == 1", "proposed_state": "supported", "evidence_ids": []}
+    assert server.post("start", kind="session", question=QUESTION, claims=[claim])[0] == 502
