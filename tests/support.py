@@ -87,3 +87,14 @@ class Shell:
 def outcome(claim):
     decided = {"supported": True, "contradicted": False}
     return decided[claim["state"]] if claim["state"] in decided else claim["problems"][0]["code"]
+
+
+def decide(folder, name, content, *checks, **options):
+    """The outcome of each check on one file, named `t`, without starting a process."""
+    import reason
+
+    if content is not None:
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    evidence = reason.load(files={"t": {"path": name, **options}}, root=folder)
+    claims = reason.check(evidence=evidence, candidate=list(checks)).claims
+    return [{"supported": True, "contradicted": False}.get(c.state, c.problems and c.problems[0].code) for c in claims]

@@ -22,6 +22,7 @@ class Witness:
     start: int | None = None
     end: int | None = None
     sentence: str | None = None
+    sheet: str | None = None
 
 
 @define

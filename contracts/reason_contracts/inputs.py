@@ -56,6 +56,11 @@ class ReaderOptions:
     header_line: int | None = None
     encoding: str | None = None
     base: bool | None = None
+    last_line: int | None = None
+    odd_rows: Literal["skip", "keep"] | None = None
+    missing: str | None = None
+    escape: Literal["backslash", "doubled"] | None = None
+    overlap: Literal["same", "different"] | None = None
 
 
 @define(kw_only=True)

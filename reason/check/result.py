@@ -18,6 +18,7 @@ def as_result(judgement: Judgement, rounds: "Sequence[Round]", config_sources: t
         judgement.candidate.spelt_out(),
         Outcome(judgement.verdict, judgement.artifact),
         resolution_rounds=list(map(unstructure, rounds)) or None,
+        set_aside=judgement.set_aside() or None,
     )
 
 

@@ -84,6 +84,7 @@ def show_claims(output: Output, judgement: "Judgement", rounds: "Sequence[Round]
     from reason.reports.wording import attempt_note
 
     notes = [diagnostic.message for diagnostic in judgement.artifact.candidate_diagnostics]
+    notes += judgement.set_aside()
     notes += dict.fromkeys(attempt_note(attempt) for done in rounds for attempt in done.attempts)
     for note in notes[:20]:
         output.note(f"note: {note}")

@@ -15,6 +15,7 @@ from reason.kernel.language.documents import Document, Excerpts, Readout
 from reason.kernel.namespace import Source
 from reason.kernel.validation import brief_flaws, is_bare, refuse
 from reason.readers.data.plain import fit
+from reason.readers.tables.records import with_conventions
 from reason_contracts import inputs
 from reason_contracts.codec import structure
 from reason_contracts.errors import InputError, NameClashError
@@ -22,6 +23,7 @@ from reason_contracts.inputs import Brief, FileSpec, Input, Proposition
 from reason_contracts.names import loose_name
 
 INLINE = "inline"
+_NO_OPTIONS = inputs.ReaderOptions()
 
 Spec = StrPath | Mapping[str, Any]
 Pairs = Mapping[str, Any] | Iterable[tuple[str, Any]]
@@ -59,7 +61,7 @@ class Evidence(IndexedEvidence):
                 dict(sorted(brief.aliases.items())),
             )
         for name, value in brief.data.items():
-            sources[name] = Source(value, (name,), INLINE)
+            sources[name] = Source(with_conventions(value, _NO_OPTIONS), (name,), INLINE)
             records.append(inputs.Evidence(name, INLINE, "data"))
         for name, text in brief.documents.items():
             sources[name] = Source(Document(name, text), (name,), name)

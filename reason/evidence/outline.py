@@ -33,6 +33,7 @@ MAX_FIELDS = 60
 _SAMPLES = 4
 _ROWS_SAMPLED = 2_000
 _DEPTH = 4
+_ABOUT_XML = "an element with attributes or children is in a list even when alone: read it with [0] or only()"
 
 
 def compute(expression: str, evidence: Evidence) -> Computed:
@@ -76,7 +77,9 @@ def outline(evidence: Evidence, *, examples: bool = True) -> Outline:
                 Offer(name, source.label, "private", fields, ("only the owner's checks can read it", *source.notes))
             )
         else:
-            offers.append(_offer(name, source.label, namespace.read((name,)), source.notes, tried_on))
+            is_xml = name in evidence.loaded and any(r.reader == "xml" for r, _, _ in evidence.loaded[name].files())
+            notes = (*source.notes, _ABOUT_XML) if is_xml else source.notes
+            offers.append(_offer(name, source.label, namespace.read((name,)), notes, tried_on))
     for name in dict.fromkeys(key.split(".")[0] for key in namespace.holders):
         if not namespace.source((name,)):
             offers.append(_offer(name, "facts", namespace.read((name,)), (), tried_on))
@@ -155,17 +158,34 @@ def _fields(path: str, value: Value, depth: int) -> Iterator[Field]:
         for position, table in enumerate(value):
             yield from _fields(f"{path}[{position}]", table, depth + 1)
     for name, cells in columns.items():
-        kinds = Counter(map(_kind, cells))
+        kinds = Counter(_kind(cell) for cell in cells if cell is not None)
         shown = dict.fromkeys(show(cell, 30) for cell in cells[:200] if cell is not None)
         kind = " or ".join(kind for kind, _ in kinds.most_common(3)) or "empty"
-        yield Field(_access("r", name), kind, tuple(islice(shown, _SAMPLES)))
+        yield Field(_access("r", name), kind + _gaps(value, name), tuple(islice(shown, _SAMPLES)))
+    for name, part in value.parts.items() if isinstance(value, Table) else ():
+        yield from _fields(_access(path, name), part, depth + 1) if part is not value else ()
+
+
+def _gaps(rows: Value, name: str) -> str:
+    cells = (
+        rows.column_at(rows.header.index(name)).values
+        if isinstance(rows, Table)
+        else [_cell(row, name) for row in rows]
+    )
+    gaps = sum(cell is None for cell in cells)
+    return f", {gaps:,} empty" if 0 < gaps < len(cells) else ""
+
+
+def _cell(row: Value, name: str) -> Value:
+    return row.get(name) if isinstance(row, dict) else ...
 
 
 def _kind(value: Value) -> str:
     if isinstance(value, str):
         for kind, read in (("number", read_number), ("date", read_date)):
             if (reading := attempt(read, value)) is not None:
-                return f"ambiguous {kind}" if isinstance(reading, Undecided) else kind
+                is_time = kind == "number" and ":" in value
+                return f"ambiguous {kind}" if isinstance(reading, Undecided) else "time" if is_time else kind
         return "boolean" if value.lower() in BOOLEANS else "text"
     if isinstance(value, Table | list):
         noun = "row" if isinstance(value, Table) or (value and isinstance(value[0], dict)) else "item"

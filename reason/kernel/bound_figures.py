@@ -17,7 +17,8 @@ from reason.kernel.sentences.meaning.terms import Term
 from reason.kernel.sentences.rules.amounts import in_figures_terms
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.figures import Figure, figures_of, header_notation
-from reason.kernel.sentences.text.tokens import tokenize
+from reason.kernel.sentences.text.periods import periods_in
+from reason.kernel.sentences.text.tokens import Token, tokenize
 
 _BINDABLE = ("number", "percent", "points", "multiple")
 _IN_WORDS = {value: word for word, value in lexicon.NUMBER_WORDS.items()}
@@ -35,7 +36,13 @@ def bound_figure(expression: str, words_before: str, evidence: IndexedEvidence) 
     """The expression gives the last figure of `words_before`. One that is no number is stated as what it comes to."""
     term = _term_of(expression, evidence)
     tokens = tokenize(words_before)
-    figure = next((each for each in reversed(figures_of(tokens)) if each.form in _BINDABLE), None)
+    is_year = term is not None and type(term.value) is Fraction and any(field.is_time for field in term.fields)
+    timed = {at for found in periods_in(tokens) if not is_year for at in range(found.start, found.end)}
+    figures = [each for each in reversed(figures_of(tokens)) if each.form in _BINDABLE]
+    # In "$20,000 in 2026", the year is not what the expression gives.
+    figure = next((each for each in figures if each.digits not in timed or not each.is_bare), None)
+    if figure is None and figures and not _follows_a_preposition(tokens, figures[0]):
+        figure = figures[0]
     is_number = term is None or term.value is None or type(term.value) is Fraction
     if term is None or figure is None or not is_number:
         return BoundFigure(_stated(expression, term, evidence))
@@ -62,6 +69,10 @@ def bound_figure(expression: str, words_before: str, evidence: IndexedEvidence) 
         places = len(str(int(figure.value / unit)).rstrip("0") or "0") - len(str(int(figure.value / unit)))
     before = words_before[tokens[figure.start].start : tokens[figure.digits].start]
     return BoundFigure(check, *_rewritten(written, before, amount, places))
+
+
+def _follows_a_preposition(tokens: list[Token], figure: Figure) -> bool:
+    return figure.start > 0 and tokens[figure.start - 1].word in ("in", "during", "since", "for", "until")
 
 
 def _is_rewritable(written: str, figure: Figure) -> bool:

@@ -148,10 +148,18 @@ class Explanation:
         shown = list(islice(positions, ROWS_SHOWN))
         if isinstance(origin, Rows):
             summary = Witness(label, f"{len(origin):,} of {len(origin.table):,} rows")
+            if (
+                not len(origin)
+                and callable(selection.advice)
+                and (labels := selection.advice()).startswith("no row has")
+            ):
+                return [summary, Witness(label, labels)]
             return [summary, *(row_witness(origin.at(position)) for position in shown)]
         items = (Witness(label, show(origin.at(position), 160)) for position in shown)
         return [Witness(label, counted(len(origin), "item")), *items]
 
 
 def row_witness(row: Row) -> Witness:
-    return Witness(row.table.file_of(row.index), show(row, 240), row.table.lines[row.index])
+    return Witness(
+        row.table.file_of(row.index), show(row, 240), row.table.lines[row.index], sheet=row.table.sheet_of(row.index)
+    )

@@ -21,7 +21,7 @@ class IndexedEvidence:
     unloaded_bytes = 0
 
     def __init__(self, brief: Brief, sources: Mapping[str, Source]) -> None:
-        self.brief, self._sources = brief, sources
+        self.brief, self.sources = brief, sources
         self.has_private = False
         for source in sources.values():
             self.has_private |= source.private
@@ -39,7 +39,7 @@ class IndexedEvidence:
 
     @cached_property
     def namespace(self) -> Namespace:
-        return Namespace(self.brief, self._sources)
+        return Namespace(self.brief, self.sources)
 
     @cached_property
     def _public_bytes(self) -> int:
@@ -50,7 +50,7 @@ class IndexedEvidence:
         return (
             len(inline)
             + self.unloaded_bytes
-            + sum(source.size for source in self._sources.values() if not source.private)
+            + sum(source.size for source in self.sources.values() if not source.private)
         )
 
     def budget(self, claims: int = 1) -> Budget:
@@ -58,7 +58,7 @@ class IndexedEvidence:
         return Budget(lambda: self._public_bytes, claims)
 
     def owners_budget(self) -> Budget:
-        return Budget(lambda: self._public_bytes + sum(s.size for s in self._sources.values() if s.private))
+        return Budget(lambda: self._public_bytes + sum(s.size for s in self.sources.values() if s.private))
 
     @cached_property
     def evidence_ids(self) -> frozenset[str]:

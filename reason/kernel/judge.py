@@ -87,6 +87,15 @@ class Judgement:
     def ruling(self) -> Ruling:
         return Ruling(self.verdict, self.required_open)
 
+    def set_aside(self) -> list[str]:
+        """What the readers left out of the files that the claims read, or could not place."""
+        sources = [each for each in self._evidence.sources.values() if each.notes and not each.private]
+        sources = [each for each in sources if not isinstance(each.value, Undecided)]
+        read = {evidence_id for claim in self.claims for evidence_id in claim.evidence_ids} if sources else set()
+        return [
+            f"{each.label}: {note}" for each in sources if read.intersection(each.evidence_ids) for note in each.notes
+        ]
+
     def reads_private(self, claim: Claim) -> bool:
         return any(decision and decision.is_private for decision in self._decisions.get(claim.id, ()))
 

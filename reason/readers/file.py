@@ -1,5 +1,6 @@
 """The input and the output of every reader."""
 
+import re
 from typing import NamedTuple
 
 from reason.kernel.language.values import Value
@@ -7,6 +8,7 @@ from reason_contracts.errors import InputError
 from reason_contracts.inputs import ReaderOptions
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UTF_8_LETTER = rb"[\xc2-\xc5\xce-\xd1\xd7-\xd9][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}"
 
 
 class File(NamedTuple):
@@ -30,6 +32,8 @@ class File(NamedTuple):
         best = min(found, key=lambda match: match.encoding == "cp1252", default=None)
         if best is None or "\0" in (text := str(best)):
             raise self.refusal("this is not text in a known encoding; if it is text, set the reader option encoding")
+        if best.encoding == "cp1252" and not self.options.encoding and re.search(_UTF_8_LETTER, self.data):
+            raise self.refusal("this is UTF-8 but for some stray bytes; mend them, or set the reader option encoding")
         return text
 
 

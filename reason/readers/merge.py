@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from reason.kernel.language.documents import Document, Folder
-from reason.kernel.language.tables import Column, Table
+from reason.kernel.language.tables import Column, Table, Unsure
 from reason.kernel.language.values import Value
 from reason.readers.file import File, Reading
 from reason_contracts.names import loose_name
@@ -15,6 +15,8 @@ def merge(files: Sequence[File], readings: Sequence[Reading]) -> Reading:
     notes = tuple(f"{file.path}: {note}" for file, read in zip(files, readings, strict=True) for note in read.notes)
     if all(isinstance(value, Document) for value in values):
         return Reading(Folder(values), notes)
+    if len(values) == 1:
+        return Reading(values[0], notes)
     if all(isinstance(value, Table) for value in values):
         return Reading(_ConcatenatedTable(files, values), notes)
     if all(isinstance(value, list) for value in values):
@@ -42,6 +44,14 @@ class _ConcatenatedTable(Table):
             doubt=next(doubts, None),
             titles=[title for table in tables for title in table.titles],
         )
+        if self.doubt and all(table.unsure or not table.doubt for table in tables):
+            own = [(file, table.unsure) for file, table in zip(files, tables, strict=True) if table.unsure]
+            rows = _ConcatenatedTable([file for file, _ in own], [unsure.rows for _, unsure in own])
+            self.unsure = Unsure(rows, [doubt for _, unsure in own for doubt in unsure.doubts], 0)
+
+    def sheet_of(self, row: int) -> str | None:
+        table, row = self._row_origins[row]
+        return table.sheet_of(row)
 
     def _position(self, table: Table, index: int) -> int:
         if table.header == self.header:

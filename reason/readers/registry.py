@@ -15,7 +15,7 @@ from reason_contracts.errors import suggest
 # Each reader's module, and the file suffixes that it reads.
 READERS = {
     "json": ("data.json_data", ".json"),
-    "jsonl": ("tables.json_lines", ".jsonl .ndjson"),
+    "jsonl": ("data.json_lines", ".jsonl .ndjson"),
     "yaml": ("data.yaml_data", ".yaml .yml"),
     "toml": ("data.toml_data", ".toml"),
     "ini": ("data.ini_data", ".ini .cfg"),
@@ -24,6 +24,10 @@ READERS = {
     "csv": ("tables.delimited", ".csv .tsv .tab"),
     "xlsx": ("tables.workbook", ".xlsx .xlsm"),
     "junit": ("ci.junit", ""),
+    "nunit": ("ci.nunit", ""),
+    "xunit": ("ci.xunit", ""),
+    "trx": ("ci.trx", ".trx"),
+    "testng": ("ci.testng", ""),
     "cobertura": ("ci.cobertura", ""),
     "jacoco": ("ci.jacoco", ""),
     "lcov": ("ci.lcov", ".lcov"),
@@ -33,13 +37,16 @@ READERS = {
     "text": ("documents.text", ".txt .log"),
     "markdown": ("documents.markdown", ".md .markdown"),
     "html": ("documents.html", ".html .htm .xhtml"),
-    "pdf": ("documents.pdf", ".pdf"),
+    "pdf": ("documents.pdf.reader", ".pdf"),
     "epub": ("documents.epub", ".epub"),
 }
 DOCUMENTS = ("text", "markdown", "html", "pdf", "epub")
 _BY_SUFFIX = {suffix: reader for reader, (_, suffixes) in READERS.items() for suffix in suffixes.split()}
 _BY_XML_ROOT = {
     **dict.fromkeys(("testsuites", "testsuite", "testcase"), "junit"),
+    **dict.fromkeys(("test-run", "test-results", "test-suite"), "nunit"),
+    "TestRun": "trx",
+    "testng-results": "testng",
     "coverage": "cobertura",
     "html": "html",
 }
@@ -49,6 +56,15 @@ _SIGNATURES = {
     b"PK\x03\x04": ("a zip archive, such as a workbook or an EPUB", ("xlsx", "epub")),
     b"\x1f\x8b": ("a gzip archive", ()),
     b"\xd0\xcf\x11\xe0": ("an old or password-protected Office file", ()),
+    b"\x89PNG\r\n": ("a PNG image", ()),
+    b"\xff\xd8\xff": ("a JPEG image", ()),
+    b"GIF89a": ("a GIF image", ()),
+    b"PAR1\x15": ("a Parquet file", ()),
+    b"ARROW1\0": ("an Arrow file", ()),
+    b"SQLite format 3\0": ("an SQLite database", ()),
+    b"\x28\xb5\x2f\xfd": ("a zstd archive", ()),
+    b"\xfd7zXZ\0": ("an xz archive", ()),
+    b"\x7fELF": ("a program", ()),
     b"version https://git-lfs": ("a Git LFS pointer, not the file itself", ()),
 }
 _SARIF = r'(?s)"\$schema"[^,]*sarif|"runs"\s*:.*"(driver|ruleId)"|"2\.1\.0".*"runs"\s*:|"runs"\s*:.*"2\.1\.0"'
@@ -87,13 +103,19 @@ def reader_by_content(file: File) -> str:
         reader = None if reader == "json" and opening[0] == "[" and not re.match(r'\[\s*[\]\[{"]', opening) else reader
     if reader in ("json", None) and re.match(r'\{\s*"schema_version":\s*"reason-capture-', opening):
         return "capture"
-    if reader is None and opening.startswith("diff --git "):
+    if reader is None and re.match(
+        r"(?s)diff --git |.*\d files? changed[^\n]*\n(?: [^\n]*\n)*\r?\ndiff --git ", opening
+    ):
         return "diff"
     if reader == "json" and re.search(_SARIF, opening) and re.search(rb'"\0?r\0?u\0?n\0?s\0?"', file.data):
         return "sarif"
     if reader == "xml" and (root := re.search(r"<(?:\w+:)?([A-Za-z][\w-]*)", re.sub(r"(?s)<!--.*?-->", "", opening))):
         if root[1] == "report" and re.search(r"JACOCO|<(sessioninfo|package|group|counter)\b", opening):
             return "jacoco"
+        if root[1] in ("assemblies", "assembly") and re.search(
+            r"\b(run-date|test-framework|timestamp|passed)=", opening
+        ):
+            return "xunit"
         return _BY_XML_ROOT.get(root[1], "xml")
     return reader or "text"
 

@@ -75,6 +75,8 @@ class Terminal:
         yield from (self._paint(f"    {line}", _DIM) for line in view.sentence_lines())
         if view.state == "contradicted":
             yield from self._witnesses(view.witnesses)
+        elif view.state == "supported":
+            yield from self._witnesses([each for each in view.witnesses if each.value.startswith("no row has ")])
         yield from self._advice(view.advice)
 
     def _source(self, witness: Witness) -> str:

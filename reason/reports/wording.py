@@ -70,7 +70,7 @@ def failures_first(claims: Sequence[Claim]) -> list[Claim]:
 def place(witness: Witness) -> str:
     if witness.page:
         return f"{witness.file} p. {witness.page}"
-    return f"{witness.file}:{witness.line}" if witness.line else witness.file
+    return ":".join(str(part) for part in (witness.file, witness.sheet, witness.line) if part)
 
 
 def invalidity(diagnostics: Sequence[Diagnostic]) -> str:

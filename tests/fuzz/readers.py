@@ -5,13 +5,20 @@ from datetime import date, datetime
 from decimal import Decimal
 from itertools import pairwise
 
+from attrs import evolve
+
 from reason.kernel.language.comparison import attempt
 from reason.kernel.language.dates import as_version, comparable_moments, date_readings, days, read_date
 from reason.kernel.language.numbers import read_number, readings, rounded, split
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import BLANKS, composed, show
-from reason.readers.tables.conventions import parse_column
+from reason.readers.tables.conventions import Conventions
 from reason_contracts.inputs import ReaderOptions
+
+
+def parse_column(options, mark, cells):
+    return Conventions(evolve(options, missing=""), mark, list).column(cells)
+
 
 SEEDS = [
     *[
@@ -45,7 +52,7 @@ def run(text):
         assert isinstance(there, Undecided) or there == -back
     for usual_mark in (".", None):
         column = parse_column(ReaderOptions(), usual_mark, cells)
-        trimmed = [composed(cell.strip()) for cell in cells]
+        trimmed = [re.sub(r'^="([^"]*)"$', r"\1", composed(cell.strip())) for cell in cells]
         assert list(column.values) == [None if cell in BLANKS else cell for cell in trimmed]
         assert meanings(column.values) == meanings(parse_column(ReaderOptions(), usual_mark, cells[::-1]).values)[::-1]
         assert meanings(column.values) == meanings(parse_column(ReaderOptions(), usual_mark, trimmed).values)

@@ -18,6 +18,8 @@ Cost of sales,700,650,500
 Net income (loss),(16.6),40,25
 Gross margin,44%,35%,37.5%
 """,
+    "marks.csv": "pupil,subject,term,score,result\nAl,Maths,Autumn,45,failed\nAl,Maths,Spring,58,passed\n"
+    "Al,Art,Spring,85,passed\nBo,Art,Autumn,90,passed\n",
     "api.csv": "endpoint,p95_ms,p99_ms,error_rate\n/login,180,420,0.4%\n/search,950,2100,2.5%\n/cart,240,600,0.1%\n",
     "config.json": '{"debug": false, "tls": true, "version": "2.4.1", "eu": {"workers": 8}, "us": {"workers": 4}}',
     "tests.xml": "<testsuite>" + "<testcase name='a'/>" * 41 + "</testsuite>",
@@ -27,6 +29,7 @@ Gross margin,44%,35%,37.5%
 }
 EU = 'sum(r.revenue for r in sales if r.region == "EU")'
 US = EU.replace("EU", "US")
+MATHS = 'only(r.score for r in marks if r.pupil == "Al" and r.subject == "Maths" and r.term == "{}")'
 ALL = "sum(r.revenue for r in sales)"
 Q1 = 'sum(r.revenue for r in sales if r.date < "2026-04-01")'
 Q2 = 'sum(r.revenue for r in sales if r.date >= "2026-04-01")'
@@ -341,6 +344,28 @@ about(only(r.p95_ms for r in api if r.endpoint == "/cart") / api[0].p95_ms, 1.3)
 + Revenue rose 25% to $1,250 million in 2025.
 - Revenue rose 25% from $1,250 million in 2025.
 - Revenue rose 25% over two years, to $1,250 million in 2025.
+
+{MATHS.format("Spring")} - {MATHS.format("Autumn")} == 13
++ Al's Maths score rose by 13 from Autumn to Spring.
++ Al's Maths score rose by 13 between Autumn and Spring.
+- Al's Maths score fell by 13 from Autumn to Spring.
+- Al's Maths score fell by 13 between Autumn and Spring.
+
+all(r.subject == "Maths" for r in marks if r.result == "failed")
++ All failed results were in Maths.
+- Everyone failed Maths.
+
+count(r for r in marks if r.score > 80) == 2
++ Two scores were over 80.
+- Two new scores were over 80.
+
+count(r for r in sales if r.status == "pending") == 1
+- Sales were one day pending.
+
+tests.total == 41
++ The suite has 41 tests.
+- We added 41 tests.
+- The suite has 41 new tests.
 
 baseline.failed == 3 and tests.failed == 0
 + Failed tests fell from 3 to 0.

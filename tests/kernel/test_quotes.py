@@ -44,7 +44,7 @@ def test_quotes_forgive_typesetting_and_nothing_else(shell):
         "5 points": False,
         "Revenue fell": False,
         "234 cups": "ambiguous_value",
-        "growth": "ambiguous_value",
+        "growth of .5 points": True,
         "revenue rose": "ambiguous_value",
         " ": "invalid_check",
     }

@@ -197,6 +197,10 @@ def rounded(x, places):
     return Amount(size if x.size >= 0 else -size, x.unit)
 
 
+def require_no_bare_percentage(items):
+    need(not {"", "%"} <= {amount.unit for amount in map(number, items) if amount.size or amount.unit})
+
+
 def total(items):
     need(items)
     return reduce(lambda a, b: compute(ast.Add(), a, b), map(number, items))
@@ -213,6 +217,7 @@ def ranked(items, keys, reverse=False):
 
 def call_with_key(name, items, key, scope):
     keys = [value(key.body, scope | {key.args.args[0].arg: item}) for item in items]
+    require_no_bare_percentage(keys)
     order = ranked(items, keys, name == "max")
     places = []
     for rank, item in order:
@@ -237,6 +242,8 @@ def call(name, x):
         case "all":
             return every([*(maybe(truth, item) for item in x.items), UNKNOWN if x.open or not x.items else True])
     items = listed(x)
+    if name not in ("count", "only"):
+        require_no_bare_percentage(items)
     match name:
         case "count":
             return Amount(len([known(item) for item in items]))

@@ -6,7 +6,7 @@ from reason.kernel.language.undecided import Undecided
 from reason.readers import registry
 from reason.readers.file import File
 from reason_contracts.errors import InputError
-from tests.support import CORPORA, needs_corpora
+from tests.support import CORPORA, decide, needs_corpora
 
 COBERTURA = """<coverage><sources><source>ROOT/src</source></sources><packages><package><classes>
 <class name="a" filename="a.py"><methods><method><lines><line number="1" hits="1"/></lines></method></methods><lines>
@@ -48,7 +48,25 @@ def test_merging_never_overstates():
 
 
 def test_a_summary_that_admits_to_more():
-    assert read("SF:a\nDA:1,1\nLF:9\nLH:1\nend_of_record")["lines"].code == "conflicting_evidence"
+    assert read("SF:a\nDA:1,1\nLF:9\nLH:1\nend_of_record")["lines_total"].code == "conflicting_evidence"
+    assert read(COBERTURA.replace("<coverage>", '<coverage line-rate="0.07">'))["lines"].code == "conflicting_evidence"
+    assert read(COBERTURA.replace("<coverage>", '<coverage line-rate="0.66">'))["lines_total"] == 3
+
+
+def test_different_files_with_one_path_are_not_united(tmp_path):
+    def package(name, hits):
+        return f'<package name="{name}"><class filename="u.java"><line number="1" hits="{hits}"/></class></package>'
+
+    assert read(f"<coverage>{package('p', 1)}{package('q', 0)}</coverage>")["lines_total"] == 2
+    for name, hits in (("a", 0), ("b", 1)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "lcov.info").write_text(f"SF:index.js\nDA:1,{hits}\nBRDA:1,U0,0,0\nend_of_record")
+    assert decide(tmp_path, "*/lcov.info", None, "t.lines == 100") == ["conflicting_evidence"]
+    assert decide(tmp_path, "*/lcov.info", None, "t.lines == 100", overlap="same") == [True]
+    assert decide(tmp_path, "*/lcov.info", None, "t.lines == 50", "t.branches == 0", overlap="different") == [
+        True,
+        "missing_evidence",
+    ]
 
 
 @pytest.mark.parametrize("text", ["SF:a\nDA:1,1\n", "SF:a\nDA:1,x\nend_of_record", "<coverage><project/></coverage>"])
@@ -66,13 +84,19 @@ def test_public_reports():
         file = File((folder / entry["file"]).read_bytes(), entry["file"])
         assert registry.reader_for(file) == entry["format"], file.path
         value = registry.read([file], [entry["format"]]).value
-        assert len(value["files"]) and not isinstance(value["lines_total"], Undecided), file.path
+        if isinstance(value["lines_total"], Undecided):
+            assert "admits to more" in value["lines_total"].message, file.path
+            continue
         for measure, counter in (("lines", "line"), ("branches", "branch")):
             given = entry.get("self_declared", {}).get(counter) or {
                 key: (entry["expected"] or {}).get(f"{measure}_{key}") for key in ("covered", "missed")
             }
             found = value[f"{measure}_covered"], value[f"{measure}_total"]
-            if given["covered"] is not None and found != (given["covered"], given["covered"] + given["missed"]):
+            if (
+                type(found[0]) is int
+                and given["covered"] is not None
+                and found != (given["covered"], given["covered"] + given["missed"])
+            ):
                 wrong.append((file.path, measure, found, given))
     # Their project counts a line with branches by those branches, not by its hits.
     assert [(path.rpartition("/")[2], found) for path, _, found, _ in wrong] == [

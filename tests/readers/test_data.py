@@ -7,7 +7,7 @@ def test_numbers_stay_exact(shell):
     expected = {
         "j.a + j.b == 0.3": True,
         "j.big == 12345678901234567890124": False,
-        "j.odd > 0": "type_mismatch",
+        "j.odd is None": True,
         "t.a + t.deep.b == 0.3": True,
         't.day < "2026-01-03"': True,
     }

@@ -98,7 +98,7 @@ def test_a_cut_anywhere_in_a_file_is_refused(repo):
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("git diff --cached --stat", "no unified diff"),
+        ("git diff --cached --stat", "only sums up"),
         ("git commit -qm work; git log -p", "several commits"),
         (
             "git commit -qm work; git checkout -qb side HEAD~; echo q >'src/a b.py'; git commit -qam q;"

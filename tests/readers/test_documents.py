@@ -7,6 +7,7 @@ from reason.readers import registry
 from reason.readers.documents import isolation
 from reason.readers.file import File
 from reason_contracts.errors import InputError
+from tests.support import decide
 
 
 def read(name, data):
@@ -111,6 +112,43 @@ def test_pdf_pages():
     document = read("a.pdf", pdf(says("(One) Tj (two 25) '"), "", "0 0 99 99 re f", says(power)))
     assert document["text"] == "One\ntwo 25\n\n\n10²"
     assert (document.page_starts, document.unread_pages) == ([0, 11, 12, 13], [3])
+
+
+def placed(*pieces):
+    return " ".join(f"BT /F 12 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in pieces)
+
+
+def test_a_quote_follows_the_page_as_it_is_read(tmp_path):
+    columns = placed(
+        *((50, 700, "The old mill was"), (300, 700, "shut in May by the")),
+        *((50, 686, "sold to a rival."), (300, 686, "storm, the port said.")),
+    )
+    cells = placed((50, 700, "Elm 37"), (50, 686, "Oak 45"), (300, 686, "Closed"), (300, 700, "Open"))
+    marks = says("(It was harmless) Tj /F 8 Tf 4 Ts (14) Tj /F 12 Tf 0 Ts ( on 80 m) Tj /F 8 Tf 4 Ts (2) Tj")
+    expected = {
+        "The old mill was sold to a rival.": True,
+        "The old mill was shut in May": "ambiguous_value",
+        "Elm 37 Open": True,
+        "Closed Open": "ambiguous_value",
+        "It was harmless on 80 m²": True,
+        "80 m2": "ambiguous_value",
+    }
+    checks = (f"quote(t, {words!r})" for words in expected)
+    assert decide(tmp_path, "t.pdf", pdf(columns, cells, marks), *checks) == list(expected.values())
+
+
+def test_text_that_cannot_be_seen_is_left_out():
+    unseen = says("3 Tr (unpainted) Tj 0 Tr"), "1 g " + says("(white) Tj"), says("(barred) Tj") + " 40 695 99 18 re f"
+    on_black = "40 695 99 18 re f 1 g " + says("(seen) Tj")
+    assert read("a.pdf", pdf(*unseen, placed((900, 700, "outside")), on_black))["text"].split() == ["seen"]
+
+
+def test_a_ruled_table_is_offered(tmp_path):
+    rules = " ".join(f"{x} {y} 100 20 re S" for x in (45, 145) for y in (695, 675))
+    cells = placed((50, 700, "Item"), (150, 700, "2026"), (50, 680, "Net sales"), (150, 680, "1,250"))
+    assert decide(tmp_path, "t.pdf", pdf(f"{rules} {cells}"), "cell(t.tables[0], 'Net sales', '2026') == 1250") == [
+        True
+    ]
 
 
 def test_epub_follows_its_reading_order():

@@ -4,6 +4,9 @@ from datetime import date
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.worksheet.table import Table
+
+from tests.support import decide
 
 
 def book_of(**sheets):
@@ -64,3 +67,28 @@ def test_cells(shell):
 )
 def test_refusals(shell, make, cause):
     assert cause in shell.run("facts", "-e", shell.write("b.xlsx", make(book_of(s=[["a"], [1]])))).stderr
+
+
+def test_declared_tables_are_believed_and_offered_by_name(shell):
+    rows = [["made", "by"], ["k", "n"], ["a", 10], ["b", 20], ["Mittel", 7], [], ["k", "n"], ["a", 4]]
+    book = book_of(plan=rows, log=[["k", "n"], ["a", 1], ["b", 5], [None, "=SUBTOTAL(109,B2:B3)"]])
+    book["plan"].add_table(Table(displayName="Budget", ref="A2:B5", totalsRowCount=1))
+    book["plan"].add_table(Table(displayName="Actual", ref="A7:B8"))
+    expected = {
+        "sum(r.n for r in t.budget) == 30 and len(t.actual) == 1 and len(t.log) == 2": True,
+        "len(t.plan) == 3": "ambiguous_value",
+        "len(t) == 2": "ambiguous_value",
+    }
+    assert shell.outcomes(expected, "-e", shell.write("t.xlsx", saved(book))) == expected
+    assert "t.xlsx:log:3" in shell.run("check", "all(r.n < 5 for r in t.log)", "-e", "t.xlsx").stdout
+
+
+def test_a_strict_file_with_odd_part_names_and_padding(tmp_path):
+    book, changed = book_of(s=[["k", "n"], ["a", 125]]), io.BytesIO()
+    book["s"]["B2"].number_format = "0_%"
+    strict = b"purl.oclc.org/ooxml/spreadsheetml/main"
+    with zipfile.ZipFile(io.BytesIO(saved(book))) as source, zipfile.ZipFile(changed, "w") as target:
+        for name in source.namelist():
+            data = source.read(name).replace(b"schemas.openxmlformats.org/spreadsheetml/2006/main", strict)
+            target.writestr(name.upper().replace("/", "\\"), data)
+    assert decide(tmp_path, "t.xlsx", changed.getvalue(), "text(t[0].n) == '125' and t.s[0].k == 'a'") == [True]

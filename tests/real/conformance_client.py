@@ -10,6 +10,7 @@ from mcp.client.session import ClientSession
 from reason_contracts.config import RemoteMcp
 from reason_resolvers.mcp import http
 from reason_resolvers.mcp.context import run_call
+from reason_resolvers.mcp.session import call, initialize
 
 tool, endpoint = sys.argv[1:]
 
@@ -20,9 +21,9 @@ async def converse(context):
             http.connect(endpoint, context, None) as streams,
             ClientSession(*streams, validate_tool_results=False) as session,
         ):
-            await session.initialize(session, "2025-11-25", ["2025-11-25", "2025-06-18", "2025-03-26"])
+            await initialize(session, "2025-11-25", ["2025-11-25", "2025-06-18", "2025-03-26"])
             if tool != "-":
-                await session.call(session, tool, {"a": 2, "b": 3} if tool == "add_numbers" else {})
+                await call(session, tool, {"a": 2, "b": 3} if tool == "add_numbers" else {})
 
 
 fields = {"server_id": "s", "source": "s", "read_only": True, "resolver_class": "evidence_acquisition"}

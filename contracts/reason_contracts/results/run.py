@@ -33,3 +33,4 @@ class RunResult:
     generation: dict[str, Any] | None = None
     resolution_rounds: list[dict[str, Any]] | None = None
     investigation: dict[str, Any] | None = None
+    set_aside: list[str] | None = None

@@ -74,6 +74,6 @@ class OwnerFlags(NamedTuple):
             if name not in specs or option in ("", "path"):
                 advice = suggest(name, specs) if specs else f"give that file again, as in -e {name}=PATH"
                 raise click.UsageError(f"--option {key}: write NAME.OPTION=VALUE for a name of -e; {advice}")
-            typed = int(value[:9]) if value.isdecimal() and option == "header_line" else value
+            typed = int(value[:9]) if value.isdecimal() and option.endswith("_line") else value
             specs[name][option] = {"true": True, "false": False}.get(value, typed)
         return specs

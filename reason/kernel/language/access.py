@@ -7,7 +7,7 @@ from reason.kernel.language.sets import Set
 from reason.kernel.language.tables import Column, Row, Rows, Selection, Table
 from reason.kernel.language.texts import holds_text, like
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import Lines, Value, names_of, show, unfit
+from reason.kernel.language.values import MISSING_MARKERS, Lines, Sheets, Value, names_of, show, style_of, unfit
 from reason.kernel.language.work import Work
 
 
@@ -27,16 +27,28 @@ def get(container: Value, key: Value) -> Value:
         if container is None or isinstance(container, Undecided | Set):
             raise unfit(container, "a record or a list")
         raise Undecided("missing_evidence", f"{show(container)} has no {show(key)}", "see `reason facts`", "check")
+    if isinstance(container, Table) and isinstance(key, str) and (inner := names_of(container.parts).find(key)):
+        return container.parts[inner]
     if isinstance(key, str) and not key.lstrip("-").isdecimal():
         if isinstance(container, str):
             raise Undecided("missing_evidence", f"text has no key {show(key)}", "see `reason facts`", "check")
         hint = f"read it row by row, as in [r.{key[:40]} for r in rows]"
         raise Undecided("missing_evidence", f"a list has no key {show(key)}", hint, "check")
+    if isinstance(container, Table) and container.unsure and 0 <= whole(key) < container.unsure.after:
+        return Row(container, whole(key))
     items = Column(container) if isinstance(container, str) else items_of(container).certain()
     if not -len(items) <= (position := whole(key)) < len(items):
         message = f"there is no item {show(position)} among {len(items):,}"
         raise Undecided("missing_evidence", message, "positions count from 0; test len(x) first")
     return items.at(position)
+
+
+def is_empty(value: Value) -> bool:
+    """`value is None`."""
+    if isinstance(value, str) and style_of(value).has_markers and value in MISSING_MARKERS:
+        hint = f'set the reader option missing to {show(value)}, or to "" if it is a value'
+        raise Undecided("ambiguous_value", f"{show(value)} may stand for a missing value", hint, "evidence")
+    return value is None
 
 
 def part(container: Value, *bounds: Value) -> Value:
@@ -70,6 +82,8 @@ def items_of(value: Value) -> Selection:
         return Selection(Column(value))
     if isinstance(value, Set):
         return Selection(value.distinct())
+    if type(value) is Sheets:
+        raise value.not_rows()
     if isinstance(value, dict | Row) and not isinstance(value, Document):
         return Selection(Column(keys(value)))
     raise unfit(value, "a list", "iterate over a table, a list or a document's .lines")

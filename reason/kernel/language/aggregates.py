@@ -25,7 +25,7 @@ from reason.kernel.language.documents import Document
 from reason.kernel.language.sets import identity
 from reason.kernel.language.tables import Row, Selection, pick
 from reason.kernel.language.undecided import Refused, Undecided, too_many_digits
-from reason.kernel.language.values import Value, XmlText, composed, show, unfit
+from reason.kernel.language.values import Sheets, Value, XmlText, composed, show, unfit
 from reason.kernel.language.work import Work
 
 
@@ -68,6 +68,8 @@ def length(work: Work, value: Value) -> int:
         if not value.isascii():
             work.handle(value)
         return len(composed(value))
+    if type(value) is Sheets:
+        raise value.not_rows()
     if type(value) is list:
         # A list written in a check is short, and a misspelt name in it must not count as an item.
         for item in value[:100]:
@@ -83,7 +85,7 @@ def length(work: Work, value: Value) -> int:
 
 
 def count(value: Value) -> int:
-    if isinstance(value, dict):
+    if isinstance(value, dict) and type(value) is not Sheets:
         raise unfit(value, "a list", "count the list in it, or its keys with count(x.keys())")
     selection = items_of(value)
     items = selection.items
@@ -115,6 +117,8 @@ def quantify(decisive: bool, value: Value) -> bool:
     outcome = first_decisive(decisive, truths) if items.types != {bool} else not decisive
     if isinstance(outcome, Undecided):
         raise outcome.at(selection.origin.place(truths.index(outcome)))
+    if len(items) and selection.possible and all(item is (not decisive) for item in selection.possible.values):
+        return outcome
     if decisive:
         selection.certain()
     else:
@@ -125,7 +129,8 @@ def quantify(decisive: bool, value: Value) -> bool:
 def total(value: Value, function: str = "sum") -> Value:
     selection = _some(value, function)
     if (plain := selection.items.numbers) is None:
-        return reduce(partial(numbers.additive, operator.add), _each(numbers.as_number, selection))
+        numbers.require_one_unit(items := _each(numbers.as_number, selection))
+        return reduce(partial(numbers.additive, operator.add), items)
     try:
         with decimal.localcontext(numbers.EXACT):
             return numbers.bounded(sum(plain))
@@ -161,9 +166,8 @@ def _ranked(selection: Selection) -> tuple[Sequence[Value], Sequence[Value]]:
         return plain, plain
     ranked = _each(_rankable, selection)
     if ranked and all(map(is_numeric, ranked)):
-        ranks, units = zip(*map(numbers.split, ranked), strict=True)
-        reduce(numbers.shared_unit, dict.fromkeys(units))
-        return ranked, ranks
+        numbers.require_one_unit(ranked)
+        return ranked, [numbers.split(item)[0] for item in ranked]
     if len(set(map(kind_of_moment, ranked))) > 1:
         raise Undecided("type_mismatch", "the items are not all of one kind", "convert each, as with date(x)")
     return ranked, ranked

@@ -215,4 +215,9 @@ def cell(*arguments: Value) -> Value:
 def witness(label: str, *arguments: Value) -> Witness:
     (entry, index), layout = _locate(*arguments), layout_of(arguments[0])
     place = f"{layout.texts(entry.position)[0][:100]}, {str(entry.block.headings[index])[:100]}"
-    return Witness(layout.sheet.file, f"{place}: {show(cell(*arguments))}", layout.sheet.lines[entry.position])
+    return Witness(
+        layout.sheet.file,
+        f"{place}: {show(cell(*arguments))}",
+        layout.sheet.lines[entry.position],
+        sheet=layout.sheet.name,
+    )

@@ -2,15 +2,17 @@
 
 import operator
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import date
 
 from reason.kernel.language.dates import as_version, comparable_moments, date_readings, is_version, read_date
-from reason.kernel.language.numbers import alike, read_number, readings, split
+from reason.kernel.language.numbers import alike, read_clock, read_number, readings, split
 from reason.kernel.language.tables import Row, Rows, Selection, Table
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import (
     NUMBER_TYPES,
+    SIXTIETHS,
     Quantity,
     StringLiteral,
     Truth,
@@ -29,7 +31,9 @@ ORDERS: dict[str, Callable[[Value, Value], bool]] = {
     ">=": operator.ge,
 }
 BOOLEANS = {"true": True, "false": False}
-
+_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+# Marks between two letters, between a word and a number, and at the end. Those of "1.5", "A-" and "C++" all count.
+_INCIDENTAL = re.compile(r"(?<=[^\W\d_])(?:[-‐–.,'’\s]+(?=[^\W\d_])|\s+(?=\d))|(?<=\w)[.,;:!*†\s]+$|(?<=\s)\s+")
 
 WORDINGS = {
     "==": "{0} is {1}",
@@ -81,6 +85,14 @@ def folded(text: str) -> str:
     return composed(text).strip().casefold()
 
 
+def label_key(text: str) -> str:
+    """What is left of a label without its letter case, width and accents, and the punctuation that people vary."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold().strip())
+    return _INCIDENTAL.sub("", bare).replace("’", "'")
+
+
 def is_numeric(value: Value) -> bool:
     return type(value) in NUMBER_TYPES or type(value) is Quantity
 
@@ -124,10 +136,16 @@ def _equal_texts(left: str, right: str) -> bool:
         return True
     refuse_other_choice(style_of(left).choices, right)
     refuse_other_choice(style_of(right).choices, left)
-    if folded(left) == folded(right):
+    if label_key(left) == label_key(right):
         if composed(left) == composed(right):
             return True
-        raise _two_spellings(left, right, "differ only in letter case or space", "use .lower(), or exact(a, b)")
+        if folded(left) == folded(right):
+            raise _two_spellings(left, right, "differ only in letter case or space", "use .lower(), or exact(a, b)")
+        raise _two_spellings(
+            left, right, "differ only in punctuation, accents or width", "test for both with exact(a, b)"
+        )
+    if ":" in left and ":" in right and numbers_in(left) & numbers_in(right):
+        raise _two_spellings(left, right, "may be one time in two spellings", "use number(a) == number(b)")
     if (dates := date_readings(right)) and set(dates.values()) & set(date_readings(left).values()):
         if read_date(left) == read_date(right):
             raise _two_spellings(left, right, "are one date in two spellings", "use date(a) == date(b)")
@@ -144,6 +162,8 @@ def numbers_in(text: str) -> set[Value]:
         return {int(text)}
     if not re.match(r"[^a-z0-9]*\d", text):
         return set()
+    if time := read_clock(text):
+        return {time.number, time.number * 60} if time.unit == SIXTIETHS else {time.number}
     try:
         return {split(reading)[0] for reading in readings(text).values()}
     except Undecided:  # A hash such as 123e4567 is too large to be meant as a number.

@@ -19,8 +19,9 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?"
 _ZONE = r"(?P<zone>z|utc|gmt|[-+]\d\d(?::?[0-5]\d)?)"
 _TIME = rf"(?:,?[t\s]\s*(?P<time>\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?)\s*(?P<half>[ap]m)?\s*{_ZONE}?)?"
 _LAYOUTS = (
-    r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
-    r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)",
+    r"(?P<year>\d{4})(?P<mark>[-/.]|\. )(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)\.?",
+    r"(?P<year>\d{4})[年년] ?(?P<month>\d\d?)[月월] ?(?P<day>\d\d?)[日일]",
+    r"(?P<first>\d\d?)(?P<mark>[-/.]|\. )(?P<second>\d\d?)(?P=mark)(?P<year>\d{4}\.?|\d\d)",
     rf"{_WEEKDAY}{_DAY}(?:\s+of)?[-/\s]*(?P<month>[a-z]{{3,9}})\.?[-/,\s]+(?P<year>\d{{4}}|\d\d)",
     rf"{_WEEKDAY}(?P<month>[a-z]{{3,9}})\.?[-\s]+{_DAY}[-,\s]+(?P<year>\d{{4}})",
 )
@@ -59,7 +60,7 @@ def kind_of_moment(value: Value) -> tuple[type, bool]:
 @lru_cache(maxsize=16_384)
 def date_readings(text: str) -> dict[str, date]:
     """What `text` says as a date, under each order of day and month that makes it one."""
-    if not 6 <= len(text) <= 60 or not re.search(r"\d[-/.\s,a-zA-Z].*\d", text):
+    if not 6 <= len(text) <= 60 or not re.search(r"\d[-/.\s,a-zA-Z年년].*\d", text):
         return {}
     spelling = text.strip().lower()
     match = next(filter(None, (re.fullmatch(layout + _TIME, spelling, re.ASCII) for layout in _LAYOUTS)), None)
@@ -77,7 +78,7 @@ def date_readings(text: str) -> dict[str, date]:
 
 
 def _moment(parts: dict[str, str], day: str, month: str) -> date | None:
-    year = int(parts["year"])
+    year = int(parts["year"].rstrip("."))
     if len(parts["year"]) == 2:
         year += 2000 if year < 69 else 1900  # The pivot that POSIX gives %y.
     try:

@@ -22,7 +22,12 @@ class Document(Record):
     `page_starts` holds the offset in `text` at which each page begins, and `unread_pages` the numbers of the pages
     that show something but have no text. `source_lines` gives the line of the file for each line of `text`, where
     markup makes the two differ. Part of a document begins on its `first_page`.
+
+    In a PDF, the text may not run on at its `seams`, and `across` is the same words read line by line across the page.
     """
+
+    seams: Sequence[int] = ()
+    across: "Document | None" = None
 
     def __init__(
         self,
@@ -56,6 +61,10 @@ class Document(Record):
     @cached_property
     def _line_starts(self) -> list[int]:
         return list(accumulate((len(line) + 1 for line in self["lines"]), initial=0))
+
+    def has_seam(self, start: int, end: int) -> bool:
+        """Between two offsets of `prose.bare`."""
+        return bisect_right(self.seams, self.prose.source(start)) < bisect_right(self.seams, self.prose.source(end - 1))
 
     def page_at(self, offset: int) -> int | None:
         return bisect_right(self.page_starts, offset) + self.first_page - 1 if self.page_starts else None

@@ -12,7 +12,7 @@ from reason.kernel.language.comparison import as_truth, attempt, refuse_other_ch
 from reason.kernel.language.lookup import lookup_of
 from reason.kernel.language.operation import apply
 from reason.kernel.language.syntax import Keys, Loop, Node
-from reason.kernel.language.tables import Column, Passing, Rows, Selection
+from reason.kernel.language.tables import Column, Passing, Rows, Selection, Table
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import StringLiteral, Value, show
 from reason.kernel.language.work import Work
@@ -51,7 +51,7 @@ class Evaluation:
     def __init__(self, read: Callable[[Keys], Value], definitions: Mapping[str, Node], work: Work) -> None:
         self._read, self._definitions, self.work = read, definitions, work
         self.values: dict[Node, Value] = {}
-        self._joins: dict[Node, Column] = {}
+        self._joins: dict[tuple[Node, object], Column] = {}
 
     def value(self, node: Node, frame: Frame = _OUTSIDE) -> Value:
         op = node.op
@@ -102,10 +102,26 @@ class Evaluation:
         return Column([attempt(self._select, node, dict(zip(outer, row, strict=True))) for row in rows])
 
     def _select(self, node: Node, outer: dict[str, Value]) -> Selection:
+        table = self.value(node.value[0].source, Frame(outer))
+        if not (isinstance(table, Table) and table.unsure):
+            return self._loop(node, outer, table)
+        selection = self._loop(node, outer, Selection(Rows(table)))
+        if selection.doubt:
+            return selection
+        # The rows that may not be data matter only if the filters would let one of them in.
+        others = self._loop(node, outer, Selection(Rows(table.unsure.rows)))
+        if others.doubt or len(others.items):
+            row = others.origin.at(0) if len(others.items) and len(node.value) == 1 else None
+            selection.doubt = table.unsure.doubts[row.index if row else 0]
+            selection.possible = None if others.doubt else others.items
+        return selection
+
+    def _loop(self, node: Node, outer: dict[str, Value], first_source: Value) -> Selection:
         frame = Frame(outer)
         selection = Selection(Column([]))
         for loop in node.value:
-            frame = self._enter(loop, frame, selection)
+            source = first_source if loop is node.value[0] else self.value(loop.source, frame)
+            frame = self._enter(loop, source, frame, selection)
             for condition in loop.filters:
                 frame = self._narrow(condition, loop, frame, selection)
         item = self.value(node.args[0], frame)
@@ -115,9 +131,8 @@ class Evaluation:
         selection.items, selection.origin = frame.spread(item), frame.variables[node.value[-1].variable]
         return selection
 
-    def _enter(self, loop: Loop, frame: Frame, selection: Selection) -> Frame:
+    def _enter(self, loop: Loop, source: Value, frame: Frame, selection: Selection) -> Frame:
         """One row for each item of the loop's source, for each row so far."""
-        source = self.value(loop.source, frame)
         _flag_unknown_name(source, frame, selection)
         if frame.rows and not isinstance(source, Column):
             items = items_of(source)
@@ -167,15 +182,16 @@ class Evaluation:
         return [found] if found else None
 
     def _keys(self, inner: Node, loop: Loop, column: Column) -> Column:
-        if inner not in self._joins:
+        join = inner, column.table if isinstance(column, Rows) else None
+        if join not in self._joins:
             # A table's own column keeps its index from one check to the next.
             key = inner.args[1].value if _is_field(inner) else None
             keys = attempt(column.field, key) if key and isinstance(column, Rows) else None
             if not isinstance(keys, Column):
                 everything = Frame({loop.variable: column}, len(column))
                 keys = everything.spread(self.value(inner, everything))
-            self._joins[inner] = keys
-        return self._joins[inner]
+            self._joins[join] = keys
+        return self._joins[join]
 
     def _narrow(self, condition: Node, loop: Loop, frame: Frame, selection: Selection) -> Frame:
         outcome = self.value(condition, frame)

@@ -3,14 +3,18 @@
 import decimal
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 
 from reason.kernel.language.undecided import MAX_DIGITS, MAX_EXPONENT, Undecided, too_many_digits
 from reason.kernel.language.values import (
     BLANKS,
+    CLOCK_UNITS,
     NUMBER_TYPES,
+    SECONDS,
+    SIXTIETHS,
     Number,
     Quantity,
     Value,
@@ -40,7 +44,8 @@ _DRESSED = rf"""(?x)
     (?P<before>(?:[-+−–(\s]|{CURRENCY}){{0,8}})
     (?P<digits>[.,]?[0-9](?:[0-9.,'’{_SPACES}]*[0-9])?)
     (?:[eE](?P<exponent>[-+]?[0-9]+))?
-    (?P<after>(?:[%)\s]|{CURRENCY}|(?i:{"|".join(SCALES)})){{0,8}})"""
+    (?P<after>(?:[-−%)\s]|{CURRENCY}|(?i:{"|".join(SCALES)})){{0,8}})"""
+_CLOCK = r"(-?)([0-9]{1,9}):([0-5][0-9])(?::([0-5][0-9]))?(?:[.,]([0-9]{1,9}))?(?: ?([ap])\.?m\.?)?"
 _WIDE = str.maketrans("０１２３４５６７８９．，％－＋（）＄￥", "0123456789.,%-+()$¥")
 _MARKS = rf"{CURRENCY}|[A-Za-z]+|\S"
 _GROUPED = {
@@ -57,7 +62,8 @@ def readings(text: str) -> dict[str, Number | Quantity]:
         return {}
     match = re.fullmatch(_DRESSED, text.strip() if text.isascii() else text.strip().translate(_WIDE))
     dress = match and _read_marks(match["before"], match["after"])
-    if not match or not dress:
+    # A minus may follow an amount, but "2019-" is the start of a range.
+    if not match or not dress or re.fullmatch(r"(?:1[5-9]|20)\d\d ?-", match[0]):
         return {}
     sign, unit, scale = dress
     found: dict[str, Number | Quantity] = {}
@@ -104,6 +110,8 @@ def read_number(text: str) -> Number | Quantity | None:
             return int(text)
         if mark == "." or len(simple[1]) != 4:
             return Decimal(text)
+    if ":" in text:
+        return read_clock(text)
     found = readings(text)
     if len(found) == 2 and split(found["."])[0] != split(found[","])[0]:
         if mark is None:
@@ -111,6 +119,21 @@ def read_number(text: str) -> Number | Quantity | None:
             raise Undecided("ambiguous_value", message, 'set the reader option decimal to "." or ","', "evidence")
         return found[mark]
     return next(iter(found.values()), None)
+
+
+def read_clock(text: str) -> Quantity | None:
+    """A time of day or a duration."""
+    if not (match := re.fullmatch(_CLOCK, text.strip(), re.IGNORECASE)):
+        return None
+    sign, lead, middle, last, fraction, half = match.groups()
+    if half and (sign or not 1 <= int(lead) <= 12):
+        return None
+    whole = int(lead) % 12 + (12 if half.lower() == "p" else 0) if half else int(lead)
+    count = whole * 60 + int(middle)
+    # "1:23.4" is minutes and seconds, and "1:23 pm" hours and minutes.
+    count = count * 60 + int(last or 0) if last or half else count
+    number = exact(f"{sign}{count}.{fraction}") if fraction else -count if sign else count
+    return Quantity(number, SECONDS if last or half or fraction else SIXTIETHS)
 
 
 def as_number(value: Value) -> Number | Quantity:
@@ -152,7 +175,26 @@ def shared_unit(first: str | None, second: str | None) -> str | None:
 def alike(left: Value, right: Value) -> tuple[Number, Number, str | None]:
     """Two values as numbers that may be added or compared, and their unit."""
     (first, first_unit), (second, second_unit) = split(as_number(left)), split(as_number(right))
-    return first, second, shared_unit(first_unit, second_unit)
+    unit = shared_unit(first_unit, second_unit)
+    if unit in CLOCK_UNITS and ((first and not first_unit) or (second and not second_unit)):
+        raise _time_as_number()
+    return first, second, unit
+
+
+def _time_as_number() -> Undecided:
+    return Undecided("type_mismatch", "a time is not a plain number", 'write it as text, like "1:30:00"')
+
+
+def require_one_unit(values: Sequence[Number | Quantity]) -> None:
+    """Of the items of an aggregate. Among amounts a bare number is one too, but 0.25 beside 50% could be 25%."""
+    units = dict.fromkeys(unit for number, unit in map(split, values) if number or unit)
+    unit = reduce(shared_unit, units, None)
+    if None in units and unit in CLOCK_UNITS:
+        raise _time_as_number()
+    if None in units and unit == "%":
+        raise Undecided(
+            "ambiguous_value", "some items are percentages, and others are not", "write all alike", "evidence"
+        )
 
 
 def bounded(number: Number) -> Number:
@@ -232,6 +274,8 @@ def absolute(value: Value) -> Number | Quantity:
 def rounded(value: Value, places: Value = 0) -> Number | Quantity:
     """Round half away from zero."""
     number, unit = split(as_number(value))
+    if unit in CLOCK_UNITS:
+        raise _time_as_number()
     if abs(whole(places)) > MAX_DIGITS:
         raise too_many_digits()
     steps = bounded(int(abs(Fraction(number)) * Fraction(10) ** whole(places) + Fraction(1, 2)))

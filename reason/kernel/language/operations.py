@@ -152,8 +152,8 @@ OPERATORS = {
     "not in": _comparison(
         lambda *arguments: not access.contains(*arguments), walks=False, metered=True, wording="{0} is not in {1}"
     ),
-    "is": _comparison(lambda value, _: value is None, walks=False, wording="{0} is empty"),
-    "is not": _comparison(lambda value, _: value is not None, walks=False, wording="{0} is not empty"),
+    "is": _comparison(lambda value, _: access.is_empty(value), walks=False, wording="{0} is empty"),
+    "is not": _comparison(lambda value, _: not access.is_empty(value), walks=False, wording="{0} is not empty"),
     "+": _infix(partial(numbers.additive, operator.add), wording="{0} plus {1}"),
     "-": _infix(_subtract, wording="{0} minus {1}"),
     "*": _infix(numbers.multiply, misleads=mistakes.cancels_by_zero, wording="{0} times {1}"),

@@ -1,12 +1,13 @@
 """Text with its typesetting taken out, so that a retyped passage can be found, and traced back."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from reason.kernel.language.values import composed
 
-# All that is forgiven, besides runs of space and hyphenation. Digits, signs and superscripts are not.
+# All that is forgiven, besides runs of space, hyphenation and footnotes' marks. Digits, signs and powers are not.
 _SAME_LENGTH = {
     **dict.fromkeys("‘’‚‛ʼ", "'"),
     **dict.fromkeys("“”„‟", '"'),
@@ -24,8 +25,12 @@ _RESPELT = {
     "…": "...",
     **dict.fromkeys("\u200b\u2060\ufeff", ""),
 }
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ"
+_MARKS = rf"[{_RAISED}]+(?:[,⁻][{_RAISED}]+)*"
+# After one of these, what is raised is a footnote's mark, and no power: a word, a stop, a year, money or a percentage.
+_TAKES_A_NOTE = re.compile(r"(?:[^\W\d_]{4}[.,;:\"')]*|[^\W\d_][.,;:][\"')]*|%|\b(?:19|20)\d\d|[$€£¥] ?\d[\d.,]*)$")
 # U+FFFE is how a PDF's hyphen at a line end arrives, and U+00AD is a soft hyphen.
-_IRREGULAR = rf"[-\ufffe\xad]+\s*|\s\s+|[{''.join(_RESPELT)}]|[\u0300-\u036f\u3099\u309a]+"
+_IRREGULAR = rf"{_MARKS}|[-\ufffe\xad]+\s*|\s\s+|[{''.join(_RESPELT)}]|[\u0300-\u036f\u3099\u309a]+"
 _ASCII_SPACES = str.maketrans("\t\n\r\f\v", "     ")
 
 
@@ -45,7 +50,7 @@ class Prose:
         pieces, done, length = [], 0, 0
         for match in re.finditer(_IRREGULAR, text):
             start, end = match.span()
-            accented = match[0][0] >= "\u0300" and match[0] not in _RESPELT and match[0][0] != "\ufffe"
+            accented = bool(unicodedata.combining(match[0][0]))
             start -= accented and start > done
             length += start - done
             piece = composed(text[start:end]) if accented else self._respell(text, start, end, length)
@@ -60,6 +65,8 @@ class Prose:
         found, before, after = text[start:end], text[start - 1 : start], text[end : end + 1]
         if found.isspace():
             return " "
+        if found[0] in _RAISED:
+            return "" if _TAKES_A_NOTE.search(text[max(start - 24, 0) : start]) else found
         if found in _RESPELT:
             return _RESPELT[found]
         hyphens = found.rstrip()

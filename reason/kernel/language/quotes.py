@@ -24,6 +24,7 @@ _NUMBER = (
 )
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han are written without spaces.
 _UNSPACED = "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WINDOW = 60
 _CONTEXT = 160
 _PAGE_MARGIN = 400
@@ -54,7 +55,8 @@ def _is_boundary(prose: Prose, offset: int) -> bool | None:
     if prose.joins.get(offset) == "dash" or prose.original[prose.source(offset) - 1 : prose.source(offset)] == "—":
         return True
     if _is_word(before) and _is_word(after):
-        if unicodedata.category(after) == "No" and before.isalpha():
+        # A raised digit is a power after 2 or 10, and could as well be a footnote's mark after 450.
+        if unicodedata.category(after) == "No" and not re.search(r"(?<!\d)(\d|10)$", bare[max(offset - 3, 0) : offset]):
             return None
         return bool(re.search(_UNSPACED, before + after)) and unicodedata.category(after)[0] != "M"
     start = max(offset - _WINDOW, 0)
@@ -98,8 +100,15 @@ def _words(words: Value) -> Prose:
 
 
 def _find(work: Work, documents: Sequence[Document], words: Prose) -> tuple[Document, int] | None:
-    hits = ((doc, start) for doc in documents for start, sure in _hits(doc.prose, words, work) if sure)
-    return next(hits, None)
+    for document in _in_each_order(documents):
+        for start, is_sure in _hits(document.prose, words, work):
+            if is_sure and not document.has_seam(start, start + len(words.bare)):
+                return document, start
+    return None
+
+
+def _in_each_order(documents: Sequence[Document]) -> list[Document]:
+    return [*documents, *(document.across for document in documents if document.across)]
 
 
 def quote(work: Work, source: Value, words: Value) -> bool:
@@ -108,9 +117,16 @@ def quote(work: Work, source: Value, words: Value) -> bool:
     documents, wanted = _documents(source), _words(words)
     if _find(work, documents, wanted):
         return True
-    for document in documents:
-        if any(_hits(document.prose, wanted, work)):
+    raised = Prose(re.sub(r"(?<=[^\W\d_])[.,;:)]?\d{1,3}\b", lambda end: end[0].translate(_RAISED), wanted.original))
+    for document in _in_each_order(documents):
+        if hit := next(_hits(document.prose, wanted, work), None):
+            if hit[1]:
+                raise _doubt(
+                    words, "may run across a column's edge or a break in the layout", "quote each part by itself"
+                )
             raise _doubt(words, "may be part of a longer number or word there", "quote more of the sentence")
+        if raised.bare != wanted.bare and any(_hits(document.prose, raised, work)):
+            raise _doubt(words, "is there with a raised digit", "write a power as ², and leave a footnote's mark out")
         if any(_hits(document.prose, wanted, work, any_case=True)):
             raise _doubt(words, "is there only in another letter case", "copy it letter for letter")
         if page := _broken_at(document, wanted, work):

@@ -11,6 +11,7 @@ from reason.kernel.language.comparison import (
     equal,
     folded,
     is_numeric,
+    label_key,
     numbers_in,
     refuse_other_choice,
     settled,
@@ -60,7 +61,7 @@ def _steps(value: Value) -> int:
 def _index_keys(value: Value) -> set[Hashable]:
     """Index keys. Two scalars that are equal, or could be mistaken for equal, share at least one."""
     if isinstance(value, str):
-        return {folded(value), *date_readings(value).values(), *(numbers_in(value) if len(value) < 100 else ())}
+        return {label_key(value), *date_readings(value).values(), *(numbers_in(value) if len(value) < 100 else ())}
     if type(value) is bool:
         return {str(value).lower()}
     if isinstance(value, date):

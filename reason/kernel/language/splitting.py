@@ -11,7 +11,7 @@ _ABBREVIATIONS = ("e.g", "i.e", "vs", "approx", "Fig", "No", "Mr", "Mrs", "Ms", 
 def _ends(attached: str) -> re.Pattern[str]:
     no_abbreviation = "".join(rf"(?<!\b{re.escape(word)})" for word in _ABBREVIATIONS)
     stop = rf"{no_abbreviation}[.!?][\"'\u201d\u2019)]*+(?=\s|{attached})|[。！？]"
-    return re.compile(rf"(?=[.!?。！？\n])(?:(?:{stop})(?:\s*{attached})*+(?!\s*[a-z])|\n\s*\n)")
+    return re.compile(rf"(?=[.!?。！？\n])(?:(?:{stop})(?:(?:\s*{attached})++|(?!\s*[a-z]))|\n\s*\n)")
 
 
 def sentence_spans(text: str, attached: str = "(?!)") -> Iterator[tuple[int, int]]:

@@ -142,14 +142,28 @@ class Sheet(NamedTuple):
     rows: Sequence[Sequence[Value]]
     lines: Sequence[int]
     settle: Callable[[Sequence[Value]], Column]
+    # In a workbook.
+    name: str | None = None
+
+
+class Unsure(NamedTuple):
+    """The `rows` that may or may not be data, each with its doubt. The first comes `after` so many that are."""
+
+    rows: "Table"
+    doubts: Sequence[Undecided]
+    after: int
 
 
 class Table:
     """Rows with named columns. `settle` builds a column from its saved cells, when a check first names it.
 
-    `doubt` says why the rows may not be all the rows, and so keeps any aggregate undecided.
-    `choices` gives the only values that a column can have.
+    `doubt` says why the rows may not be all the rows, and so keeps any aggregate undecided. Where that is only
+    for some `unsure` rows, it does not bear on a selection that they would not be in.
+    `choices` gives the only values that a column can have, and `parts` the tables that can be named within it.
     """
+
+    unsure: Unsure | None = None
+    parts: "dict[str, Table]" = {}  # noqa: RUF012 - it is replaced, never changed
 
     def __init__(
         self,
@@ -198,6 +212,9 @@ class Table:
     def file_of(self, row: int) -> str:
         return self.files if isinstance(self.files, str) else self.files[row]
 
+    def sheet_of(self, row: int) -> str | None:
+        return self.sheet.name if self.sheet else None
+
 
 class Row:
     __slots__ = ("index", "table")
@@ -239,7 +256,9 @@ class Rows(Column):
 
     def place(self, position: int) -> str:
         row = self.positions[position]
-        return ":".join(str(part) for part in (self.table.file_of(row), self.table.lines[row]) if part)
+        return ":".join(
+            str(part) for part in (self.table.file_of(row), self.table.sheet_of(row), self.table.lines[row]) if part
+        )
 
     def field(self, name: str) -> Column:
         column = self.table.column(name)
@@ -253,8 +272,10 @@ class Rows(Column):
 class Selection:
     """What a comprehension yields: its items, and the row that each came from.
 
-    `doubt` is set when a row could be neither kept nor left out.
+    `doubt` is set when a row could be neither kept nor left out. `possible` then has any items that it would add.
     """
+
+    possible: Column | None = None
 
     def __init__(
         self,

@@ -19,10 +19,27 @@ Truth = bool | Undecided
 
 NUMBER_TYPES = frozenset({int, Decimal, Fraction})
 BLANKS = frozenset({"", "-", "‐", "–", "—", "−"})
+_MARKERS = ("NA", "N/A", "N.A.", "#N/A", "<NA>", "NaN", "NaT", "NULL", "(null)", "None", "nil", "missing", "N/D", "\\N")
+# What programs write for a value that is missing. In a column of text, one may as well be a value.
+MISSING_MARKERS = frozenset(
+    {
+        ":",
+        ".",
+        "..",
+        "...",
+        "…",
+        "--",
+        "?",
+        *(case(m) for m in _MARKERS for case in (str, str.lower, str.upper, str.title)),
+    }
+)
+# The units of a time or a duration. "1:30" counts sixtieths of an hour or of a minute, and "1:30:00" seconds.
+SIXTIETHS, SECONDS = "h:mm or m:ss", "h:mm:ss"
+CLOCK_UNITS = (SIXTIETHS, SECONDS)
 
 
 class Quantity:
-    """A number that keeps its `%` or its currency."""
+    """A number that keeps its `%` or its currency, or a time."""
 
     __slots__ = ("number", "unit")
 
@@ -43,11 +60,15 @@ class XmlText(str):
 
 
 class Style(NamedTuple):
-    """How a column writes numbers and dates. A mark or an order of None means that both readings remain."""
+    """How a column writes numbers and dates. A mark or an order of None means that both readings remain.
+
+    With `has_markers`, nothing shows whether a cell such as "NA" is a value or stands for a missing one.
+    """
 
     decimal: str | None = "."
     date_order: str | None = None
     choices: tuple[str, ...] = ()
+    has_markers: bool = False
 
 
 PLAIN = Style()
@@ -109,6 +130,14 @@ class Record(dict[str, Value]):
     subject = main_key = ""
 
 
+class Sheets(Record):
+    """The sheets and tables of a workbook, by name. It has no rows of its own to count."""
+
+    def not_rows(self) -> Undecided:
+        hint = f"name one: {', '.join(map(show, islice(self, 8)))}"
+        return Undecided("ambiguous_value", "this file has several tables", hint)
+
+
 @lru_cache(maxsize=256)
 def _shared_names(keys: tuple[str, ...]) -> Names:
     return Names(keys)
@@ -150,6 +179,8 @@ def show(value: Value, room: int = 80) -> str:
         return f'"{value}"' if len(value) <= room else f'"{value[:room]}…"'
     elif kind is Decimal or kind is Fraction:
         text = digits(value)
+    elif kind is Quantity and value.unit in CLOCK_UNITS:
+        text = _clock(value)
     elif kind is Quantity:
         text = show(value.number, room)
         unit: str = value.unit
@@ -162,6 +193,12 @@ def show(value: Value, room: int = 80) -> str:
     else:
         text = "?" if kind is Undecided else str(value)
     return text if len(text) <= room else text[:room] + "…"
+
+
+def _clock(time: Quantity) -> str:
+    rest, last = divmod(abs(Fraction(time.number)), 60)
+    lead = f"{int(rest) // 60}:{int(rest) % 60:02}" if time.unit == SECONDS else int(rest)
+    return f"{'-' if time.number < 0 else ''}{lead}:{'0' if last < 10 else ''}{digits(last)}"
 
 
 def worded(value: Value) -> str:

@@ -1,7 +1,9 @@
 """Read Cobertura XML, as coverage.py, Istanbul, Coverlet, gcovr and others write it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 
 from reason.kernel.language.undecided import Undecided
 from reason.readers.ci.coverage import MEASURES, Count, Report, parse_int, sum_counts, to_reading
@@ -10,6 +12,7 @@ from reason.readers.data import xml_tree
 from reason.readers.data.xml_tree import Element
 from reason.readers.file import File, Reading
 
+_RATES = {"lines": "line-rate", "branches": "branch-rate"}
 _CONDITIONS = re.compile(r"\(\s*(\d{1,9})\s*/\s*(\d{1,9})\s*\)")
 
 
@@ -28,9 +31,19 @@ def _report(file: File) -> Report:
     report = Report(file)
     bases = sorted({source.text for source in root.descendants("source")} - {""})
     listed: dict[str, list[Count]] = {measure: [] for measure in MEASURES}
-    for unit in root.descendants("class"):
-        path, origin = _path(unit.attributes.get("filename", ""), bases, file.root)
-        source = report.source(path or f"(unnamed, {file.path}:{unit.line})", unit.line, origin)
+    packages = [
+        (each.attributes.get("name", ""), list(each.descendants("class"))) for each in root.descendants("package")
+    ]
+    units = [(package, unit) for package, own in packages or [("", list(root.descendants("class")))] for unit in own]
+    owners = Counter(name for name, _ in {(unit.attributes.get("filename", ""), package) for package, unit in units})
+    for package, unit in units:
+        name = unit.attributes.get("filename", "")
+        path, origin = _path(name, bases, file.root)
+        is_anchored = is_absolute(name) or any(map(is_absolute, bases))
+        # Two packages may each have their own util.java.
+        owner = package if owners[name] > 1 and not is_absolute(name) else ""
+        path = path or f"(unnamed, {file.path}:{unit.line})"
+        source = report.source(path, unit.line, origin, is_anchored=is_anchored, owner=owner)
         for line in _lines(unit):
             number, hits = (parse_int(file, line.attributes.get(name), line.line) for name in ("number", "hits"))
             source.add("lines", number, count := Count(int(hits > 0), 1))
@@ -45,10 +58,11 @@ def _report(file: File) -> Report:
                 source.doubts.setdefault("branches", Undecided("missing_evidence", message, "write the report again"))
     for measure in MEASURES:
         declared = [root.attributes.get(f"{measure}-{name}", "").strip() for name in ("covered", "valid")]
+        rate, counted = root.attributes.get(_RATES[measure], "").strip().replace(",", "."), sum_counts(listed[measure])
         if all(map(str.isdecimal, declared)):
-            report.check_summary(
-                measure, Count(*(parse_int(file, n, root.line) for n in declared)), sum_counts(listed[measure])
-            )
+            report.check_summary(measure, Count(*(parse_int(file, n, root.line) for n in declared)), counted)
+        elif re.fullmatch(r"[01]?\.?\d{1,30}", rate):
+            report.check_rate(measure, Decimal(rate), counted)
     return report
 
 

@@ -1,7 +1,9 @@
 """Code shared by the coverage readers. Totals are counted from the lines, and merging never overstates them."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
+from posixpath import dirname
 from typing import NamedTuple
 
 from reason.kernel.language.tables import Table
@@ -13,6 +15,7 @@ from reason_contracts.claims import Witness
 
 MEASURES = ("lines", "branches")
 _MAX_WITNESSES = 5
+_LEAST_SHARED = 3
 
 
 class Count(NamedTuple):
@@ -36,10 +39,13 @@ def parse_int(file: File, text: str | None, line: int) -> int:
 
 
 class Source:
-    """One source file's coverage. `origin` distinguishes different files that reports list under the same path."""
+    """One source file's coverage. `origin` tells apart files that reports list under the same path.
 
-    def __init__(self, report: str, line: int, origin: str = "") -> None:
-        self.report, self.line, self.origin = report, line, origin
+    It `is_anchored` if its path is known to start at the root, and not in whichever folder the tool ran in.
+    """
+
+    def __init__(self, path: str, report: str, line: int, origin: str = "", *, is_anchored: bool = False) -> None:
+        self.path, self.report, self.line, self.origin, self.is_anchored = path, report, line, origin, is_anchored
         self.points: dict[str, dict[Hashable, Count]] = {measure: {} for measure in MEASURES}
         self.doubts: dict[str, Undecided] = {}
 
@@ -48,12 +54,12 @@ class Source:
         before = self.points[measure].get(point)
         self.points[measure][point] = Count(*map(max, before, count)) if before else count
 
-    def merge(self, other: "Source", path: str) -> None:
+    def merge(self, other: "Source", *, is_same_code: bool) -> None:
         for measure in MEASURES:
             ours, theirs = ({point: n.total for point, n in s.points[measure].items()} for s in (self, other))
-            if self.origin != other.origin or (ours and theirs and ours != theirs):
-                message = f"{self.report} and {other.report} may not mean the same code by {path}"
-                hint = "merge them with the coverage tool, or give each a name of its own"
+            if not is_same_code or (ours and theirs and ours != theirs):
+                message = f"{self.report} and {other.report} may not mean the same code by {self.path}"
+                hint = 'set the reader option overlap to "same" or "different", or merge them with the coverage tool'
                 self.doubts = dict.fromkeys(MEASURES[MEASURES.index(measure) :], _conflict(message, hint)) | self.doubts
             for point, count in other.points[measure].items():
                 self.add(measure, point, count)
@@ -71,16 +77,27 @@ class Report:
         self.sources: dict[str, Source] = {}
         self.omissions: dict[str, Undecided] = {}
 
-    def source(self, path: str, line: int, origin: str = "") -> Source:
+    def source(self, path: str, line: int, origin: str = "", *, is_anchored: bool = False, owner: str = "") -> Source:
+        """`owner` is the package or module that tells it from another file with this path in this report."""
         if not path:
             raise self.file.refusal("a source file has no name", line)
-        return self.sources.setdefault(path, Source(self.file.path, line, origin))
+        source = Source(path, self.file.path, line, origin, is_anchored=is_anchored)
+        return self.sources.setdefault(f"{path} in {owner}" if owner else path, source)
 
     def check_summary(self, measure: str, declared: Count, listed: Count) -> None:
         """Mark a measure as undecided if the report's summary has more uncovered code than its details."""
         if declared.total > listed.total and declared.missed > listed.missed:
-            message = f"{self.file.path} admits to more uncovered {measure} than it lists"
-            self.omissions[measure] = _conflict(message, "write the report again, with every line of every file")
+            self._omits(measure)
+
+    def check_rate(self, measure: str, declared: Decimal, listed: Count) -> None:
+        """The same, for a summary that gives only the share that is covered. Its last digit may be cut off."""
+        slack = Decimal(1).scaleb(min(int(declared.as_tuple().exponent), -2))
+        if listed.total and (declared + slack) * listed.total < listed.covered:
+            self._omits(measure)
+
+    def _omits(self, measure: str) -> None:
+        message = f"{self.file.path} admits to more uncovered {measure} than it lists"
+        self.omissions[measure] = _conflict(message, "write the report again, with every line of every file")
 
 
 def _conflict(message: str, hint: str) -> Undecided:
@@ -104,21 +121,24 @@ def to_reading(reports: Sequence[Report]) -> Reading:
         total = next(doubts, None) or sum_counts(known.values())
         if empty or total == (0, 0):
             total = _unmeasured(measure, empty or reports[0].file.path)
-        record.update(fields := _fields(measure, total, ""))
-        if omission := next((r.omissions[measure] for r in reports if measure in r.omissions), None):
-            record[measure] = omission
+        omission = next((r.omissions[measure] for r in reports if measure in r.omissions), None)
+        record.update(fields := _fields(measure, omission or total, ""))
         if isinstance(record[measure], Undecided):
             notes.append(record[measure].message)
         behind.update(dict.fromkeys(fields, _least_covered(measure, known, sources)))
 
     rows = [
-        [path, *(value for measure in MEASURES for value in _fields(measure, own[measure], path).values())]
+        [
+            sources[path].path,
+            *(value for measure in MEASURES for value in _fields(measure, own[measure], path).values()),
+        ]
         for path, own in counts.items()
     ]
     places = [source.report for source in sources.values()], [source.line for source in sources.values()]
-    record["files"] = _unmeasured("lines", empty) if empty else Table(("path", *record), rows, *places)
+    unlisted = next((report.omissions["lines"] for report in reports if "lines" in report.omissions), None)
+    record["files"] = _unmeasured("lines", empty) if empty else Table(("path", *record), rows, *places, doubt=unlisted)
     record.behind, record.subject, record.main_key = behind, "coverage", "lines"
-    if outside := sum(map(is_absolute, sources)):
+    if outside := sum(is_absolute(source.path) for source in sources.values()):
         notes.append(f"{outside:,} path(s) lie outside the root, and stay absolute")
     if len(sources) < sum(len(report.sources) for report in reports):
         notes.append("the reports overlap; where they only count a line's branches, the best count is taken")
@@ -128,14 +148,24 @@ def to_reading(reports: Sequence[Report]) -> Reading:
 def _merge_sources(reports: Sequence[Report]) -> dict[str, Source]:
     sources: dict[str, Source] = {}
     with_branches: set[str] = set()
+    overlap = reports[0].file.options.overlap
     for report in reports:
-        if report.measures_branches or any(source.points["branches"] for source in report.sources.values()):
-            with_branches.update(report.sources)
-        for path, source in report.sources.items():
-            if sources.setdefault(path, source) is not source:
-                sources[path].merge(source, path)
-    for path in sources.keys() - with_branches:
-        sources[path].doubts.setdefault("branches", _unmeasured("branches", sources[path].report))
+        own = {
+            f"{key} in {report.file.path}" if overlap == "different" else key: each
+            for key, each in report.sources.items()
+        }
+        if report.measures_branches or any(source.points["branches"] for source in own.values()):
+            with_branches.update(own)
+        # Runs of one project have most of their files in common. Packages share only a name such as src/index.js.
+        shared = len(own.keys() & sources.keys())
+        is_one_project = shared >= _LEAST_SHARED and 2 * shared > min(len(own), len(sources))
+        for key, source in own.items():
+            if (earlier := sources.setdefault(key, source)) is not source:
+                is_beside = dirname(earlier.report) == dirname(source.report)
+                is_placed = is_beside or is_one_project or (earlier.is_anchored and source.is_anchored)
+                earlier.merge(source, is_same_code=overlap == "same" or (is_placed and earlier.origin == source.origin))
+    for key in sources.keys() - with_branches:
+        sources[key].doubts.setdefault("branches", _unmeasured("branches", sources[key].report))
     return dict(sorted(sources.items()))
 
 

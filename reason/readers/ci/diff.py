@@ -15,6 +15,11 @@ _HUNK = re.compile(r"@@ -(\d{1,18})(?:,(\d{1,18}))? \+(\d{1,18})(?:,(\d{1,18}))?
 _HEADER = re.compile(
     r"((?:old|new|new file|deleted file) mode|(?:dis)?similarity index|index|(?:rename|copy) \w+) (.+)"
 )
+# What --stat, --numstat, --summary and --raw write above the patch.
+_SUMMARY = re.compile(
+    r" .+\| +(?:\d+ ?[-+]*|Bin.*|Unmerged)| \d+ files? changed.*|(?:\d+|-)\t(?:\d+|-)\t.+|:\d{6} \d{6} .+|"
+    r" (?:(?:create|delete) mode|mode change|rename|copy|rewrite) .+"
+)
 _EMPTY_BLOB = re.compile(r"\b(e69d|473a)")
 # With -N, diff dates a file that does not exist at the epoch, in local time.
 _ABSENT = re.compile(r"^/dev/null(\t|$)|\t(1970-01-01|1969-12-31) \d\d:\d\d:00(\.0+)? ")
@@ -75,6 +80,11 @@ class _Parser:
             self._position += 1
             while self._position < len(self._lines) and not re.match(r"diff --|(commit|From) [0-9a-f]{40}", self._line):
                 self._position += 1
+        start = self._position
+        while _SUMMARY.fullmatch(self._line):
+            self._position += 1
+        if self._position > start and not any(self._lines[self._position :]):
+            raise self._file.refusal("this only sums up a diff; run git diff with -p")
         while self._position < len(self._lines):
             if self._line.startswith("diff --git "):
                 self._parse_git_file()

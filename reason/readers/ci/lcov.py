@@ -1,9 +1,10 @@
 """Read LCOV trace files. Several records of one source file, one for each test, are merged."""
 
+import re
 from collections.abc import Sequence
 
 from reason.readers.ci.coverage import Count, Report, parse_int, sum_counts, to_reading
-from reason.readers.ci.report_paths import relative_path
+from reason.readers.ci.report_paths import is_absolute, relative_path
 from reason.readers.file import File, Reading
 
 _SUMMARIES = {"lines": ("LH", "LF"), "branches": ("BRH", "BRF")}
@@ -42,7 +43,7 @@ def _report(file: File) -> Report:
 
 def _add_record(report: Report, record: list[_Entry]) -> None:
     file, (start, _, path) = report.file, record[0]
-    source = report.source(relative_path(path, file.root), start)
+    source = report.source(relative_path(path, file.root), start, is_anchored=is_absolute(path.strip()))
     listed: dict[str, list[Count]] = {measure: [] for measure in _SUMMARIES}
     summary = {}
     for number, key, rest in record[1:]:
@@ -53,6 +54,9 @@ def _add_record(report: Report, record: list[_Entry]) -> None:
             continue
         if len(fields) < (1 if key == "DA" else 3):
             raise file.refusal(f"this {key} line has too few fields", number)
+        # A branch that is marked as unreachable is left out of the totals.
+        if key == "BRDA" and re.fullmatch(r"[ef]*U[ef]*\d+", fields[0]):
+            continue
         measure, hits, branch = ("lines", fields[0], []) if key == "DA" else ("branches", fields[-1], fields[:-1])
         count = Count(int(hits != "-" and parse_int(file, hits, number) > 0), 1)
         source.add(measure, (value, *branch), count)

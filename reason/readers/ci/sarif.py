@@ -162,7 +162,7 @@ def _exclusion_reason(result: _JsonObject) -> str | None:
 
 
 def _runs(file: File) -> list[_JsonObject]:
-    log = json_data.read(file).value
+    log = json_data.parse_file(file)
     if not isinstance(log, dict) or "runs" not in log:
         raise _ShapeError('it has no "runs"')
     if not str(log.get("version", "2.1")).startswith("2.1"):

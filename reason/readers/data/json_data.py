@@ -9,6 +9,7 @@ from reason.kernel.language.numbers import EXACT
 from reason.kernel.language.values import Value, show
 from reason.readers.data.plain import MAX_DEPTH, check_depth, long_number_error, too_deep_error
 from reason.readers.file import File, Reading
+from reason.readers.tables.records import with_conventions
 from reason_contracts.errors import InputError
 
 
@@ -29,7 +30,8 @@ def _record(pairs: list[tuple[str, Value]]) -> dict[str, Value]:
 
 _FAST_DECODE = msgspec.json.Decoder(float_hook=EXACT.create_decimal).decode
 _FAST_ENCODE = msgspec.json.Encoder(decimal_format="number").encode
-_DECODER = json.JSONDecoder(object_pairs_hook=_record, parse_float=EXACT.create_decimal, parse_constant=str)
+_NOT_FINITE = {"NaN": None, "Infinity": "Infinity", "-Infinity": "-Infinity"}
+_DECODER = json.JSONDecoder(object_pairs_hook=_record, parse_float=EXACT.create_decimal, parse_constant=_NOT_FINITE.get)
 
 
 def parse(data: bytes, origin: str) -> Value:
@@ -75,5 +77,9 @@ def parse_text(text: str, origin: str, line: int | None = None) -> Value:
     return value
 
 
+def parse_file(file: File) -> Value:
+    return parse_text(file.text(), file.path) if file.options.encoding else parse(file.data, file.path)
+
+
 def read(file: File) -> Reading:
-    return Reading(parse_text(file.text(), file.path) if file.options.encoding else parse(file.data, file.path))
+    return Reading(with_conventions(parse_file(file), file.options))

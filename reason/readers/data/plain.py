@@ -11,7 +11,7 @@ from reason.kernel.language.values import Value
 from reason_contracts.errors import InputError
 
 MAX_DEPTH = 100
-_SCALARS = frozenset({str, int, bool, Decimal, type(None)})
+_SCALARS = frozenset({str, int, bool, type(None)})
 _TEXT = frozenset({str})
 _CONTAINERS = frozenset({dict, list})
 
@@ -38,8 +38,8 @@ def check_depth(value: Value, origin: str) -> None:
 
 
 def fit(value: Value, origin: str, depth: int = 0) -> Value:
-    """Copy Python data as kernel values. A float becomes the decimal that it prints as, and a date its ISO text."""
-    if type(value) in _SCALARS and type(value) is not Decimal:
+    """Copy Python data as kernel values. A float is the decimal that it prints as, NaN is empty, and a date is text."""
+    if type(value) in _SCALARS:
         return value
     if depth > MAX_DEPTH:
         raise too_deep_error(origin)
@@ -57,7 +57,7 @@ def fit(value: Value, origin: str, depth: int = 0) -> Value:
             number = EXACT.create_decimal(str(value))
         except DecimalException:
             raise long_number_error(origin) from None
-        return number if number.is_finite() else str(number)
+        return number if number.is_finite() else None if number.is_nan() else str(number)
     if isinstance(value, Integral | str):
         return str.__str__(value) if isinstance(value, str) else int(value)
     if hasattr(value, "isoformat"):

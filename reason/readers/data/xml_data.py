@@ -12,15 +12,14 @@ from reason.kernel.language.values import Value, XmlText
 from reason.readers.data.xml_tree import Element, parse
 from reason.readers.file import File, Reading
 
-_NOTE = "an element with attributes or children is in a list even when alone: read it with [0] or only()"
-
 
 def read(file: File) -> Reading:
-    return Reading(_records(file, [parse(file)])[0], (_NOTE,))
+    return Reading(_records(file, [parse(file)])[0])
 
 
 def _attributes(element: Element) -> dict[str, Value]:
-    return {name: text for name, text in element.attributes.items() if name.partition(":")[0] != "xmlns"}
+    own = element.attributes
+    return {k: v for k, v in own.items() if k.partition(":")[0] != "xmlns"} if "xmlns" in "".join(own) else own
 
 
 def _records(file: File, elements: Sequence[Element]) -> list[dict[str, Value]]:
@@ -31,8 +30,12 @@ def _records(file: File, elements: Sequence[Element]) -> list[dict[str, Value]]:
         for child in element.children:
             children[child.tag].append(child)
             parents[child.tag].append(position)
-    attributes = [_attributes(element) for element in elements]
-    records = [{f"@{k}" if k in children else k: v for k, v in own.items()} for own in attributes]
+    records: list[dict[str, Value]] = []
+    for element in elements:
+        records.append({f"@{k}" if k in children else k: v for k, v in _attributes(element).items()})
+        # The tree is let go of as its records are made, so that both are never held whole.
+        del element.attributes
+    has_text_key = "text" in children or any("text" in record for record in records)
 
     for tag, found in children.items():
         is_nested = any(child.children or (child.attributes and _attributes(child)) for child in found)
@@ -45,10 +48,11 @@ def _records(file: File, elements: Sequence[Element]) -> list[dict[str, Value]]:
             else:
                 records[position][tag] = value and XmlText(value)
 
-    text_key = "#text" if "text" in children or any("text" in own for own in attributes) else "text"
+    text_key = "#text" if has_text_key else "text"
     for element, fields in zip(elements, records, strict=True):
         if text := element.text:
             fields[text_key] = _mixed_content(file, element) if element.children else text
+        element.children = ()
     return records
 
 

@@ -1,29 +1,29 @@
 """Parse XML into a small tree with line numbers. Entities are refused, so nothing is expanded or fetched."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import count
+from sys import intern
 from xml.parsers import expat
 
 from reason.readers.data.plain import MAX_DEPTH, too_deep_error
 from reason.readers.file import File
 
+MAX_ELEMENTS = 5_000_000
+_NO_ATTRIBUTES: dict[str, str] = {}
 _CUT_SHORT = {
     expat.errors.codes[e] for e in (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN)
 }
 
 
 class Element:
-    """An XML element. `tag` has no namespace prefix, and `pieces` holds its own text."""
+    """An XML element. `tag` has no namespace prefix, and `text` is its own text, trimmed."""
 
-    __slots__ = ("attributes", "children", "line", "pieces", "tag")
+    __slots__ = ("attributes", "children", "line", "tag", "text")
 
     def __init__(self, tag: str, attributes: dict[str, str], line: int) -> None:
-        self.tag, self.attributes, self.line = tag.rpartition(":")[2], attributes, line
-        self.children: list[Element] = []
-        self.pieces: list[str] = []
-
-    @property
-    def text(self) -> str:
-        return "".join(self.pieces).strip()
+        self.tag, self.attributes, self.line = intern(tag.rpartition(":")[2]), attributes or _NO_ATTRIBUTES, line
+        self.children: Sequence[Element] = ()
+        self.text = ""
 
     def children_named(self, *tags: str) -> list["Element"]:
         return [child for child in self.children if child.tag in tags]
@@ -36,14 +36,22 @@ class Element:
 
 def parse(file: File) -> Element:
     parser = expat.ParserCreate(file.options.encoding)
-    path = [Element("", {}, 0)]
+    # Each open element, with its children and its pieces of text so far. Most have neither, and keep no list.
+    path: list[tuple[Element, list[Element], list[str]]] = [(Element("", {}, 0), [], [])]
+    numbers = count(1)
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         if len(path) > MAX_DEPTH:
             raise too_deep_error(file.path)
+        if next(numbers) > MAX_ELEMENTS:
+            raise file.refusal(f"it has more than {MAX_ELEMENTS:,} elements; split it", code="too_large")
         element = Element(tag, attributes, parser.CurrentLineNumber)
-        path[-1].children.append(element)
-        path.append(element)
+        path[-1][1].append(element)
+        path.append((element, [], []))
+
+    def end(_: str) -> None:
+        element, children, pieces = path.pop()
+        element.children, element.text = tuple(children), "".join(pieces).strip()
 
     def refuse_entity(*_: object) -> None:
         raise file.refusal("it declares an XML entity, which could expand without bound", parser.CurrentLineNumber)
@@ -52,8 +60,8 @@ def parse(file: File) -> Element:
         raise file.refusal("it uses an XML entity that another file defines", parser.CurrentLineNumber)
 
     parser.buffer_text = True
-    parser.StartElementHandler, parser.EndElementHandler = start, lambda _: path.pop()
-    parser.CharacterDataHandler = lambda text: path[-1].pieces.append(text)
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler = lambda text: path[-1][2].append(text)
     parser.EntityDeclHandler = refuse_entity
     parser.SkippedEntityHandler = refuse_unknown_entity
     try:
@@ -63,4 +71,4 @@ def parse(file: File) -> Element:
         raise file.refusal(f"not well-formed XML: {cause.removeprefix('not well-formed ')}", error.lineno) from None
     except (LookupError, ValueError):
         raise file.refusal("its encoding is not one that XML readers know; save it as UTF-8") from None
-    return path[0].children[0]
+    return path[0][1][0]

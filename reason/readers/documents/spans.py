@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from reason.kernel.language.numbers import is_figure
 from reason.readers.documents.extracts import RawTable
 from reason.readers.file import File
-from reason.readers.tables.layout import is_figure
 
 MAX_COLUMNS = 1_000
 MAX_CELLS = 5_000_000

@@ -36,6 +36,8 @@ def read(file: File) -> Reading:
     if len(separator) != 1 or separator in '"\r\n':
         raise file.refusal('the reader option separator takes one character, or "tab"')
 
+    if '\\"' in text and _escapes_with_backslash(file, text, separator):
+        text = _with_doubled_quotes(text)
     rows, lines = _split(file, text, separator, skipped)
     return to_table(file, rows, lines, default_mark=None if separator == ";" else ".")
 
@@ -43,6 +45,30 @@ def read(file: File) -> Reading:
 def _reader(text: str, separator: str, *, strict: bool) -> Value:
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _with_doubled_quotes(text: str) -> str:
+    return re.sub(r'\\([\\"])', lambda escaped: '""' if escaped[1] == '"' else "\\", text)
+
+
+def _escapes_with_backslash(file: File, text: str, separator: str) -> bool:
+    r"""Whether \" is a quote within a cell, as database exports write it, or a backslash at the end of one."""
+    if file.options.escape:
+        return file.options.escape == "backslash"
+
+    def widths(text: str) -> Counter[int] | None:
+        try:
+            return Counter(map(len, filter(None, _reader(text, separator, strict=True))))
+        except csv.Error:
+            return None
+
+    doubled, backslash = widths(text), widths(_with_doubled_quotes(text))
+    if doubled is None or backslash is None or doubled == backslash:
+        return doubled is None and backslash is not None
+    if len(doubled) == len(backslash):
+        cause = 'a backslash may or may not escape a quote; set the reader option escape to "backslash" or "doubled"'
+        raise file.refusal(cause, text.count("\n", 0, text.index('\\"')) + 1)
+    return len(backslash) < len(doubled)
 
 
 def _likeliest_separator(text: str) -> str:
@@ -53,6 +79,8 @@ def _likeliest_separator(text: str) -> str:
         widths = [len(row) for row in rows if row]
         counts = Counter(width for width in widths if width > 1)
         usual = max(counts.values(), default=0)
+        if counts.total() == 1 and widths[0] == 1:
+            return False, 0, 0
         # A wrong separator can find more rows than there are, in the lines of a quoted cell.
         return usual == len(widths) > 1, usual, counts.total()
 
@@ -63,7 +91,9 @@ def _likeliest_separator(text: str) -> str:
 def _could_be_one_column(text: str, separator: str) -> bool:
     """Detect a single word above lines such as "Smith; John". It could be a header, or the title of a wider table."""
     first, *others = text[:_SAMPLE_CHARACTERS].strip().splitlines()[:_SAMPLE_ROWS] or [""]
-    is_prose = [f"{separator} " in line and not re.search(r'[\d"]', line) for line in others]
+    # A lone word could as well head a list of tags, such as "red;green".
+    mark = separator if separator in ";|" and len(first.split()) == 1 else f"{separator} "
+    is_prose = [mark in line and not re.search(r'[\d"]', line) for line in others]
     return separator not in first and bool(is_prose) and all(is_prose)
 
 

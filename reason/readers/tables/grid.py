@@ -75,17 +75,17 @@ class Grid(Sequence[Cells]):
             cells += map(shared.setdefault, texts, texts) if len(shared) < _BLOCK_ROWS + len(cells) // 8 else texts
         return cells
 
-    def irregular_rows(self, header: Cells) -> Iterator[int]:
-        """Yield the positions of rows of another width than `header`, or whose first cell is empty or repeats it."""
-        suspect_first_cells = {None, "", *header[:1]}
+    def odd_rows(self, header: Cells) -> Iterator[int]:
+        """Yield the positions of rows that may be no data. It is quick to pass over a block that has none.
+
+        These are of another width than `header`, or begin like it or like a comment, or lack their first or last cell.
+        """
+        first = header[0] if header else ""
         for number, block in enumerate(self._blocks):
-            if (
-                isinstance(block, list)
-                or len(block) != len(header)
-                or suspect_first_cells & set(block[0].split(_CELL_SEPARATOR))
-            ):
-                rows = enumerate(self._unpacked(number), number * _BLOCK_ROWS)
-                yield from (p for p, row in rows if not row or len(row) != len(header) or row[0] in suspect_first_cells)
+            if isinstance(block, list) or len(block) != len(header) or _may_be_odd(block, first):
+                for position, row in enumerate(self._unpacked(number), number * _BLOCK_ROWS):
+                    if len(row) != len(header) or row[0] in (None, "", first) or not row[-1] or _is_marked(row[0]):
+                        yield position
 
     def rows_containing(self, words: Sequence[str]) -> Iterator[int]:
         """Yield the positions of rows that contain one of the lower-case `words`, ignoring case."""
@@ -99,3 +99,16 @@ class Grid(Sequence[Cells]):
                 yield from (
                     p for p, row in enumerate(self._unpacked(number), number * _BLOCK_ROWS) if contains_word(row)
                 )
+
+
+def _is_marked(cell: Value) -> bool:
+    return isinstance(cell, str) and cell.startswith(("#", "//"))
+
+
+def _may_be_odd(block: tuple[str, ...], first: Value) -> bool:
+    def has_cell(column: int, start: str) -> bool:
+        return _CELL_SEPARATOR + start in f"{_CELL_SEPARATOR}{block[column]}{_CELL_SEPARATOR}"
+
+    starts = _CELL_SEPARATOR, f"{first}{_CELL_SEPARATOR}", "# ", "##", "// "
+    is_sparse = len(block) > 2 and all(has_cell(column, _CELL_SEPARATOR) for column in range(1, len(block)))
+    return is_sparse or any(has_cell(0, start) for start in starts)

@@ -1,51 +1,50 @@
-"""Find the table in a grid of cells: its header, its data rows, and the titles, notes and totals to leave out."""
+"""Find the table in a grid of cells.
+
+Each row is data, or surely no data, or unsure. An unsure row leaves undecided whatever it would change.
+"""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from functools import partial
-from itertools import islice
+from bisect import bisect
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from reason.kernel.language.aggregates import total
-from reason.kernel.language.comparison import attempt, equal
-from reason.kernel.language.numbers import readings
-from reason.kernel.language.tables import Column, Selection, Sheet, Table, pick
+from reason.kernel.language.numbers import is_figure
+from reason.kernel.language.tables import Column, Sheet, Table, Unsure, pick
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import BLANKS, Value, composed
+from reason.kernel.language.values import BLANKS, Value, cell_text
 from reason.readers.file import File, Reading
-from reason.readers.tables.conventions import parse_column
-from reason.readers.tables.grid import Cells, Grid
+from reason.readers.tables import header as headers
+from reason.readers.tables import totals
+from reason.readers.tables.conventions import Cells, Conventions, is_quantity
+from reason.readers.tables.grid import Grid
+from reason.readers.tables.header import SAMPLE_ROWS, filled_columns, is_comment
 
-_TOTAL_WORDS = ("total", "sum", "gesamt")
-_TOTAL = r"(?i)\W*(?:(?:grand|sub)[- ]?)?(?:total[se]?|sum|summe|gesamt(?:summe)?|zwischensumme)\W*"
-_NAMED_TOTAL = r"(?i)\W*(?:(?:grand|sub)[- ]?)?totals?\b.+|.+\b(?:sub-?)?totals?\W*"
-_REMARK = r"(?i)[#*†]|```|(?:sources?|notes?|generated|exported|printed)\b|\(\d+ rows?"
+_REMARK = r"(?i)[#*†]|(?:sources?|notes?|generated|exported|printed)\b|\(\d+ rows?"
 _UNIT = r"\(\D+\)|\[\D+\]|[%$€£]"
-_SUBTOTALS_HINT = 'set the reader option subtotals to "skip" or "keep"'
-_SAMPLE_ROWS = 200
 _MAX_NOTES = 20
+_MOST_CLOSING_ROWS = 6
+# In a longer table, a second header is only looked for below an empty row.
+_MOST_ROWS_SEARCHED = 2_000
 
 
-def text_of(cell: Value) -> str:
-    return "" if cell is None else composed(str(cell).strip())
+class Declared(NamedTuple):
+    """What a workbook says of a sheet: its `name`, the lines whose formulas sum up others, and where a table is."""
+
+    name: str | None = None
+    totals: Collection[int] = ()
+    header_line: int | None = None
+    last_line: int | None = None
 
 
-def is_figure(cell: Value) -> bool:
-    """Return whether a cell is a number other than a year."""
-    return bool(attempt(readings, text_of(cell))) and not re.fullmatch(r"(19|20)\d\d", text_of(cell))
+UNDECLARED = Declared()
 
 
-def _filled_columns(row: Cells) -> list[int]:
-    return [position for position, cell in enumerate(row) if text_of(cell)]
-
-
-def _known_texts(row: Cells) -> list[str]:
-    return [text_of(cell) for cell in row if not isinstance(cell, Undecided)]
-
-
-def to_table(file: File, rows: Grid, lines: Sequence[int], *, default_mark: str | None = ".") -> Reading:
-    """Build a table from a grid. `default_mark` is the decimal mark of a column whose cells do not show one."""
-    return _Layout(file, rows, lines, default_mark).reading()
+def to_table(
+    file: File, rows: Grid, lines: Sequence[int], *, default_mark: str | None = ".", declared: Declared = UNDECLARED
+) -> Reading:
+    """`default_mark` is the decimal mark of a column whose cells do not show one."""
+    return _Layout(file, rows, lines, default_mark, declared).reading()
 
 
 def _select(values: Sequence[Value], positions: Sequence[int]) -> Sequence[Value]:
@@ -53,175 +52,274 @@ def _select(values: Sequence[Value], positions: Sequence[int]) -> Sequence[Value
 
 
 class _Layout:
-    def __init__(self, file: File, rows: Grid, lines: Sequence[int], default_mark: str | None) -> None:
-        self._file, self._rows, self._lines = file, rows, lines
-        self._sheet = Sheet(file.path, rows, lines, partial(parse_column, file.options, default_mark))
-        self._notes: list[str] = []
+    def __init__(self, file: File, rows: Grid, lines: Sequence[int], mark: str | None, declared: Declared) -> None:
+        self._file, self._options, self._rows, self._lines, self._declared = file, file.options, rows, lines, declared
+        self._conventions = Conventions(file.options, mark, self._raw_columns)
+        self._notes: list[tuple[int, str]] = []
         self._doubt: Undecided | None = None
-        self._excluded: set[int] = set()
-        self._header_row = self._find_header()
-        if self._header_row < 0:
-            self._header = [f"column_{n}" for n in range(1, max(map(len, rows[:_SAMPLE_ROWS]), default=0) + 1)]
+        self._left_out: set[int] = set()
+        self._unsure: dict[int, Undecided] = {}
+        self._header_line = declared.header_line if file.options.header_line is None else file.options.header_line
+        self._last_line = file.options.last_line or declared.last_line
+        self._top = self._find_header()
+        self._end = len(rows) if self._last_line is None else max(bisect(lines, self._last_line), self._top + 1)
+        if self._top < 0:
+            self._header = [f"column_{n}" for n in range(1, max(map(len, rows[:SAMPLE_ROWS]), default=0) + 1)]
         else:
-            self._header = [" ".join(text_of(cell).split()) for cell in (rows[self._header_row] if rows else ())]
+            self._header = [" ".join(cell_text(cell).split()) for cell in (rows[self._top] if rows else ())]
+
+    def _raw_columns(self) -> Iterator[Cells]:
+        return (self._rows.column(index)[self._top + 1 : self._end] for index in range(len(self._header)))
 
     def reading(self) -> Reading:
-        titles = [" ".join(filter(None, map(text_of, row))) for row in self._rows[: max(self._header_row, 0)]]
-        for position, title in enumerate(titles):
-            if title:
-                self._exclude(position, "a title")
+        titles = [" ".join(filter(None, map(cell_text, row))) for row in self._rows[: max(self._top, 0)]]
         if self._header:
-            self._flag_numeric_header()
-            self._exclude_irregular_rows()
-            self._exclude_units_row()
-            self._exclude_footnotes()
-            self._exclude_totals()
-        kept = self._kept()
-        if not kept and not self._doubt:
-            self._doubt = Undecided("empty_selection", f"{self._file.path} has no rows", "supply the data", "evidence")
-        table = _KeptRows(self._header, self._sheet, self._rows, kept)
-        table.doubt, table.titles = self._doubt, titles
-        return Reading(table, tuple(self._notes))
+            self._question_header(titles)
+            self._find_end()
+            self._sort_odd_rows()
+            self._sort_totals()
+        sheet = Sheet(self._file.path, self._rows, self._lines, self._conventions.column, self._declared.name)
+        kept, unsure = self._kept(), sorted(self._unsure)
+        table = _KeptRows(self._header, sheet, self._rows, kept)
+        table.doubt, table.titles = self._doubt or (self._unsure[unsure[0]] if unsure else None), titles
+        if unsure and not self._doubt:
+            rows = _KeptRows(self._header, sheet, self._rows, unsure, beside=kept)
+            table.unsure = Unsure(rows, [self._unsure[position] for position in unsure], bisect(kept, unsure[0]))
+        if not kept and not table.doubt:
+            table.doubt = Undecided("empty_selection", f"{self._file.path} has no rows", "supply the data", "evidence")
+        notes = [note for _, note in sorted(self._notes)]
+        more = [f"and {len(notes) - _MAX_NOTES:,} more such lines"] if len(notes) > _MAX_NOTES else []
+        return Reading(table, (*notes[:_MAX_NOTES], *more))
 
     def _kept(self) -> Sequence[int]:
-        end = len(self._rows)
-        while end - 1 in self._excluded:
+        end = self._end
+        while end - 1 in self._left_out:
             end -= 1
-        body = range(self._header_row + 1, end)
-        return [p for p in body if p not in self._excluded] if min(self._excluded, default=end) < end else body
+        body = range(self._top + 1, end)
+        return [p for p in body if p not in self._left_out] if min(self._left_out, default=end) < end else body
 
-    def _exclude(self, position: int, what: str, hint: str | None = None) -> None:
-        """Leave a row out, with a note. A `hint` means that it might be data, so aggregates become undecided."""
-        if position > self._header_row:
-            self._excluded.add(position)
-        if len(self._notes) < _MAX_NOTES:
-            self._notes.append(f"line {self._lines[position]} is {what}; {hint or 'it is left out of the rows'}")
-        if hint and not self._doubt:
-            message = f"{self._file.path}:{self._lines[position]} is {what}"
-            self._doubt = Undecided("ambiguous_value", message, hint, "evidence")
+    def _set_aside(self, position: int, what: str) -> None:
+        self._left_out.update([position] if position > self._top else ())
+        self._notes.append((position, f"line {self._lines[position]} is {what}; it is left out of the rows"))
+
+    def _undecided(self, position: int, what: str, hint: str) -> Undecided:
+        self._notes.append((position, f"line {self._lines[position]} is {what}; {hint}"))
+        place = ":".join(filter(None, (self._file.path, self._declared.name, str(self._lines[position]))))
+        return Undecided("ambiguous_value", f"{place} is {what}", hint, "evidence")
+
+    def _question_table(self, position: int, what: str, hint: str) -> None:
+        """The columns themselves are in doubt, and so is every aggregate."""
+        doubt = self._undecided(position, what, hint)
+        self._doubt = self._doubt or doubt
+
+    def _question_row(self, position: int, what: str, option: str) -> None:
+        """The row is unsure, until the option says whether to skip it or keep it."""
+        if (choice := getattr(self._options, option)) == "skip":
+            self._set_aside(position, what)
+        elif choice is None:
+            self._left_out.add(position)
+            self._unsure[position] = self._undecided(
+                position, what, f'set the reader option {option} to "skip" or "keep"'
+            )
 
     def _find_header(self) -> int:
-        """Return the header's position, or -1 for none. By default it is the first row of the usual width."""
-        if (line := self._file.options.header_line) is not None:
-            if line and line not in self._lines:
-                raise self._file.refusal(f"no row starts on line {line}, which header_line names")
-            return self._lines.index(line) if line else -1
-        sample = list(
-            islice(((p, filled) for p, row in enumerate(self._rows) if (filled := _filled_columns(row))), _SAMPLE_ROWS)
-        )
-        widths = Counter(filled[-1] + 1 for _, filled in sample)
-        # Titles are one cell wide, and may outnumber the rows of a short table.
-        usual = max(widths, key=lambda width: (width > 1, widths[width], width), default=0)
-        if widths[usual] * 4 < widths[1] - 4:
-            usual = 1
-        wide = (
-            i for i, (_, filled) in enumerate(sample) if filled[-1] + 1 >= usual and len(filled) * 2 > usual - filled[0]
-        )
-        index = next(wide, 0)
-        top = sample[index][0] if sample else 0
-        if index and any(map(is_figure, self._rows[top])) and sample[index - 1][0] == top - 1:
-            above = self._rows[top - 1]
-            if len(sample[index - 1][1]) > 1 or all(is_figure(c) for c in self._rows[top] if text_of(c)):
-                return top - 1 if not any(map(is_figure, above)) else top
-        return top
+        """Return the header's position, or -1 for none."""
+        if (line := self._header_line) is None:
+            return headers.find_header(self._rows)
+        if line and line not in self._lines:
+            raise self._file.refusal(f"no row starts on line {line}, which header_line names")
+        return self._lines.index(line) if line else -1
 
-    def _flag_numeric_header(self) -> None:
-        """Flag a header with figures in it, which may be a data row, unless they run 1, 2, 3 and so on."""
-        figures = [name for name in self._header if is_figure(name)]
-        is_sequence = len(figures) > 2 and figures == [str(n) for n in range(1, len(figures) + 1)]
-        if figures and not is_sequence and self._file.options.header_line is None:
-            hint = (
-                f"set the reader option header_line to {self._lines[self._header_row]}, or to 0 if there is no header"
-            )
-            self._exclude(self._header_row, "taken as the header, but holds figures", hint)
+    def _question_header(self, titles: Sequence[str]) -> None:
+        start = headers.possible_start(self._rows, self._top) if self._header_line is None else None
+        for position, title in enumerate(titles[:start]):
+            if title:
+                self._set_aside(position, "a title")
+        if self._header_line is not None:
+            return
+        line, figures = self._lines[self._top], list(filter(is_figure, self._header))
+        if start is not None:
+            hint = f"set the reader option header_line to {self._lines[start]} or to {line}"
+            self._question_table(start, "above the widest rows, and may begin a table", hint)
+        # Names that run 1, 2, 3 are no data.
+        if figures and not (len(figures) > 2 and figures == [str(n) for n in range(1, len(figures) + 1)]):
+            hint = f"set the reader option header_line to {line}, or to 0 if there is no header"
+            self._question_table(self._top, "taken as the header, but holds figures", hint)
 
-    def _exclude_irregular_rows(self) -> None:
-        header, width = list(self._rows[self._header_row]) if self._header_row >= 0 else self._header, len(self._header)
-        for position in filter(self._header_row.__lt__, self._rows.irregular_rows(header)):
+    @cached_property
+    def _odd(self) -> list[int]:
+        names = self._rows[self._top] if self._top >= 0 else self._header
+        return [position for position in self._rows.odd_rows(names) if self._top < position < self._end]
+
+    @cached_property
+    def _quantities(self) -> list[int]:
+        return headers.quantity_columns(self._rows, self._top + 1)
+
+    def _is_empty(self, position: int) -> bool:
+        return not filled_columns(self._rows[position])
+
+    def _repeats_header(self, position: int) -> bool:
+        return self._top >= 0 and list(self._rows[position]) == list(self._rows[self._top])
+
+    def _find_end(self) -> None:
+        if self._last_line is not None:
+            self._set_aside_the_rest()
+            return
+        is_short = self._end <= _MOST_ROWS_SEARCHED
+        below_gaps = (position + 1 for position in self._odd if self._is_empty(position))
+        for position in range(self._top + 2, self._end - 1) if is_short else below_gaps:
+            if position < self._end - 1 and self._begins_a_table(position):
+                last = next(p for p in range(position - 1, self._top - 1, -1) if not self._is_empty(p))
+                lines = f"last_line to {self._lines[last]}, or header_line to {self._lines[position]}"
+                self._question_table(position, "the header of a second table", f"set the reader option {lines}")
+                self._end = position
+                return
+
+    def _begins_a_table(self, position: int) -> bool:
+        row = self._rows[position]
+        if len(filled_columns(row)) < 2 or is_comment(row) or self._options.odd_rows:
+            return False
+        is_apart = self._is_empty(position - 1)
+        if self._repeats_header(position):
+            return is_apart and self._top + 1 < position - 1
+        names = headers.names_over(row, self._quantities)
+        if is_apart and not names and not any(map(is_quantity, row)):
+            return len(row) != len(self._header) or headers.heads_quantities(self._rows, position)
+        names = names if is_apart else {name for name in names if not re.search(r"\d", name)}
+        return len(names) > (0 if is_apart else 1) and not any(map(is_figure, row)) and not self._is_units(position)
+
+    def _set_aside_the_rest(self) -> None:
+        rest = [position for position in range(self._end, len(self._rows)) if not self._is_empty(position)]
+        # A workbook's table does not always grow with the rows that a program adds below it.
+        is_like_data = rest[:1] == [self._end] and 2 * len(filled_columns(self._rows[self._end])) > len(self._header)
+        if is_like_data and not self._options.last_line and self._lines[self._end] not in self._declared.totals:
+            hint = f"extend the table, or set the reader option last_line to {self._last_line}"
+            self._question_table(self._end, "right below the table, and may belong to it", hint)
+        elif rest:
+            self._set_aside(rest[0], "below the table" + (f", like {len(rest) - 1:,} more" if len(rest) > 1 else ""))
+
+    def _is_units(self, position: int) -> bool:
+        """As `,,(kg),[EUR]` is."""
+        texts = [text for text in map(cell_text, self._rows[position]) if text not in BLANKS]
+        return bool(texts) and all(re.fullmatch(_UNIT, text) for text in texts)
+
+    def _sort_odd_rows(self) -> None:
+        width = len(self._header)
+        if self._end > self._top + 2 and self._is_units(self._top + 1):
+            self._set_aside(self._top + 1, "a row of units")
+        closing = self._end
+        while closing - 1 > self._top and filled_columns(self._rows[closing - 1]) in ([], [0]):
+            closing -= 1
+        for position in (each for each in self._odd if each < self._end and each not in self._left_out):
             row = self._rows[position]
-            if not (filled := _filled_columns(row)):
-                self._excluded.add(position)
+            if not (filled := filled_columns(row)):
+                self._left_out.add(position)
+            elif is_comment(row) and width > 1 and filled == [0]:
+                self._set_aside(position, "a comment")
+            elif is_comment(row) and cell_text(row[0]).lstrip("#/ ")[:1].isalpha():
+                self._question_row(position, "a comment, or a row that begins like one", "odd_rows")
             elif filled[-1] >= width:
+                self._left_out.add(position)
                 hint = "quote the cells that hold the separator, or set the reader option header_line"
-                self._exclude(position, f"a row of {filled[-1] + 1} cells under a header of {width}", hint)
-            elif list(row) == header:
-                self._exclude(position, "the header again")
+                self._question_table(position, f"a row of {filled[-1] + 1} cells under a header of {width}", hint)
+            elif self._repeats_header(position):
+                self._set_aside(position, "the header again")
+            elif width > 1 and self._declared.last_line is None:
+                self._sort_sparse_row(position, filled, closing)
 
-    def _exclude_units_row(self) -> None:
-        """Leave out a row such as `,,(kg),[EUR]` directly below the header."""
-        if len(self._rows) > self._header_row + 2:
-            texts = [text for text in map(text_of, self._rows[self._header_row + 1]) if text not in BLANKS]
-            if texts and all(re.fullmatch(_UNIT, text) for text in texts):
-                self._exclude(self._header_row + 1, "a row of units")
+    def _sort_sparse_row(self, position: int, filled: list[int], closing: int) -> None:
+        """From the position `closing` on, no row has more than its first cell."""
+        row, width = self._rows[position], len(self._header)
+        text, is_short = cell_text(row[filled[0]]), len(row) < width
+        if position >= closing and not is_figure(text):
+            # "#42," and "Notes app," may as well be rows whose other cells are empty.
+            is_remark = re.match(_REMARK, text) and (len(row) == 1 or not re.fullmatch(r"[#\w][^:]*", text))
+            if is_remark or any(map(self._is_empty, range(max(closing, position - _MOST_CLOSING_ROWS), position))):
+                self._set_aside(position, "a remark below the table")
+                return
+        if len(filled) > 1:
+            is_odd = is_short and filled[0] > 0
+        elif is_quantity(row[filled[0]]):
+            is_odd = is_short
+        else:
+            is_out_of_place = filled[0] in self._quantities or self._is_empty(position - 1) or text.endswith(":")
+            is_odd = (
+                is_short
+                or width > 3
+                or (width == 3 and filled[0] > 0)
+                or is_out_of_place
+                or bool(re.match(_REMARK, text))
+            )
+        if is_odd and not totals.is_labelled_total(row):
+            self._question_row(position, "nearly empty: a remark, or a row cut short", "odd_rows")
 
-    def _exclude_footnotes(self) -> None:
-        """Leave out one-cell rows at the end of a wider table. Each is a footnote, or a truncated row."""
-        closing = []
-        for position in range(len(self._rows) - 1, self._header_row, -1):
-            if len(self._header) < 2 or _filled_columns(self._rows[position]) not in ([], [0]):
+    def _sort_totals(self) -> None:
+        if self._options.subtotals == "keep":
+            return
+        for position in (p for p in self._kept() if self._declared.totals and self._lines[p] in self._declared.totals):
+            self._set_aside(position, "a summary of other rows, by its formula or as a totals row")
+        if self._declared.last_line is not None and self._declared.totals:
+            return
+        body = self._kept()
+        labelled = [p for p in self._rows.rows_containing(totals.TOTAL_WORDS) if self._top < p < self._end]
+        labelled = [p for p in labelled if p not in self._left_out and totals.is_labelled_total(self._rows[p])]
+        # What every row says is a name, such as a code for "all ages".
+        labelled = labelled if len(labelled) < len(body) else []
+        closing = self._closing_rows(body, set(labelled))
+        suspects = {*labelled, *closing}
+        data = [position for position in body if position not in suspects] if suspects else body
+        for position in sorted(suspects):
+            self._sort_summary(position, data, is_closing=position in closing)
+        if not suspects and len(data) > 2 and len(self._header) > 1:
+            for position, others in ((data[-1], data[:-1]), (data[0], data[1:])):
+                if totals.Arithmetic(self._rows, self._conventions, position, others).adds_up_beyond_chance():
+                    self._question_row(position, "the sum of the other rows, and may be their total", "subtotals")
+
+    def _closing_rows(self, body: Sequence[int], labelled: set[int]) -> list[int]:
+        closing: list[int] = []
+        first = self._rows[body[0]] if body else ()
+        for position in reversed(body[1:][-_MOST_CLOSING_ROWS:]):
+            row = self._rows[position]
+            is_unlabelled = not closing and totals.is_unlabelled(row, first) and self._has_first_cells(body)
+            if not (position in labelled or totals.is_labelled_summary(row, first) or is_unlabelled):
                 break
             closing.append(position)
-        is_below_table = False
-        for position in reversed(closing):
-            first = text_of(self._rows[position][0]) if self._rows[position] else ""
-            remark = bool(re.match(_REMARK, first))
-            # "#42," and "Notes app," may as well be rows whose other cells are empty.
-            unsure = len(self._rows[position]) > 1 and re.fullmatch(r"[#\w][^:]*", first)
-            is_below_table = is_below_table or not first or (remark and not unsure)
-            if first and is_below_table and not is_figure(first):
-                self._exclude(position, "a remark below the table")
-            elif first and (is_below_table or remark or len(self._rows[position]) == 1):
-                self._exclude(position, "a single cell: a remark, or a row cut short", "complete or remove it")
+        return closing
 
-    def _exclude_totals(self) -> None:
-        choice, kept = self._file.options.subtotals, self._kept()
-        if kept and choice != "keep" and self._is_unlabelled_total(kept):
-            hint = None if choice == "skip" else _SUBTOTALS_HINT
-            self._exclude(kept[-1], "without a label, and adds up the rows above it", hint)
-        elif kept and choice != "keep" and len(self._header) > 1 and not any(_known_texts(self._rows[kept[-1]])):
-            hint = None if choice == "skip" else _SUBTOTALS_HINT
-            self._exclude(kept[-1], "without a label or a known value, and may be a total", hint)
-        for position in self._rows.rows_containing(_TOTAL_WORDS):
-            if position <= self._header_row or position in self._excluded:
-                continue
-            row = self._rows[position]
-            labels = [t for t in _known_texts(row) if t not in BLANKS and not attempt(readings, t)]
-            plain = any(re.fullmatch(_TOTAL, label) for label in labels)
-            alone = len(labels) == 1 and text_of(row[_filled_columns(row)[0]]) == labels[0]
-            if not (plain or (alone and re.fullmatch(_NAMED_TOTAL, labels[0]))):
-                continue
-            if position == kept[-1] and ((plain and alone) or (choice != "keep" and self._last_row_is_sum(kept))):
-                self._exclude(position, "a closing total")
-            elif choice == "skip":
-                self._exclude(position, "a subtotal")
-            elif choice is None:
-                self._exclude(position, "labelled as a total", _SUBTOTALS_HINT)
+    def _has_first_cells(self, body: Sequence[int]) -> bool:
+        """Whether each row but the last has its first cell, so that one without it stands out."""
+        return all(cell_text(next(iter(self._rows[position]), "")) for position in body[-SAMPLE_ROWS:-1])
 
-    def _is_unlabelled_total(self, kept: Sequence[int]) -> bool:
-        texts = list(map(text_of, self._rows[kept[-1]]))
-        return not texts[0] and all(t in BLANKS or is_figure(t) for t in texts) and self._last_row_is_sum(kept)
-
-    def _last_row_is_sum(self, kept: Sequence[int]) -> bool:
-        """Return whether some figure in the last row is the sum of those above it."""
-        for index in range(len(self._header)) if len(kept) > 2 else ():
-            column = self._sheet.settle(_select(self._rows.column(index), kept))
-            above = [position for position in range(len(kept) - 1) if column.at(position) is not None]
-            added = attempt(total, Selection(column.take(above)))
-            if attempt(equal, added, column.at(len(kept) - 1)) is True and added != 0:
-                return True
-        return False
+    def _sort_summary(self, position: int, data: Sequence[int], *, is_closing: bool) -> None:
+        row = self._rows[position]
+        if not is_closing:
+            self._question_row(position, "labelled as a total", "subtotals")
+        elif not (
+            totals.is_labelled_total(row) or totals.is_labelled_summary(row, self._rows[data[0]] if data else ())
+        ):
+            self._question_row(position, "without a label, and may be a total", "subtotals")
+        elif totals.Arithmetic(self._rows, self._conventions, position, data).bears_out_its_label():
+            self._set_aside(position, "a closing total or average")
+        else:
+            self._question_row(
+                position, "labelled as a total or summary, but the rows do not add up to it", "subtotals"
+            )
 
 
 class _KeptRows(Table):
-    """A table over the data rows of a grid."""
+    """A table over some rows of a grid. Those `beside` them show the conventions of their columns."""
 
-    def __init__(self, header: list[str], sheet: Sheet, grid: Grid, kept: Sequence[int]) -> None:
+    def __init__(
+        self, header: list[str], sheet: Sheet, grid: Grid, kept: Sequence[int], beside: Sequence[int] = ()
+    ) -> None:
         super().__init__(header, [], sheet.file, _select(sheet.lines, kept), settle=sheet.settle, sheet=sheet)
-        self._grid, self._kept = grid, kept
+        self._grid, self._kept, self._beside = grid, kept, beside
 
     def column_at(self, index: int) -> Column:
         if index not in self._columns:
-            self._columns[index] = self._settle(_select(self._grid.column(index), self._kept))
+            positions = [*self._kept, *self._beside] if self._beside else self._kept
+            column = self._settle(_select(self._grid.column(index), positions))
+            self._columns[index] = Column(column.values[: len(self)]) if self._beside else column
         return self._columns[index]
 
     def peek(self, row: int) -> Cells:

@@ -1,114 +1,88 @@
-"""Read an Excel workbook as one table, or as a record of tables by sheet.
+"""Read an Excel workbook as one table, or as a record of its sheets and tables.
 
-openpyxl reads the list of sheets and the formats. The cells are parsed here, since openpyxl gives a formula or its
-result but not both, and is several times slower.
+The cells are parsed here, since openpyxl gives a formula or its result but not both, and is several times slower.
 """
 
-import io
-import re
-import warnings
-import zipfile
 from bisect import bisect
-from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError, iterparse
-from xml.parsers import expat
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, ParseError
 
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
-from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils.cell import column_index_from_string, range_boundaries
-from openpyxl.xml.constants import SHARED_STRINGS
 
+from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import Value
-from reason.readers.archives import ZIP_ERRORS, open_zip
+from reason.kernel.language.values import Sheets, Value
+from reason.readers.archives import ZIP_ERRORS
 from reason.readers.file import File, Reading
+from reason.readers.package import Package, local
 from reason.readers.tables.grid import Grid
-from reason.readers.tables.layout import to_table
-from reason.readers.tables.workbook_cells import NAMESPACE, CellReader, string_text
+from reason.readers.tables.layout import Declared, to_table
+from reason.readers.tables.workbook_cells import CellReader
+from reason_contracts.names import loose_name
 
-_ROW, _CELL, _MERGE, _STRING = (NAMESPACE + tag for tag in ("row", "c", "mergeCell", "si"))
 _MAX_CELLS = 20_000_000
-# Dates in East Asian and Thai calendars, whose formats are not saved in the file.
-_LOCAL_DATES = dict.fromkeys((*range(27, 37), *range(50, 59), *range(71, 82)), "yyyy-mm-dd")
-_PARSE_ERRORS = (*ZIP_ERRORS, ParseError, expat.ExpatError, LookupError, TypeError, AttributeError, ArithmeticError)
+_PARSE_ERRORS = (*ZIP_ERRORS, ParseError, LookupError, TypeError, AttributeError, ArithmeticError)
 
 _Rows = dict[int, list[Value]]
 
 
+class _Range(NamedTuple):
+    """A table that the workbook declares. `top` is its header's line, if it `has_header`."""
+
+    name: str
+    left: int
+    top: int
+    right: int
+    bottom: int
+    has_header: bool
+    totals: int
+
+
 def read(file: File) -> Reading:
-    archive = open_zip(file)
+    package = Package(file)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            sheets, notes = _Workbook(file, archive).sheets()
+        book = _Workbook(file, package)
     except _PARSE_ERRORS:
         raise file.refusal("this is no workbook, or a damaged one; save it as an Excel Workbook (.xlsx)") from None
-    if len(sheets) > 1:
-        notes += [f"{name}: {note}" for name, sheet in sheets.items() for note in sheet.notes]
-        return Reading({name: sheet.value for name, sheet in sheets.items()}, tuple(notes))
-    sheet = next(iter(sheets.values())) if sheets else to_table(file, Grid([]), [])
-    return Reading(sheet.value, (*notes, *sheet.notes))
+    sheet_names = set(map(loose_name, book.sheets))
+    named = book.sheets | {name: table for name, table in book.tables.items() if loose_name(name) not in sheet_names}
+    if len(book.sheets) > 1:
+        return Reading(Sheets(named), tuple(book.notes))
+    table = next(iter(book.sheets.values())) if book.sheets else to_table(file, Grid([]), []).value
+    table.parts = named
+    return Reading(table, tuple(book.notes))
 
 
 class _Workbook:
-    def __init__(self, file: File, archive: zipfile.ZipFile) -> None:
-        self._file, self._archive, self._cells_left = file, archive, _MAX_CELLS
-        for name in archive.namelist():
-            # A picture may be an SVG file with a DOCTYPE.
-            if "/media/" not in name:
-                self._refuse_entities(name)
-        reader: Value = ExcelReader(io.BytesIO(file.data), read_only=True, keep_links=False)
-        self._book = reader
-        self._book.read_manifest()
-        self._book.read_workbook()
-        apply_stylesheet(archive, self._book.wb)
-        part = self._book.package.find(SHARED_STRINGS)
-        strings = [string_text(string) for string in self._elements(part.PartName[1:], _STRING)] if part else []
-        custom = dict(enumerate(self._book.wb._number_formats, BUILTIN_FORMATS_MAX_SIZE))
-        known = {**_LOCAL_DATES, **BUILTIN_FORMATS, **custom}
-        formats = [known.get(style.numFmtId, "General") for style in self._book.wb._cell_styles]
-        is_computed = not re.search(rb'fullCalcOnLoad="(1|true)"', archive.read(self._book.parser.workbook_part_name))
-        self._cells = CellReader(strings, formats, self._book.wb.epoch, is_computed)
-
-    def _refuse_entities(self, part: str) -> None:
-        with self._archive.open(part) as stream:
-            opening = stream.read(4_096).replace(b"\0", b"")
-        # A DOCTYPE can follow only the XML declaration and comments. Refuse it, or a prologue too long to see past.
-        rest = re.sub(rb"(?s)^(?:[\s\xef\xbb\xbf\xff\xfe]|<\?.*?\?>|<!--.*?-->)*+", b"", opening)
-        may_declare = rest.startswith((b"<!", b"<?")) or (len(rest) < 2 and len(opening) > 1_000)
-        if may_declare:
-            raise self._file.refusal(f"its part {part} may declare XML entities, which could expand without bound")
-
-    def _elements(self, part: str, *tags: str) -> Iterator[Element]:
-        self._refuse_entities(part)
-        with self._archive.open(part) as stream:
-            for _, element in iterparse(stream):
-                if element.tag in tags:
-                    yield element
-                    element.clear()
+    def __init__(self, file: File, package: Package) -> None:
+        self._file, self._package, self._cells_left = file, package, _MAX_CELLS
+        self.sheets: dict[str, Table] = {}
+        self.tables: dict[str, Table] = {}
+        self.notes: list[str] = []
+        main = package.linked("", "officeDocument")[0]
+        self._cells, links = CellReader(package, main), package.links(main)
+        sheets = [{local(key): value for key, value in each.items()} for each in package.elements(main, "sheet")]
+        if not sheets:
+            raise ValueError("no sheets")
+        for sheet in sheets:
+            name, link = sheet["name"], links[sheet["id"]]
+            if sheet.get("state", "visible") != "visible":
+                self.notes.append(f'the sheet "{name}" is hidden; it is left out')
+            elif link.kind == "worksheet":
+                self._add_sheet(name, link.part)
 
     def _count_cells(self, cells: int) -> None:
         self._cells_left -= cells
         if self._cells_left < 0:
             raise self._file.refusal(f"its sheets span more than {_MAX_CELLS:,} cells", code="too_large")
 
-    def sheets(self) -> tuple[dict[str, Reading], list[str]]:
-        sheets, notes = {}, []
-        for sheet, link in self._book.parser.find_sheets():
-            if sheet.state != "visible":
-                notes.append(f'the sheet "{sheet.name}" is hidden; it is left out')
-            elif link.Type.endswith("/worksheet") and (reading := self._sheet(sheet.name, link.target)):
-                sheets[sheet.name] = reading
-            else:
-                notes.append(f'the sheet "{sheet.name}" has no cells; it is left out')
-        return sheets, notes
-
-    def _sheet(self, name: str, part: str) -> Reading | None:
+    def _add_sheet(self, name: str, part: str) -> None:
         rows: _Rows = {}
         merges: list[Value] = []
+        totals: set[int] = set()
         line = hidden = 0
-        for element in self._elements(part, _ROW, _MERGE):
-            if element.tag == _MERGE:
+        for element in self._package.elements(part, "row", "mergeCell"):
+            if local(element.tag) == "mergeCell":
                 merges.append(range_boundaries(element.attrib["ref"]))
                 continue
             above, line = line, int(element.get("r", line + 1))
@@ -117,20 +91,62 @@ class _Workbook:
             if cells := self._row(element, name):
                 rows[line] = cells
                 hidden += element.get("hidden") in ("1", "true")
+                totals.update([line] if self._cells.sums_up(element, line) else ())
         if not rows:
-            return None
+            return
         self._fill_merged_labels(rows, merges)
-        table, notes = to_table(self._file, *_grid(rows))
+        ranges = [self._range(each) for each in self._package.linked(part, "table")]
+        tables = {each.name: self._declared_table(rows, each, name, totals) for each in ranges}
+        self.tables |= tables
+        self.sheets[name] = self._sheet_table(name, rows, totals, ranges, tables)
+        self._question_merged_header(self.sheets[name], rows, merges)
+        self.notes += [f"{name}: hidden rows count like the others: {hidden:,}"] if hidden else []
+
+    def _sheet_table(
+        self, name: str, rows: _Rows, totals: set[int], ranges: list[_Range], tables: dict[str, Table]
+    ) -> Table:
+        """A sheet stands for its one table, unless it has more outside that than in it."""
+        if len(ranges) == 1:
+            (only,) = ranges
+            inside = [row[only.left - 1 : only.right] for line, row in rows.items() if only.top <= line <= only.bottom]
+            if 2 * _filled(inside) > _filled(list(rows.values())):
+                return tables[only.name]
+        table, notes = to_table(self._file, *_grid(rows), declared=Declared(name, totals))
+        if ranges and self._file.options.header_line is None:
+            message = f"the sheet {name} of {self._file.path} holds more than one table"
+            table.doubt, table.unsure = Undecided("ambiguous_value", message, f"name one: {', '.join(tables)}"), None
+        else:
+            self.notes += (f"{name}: {note}" for note in notes)
+        return table  # type: ignore[no-any-return]
+
+    def _range(self, part: str) -> _Range:
+        [table] = (dict(each.attrib) for each in self._package.elements(part, "table"))
+        left, top, right, bottom = map(int, range_boundaries(table["ref"]))  # type: ignore[arg-type]
+        has_header, totals = table.get("headerRowCount") != "0", int(table.get("totalsRowCount", 0))
+        return _Range(table.get("displayName") or table["name"], left, top, right, bottom, has_header, totals)
+
+    def _declared_table(self, rows: _Rows, area: _Range, sheet: str, totals: set[int]) -> Table:
+        own = {
+            line: row[area.left - 1 : area.right] for line, row in rows.items() if area.has_header or line >= area.top
+        }
+        own = {line: row for line, row in own.items() if _filled([row])}
+        self._count_cells(sum(map(len, own.values())))
+        totals = totals | set(range(area.bottom, area.bottom - min(area.totals, 1), -1))
+        declared = Declared(sheet, totals, area.top if area.has_header and area.top in own else 0, area.bottom)
+        table, notes = to_table(self._file, *_grid(own), declared=declared)
+        self.notes += (f"{area.name}: {note}" for note in notes)
+        return table  # type: ignore[no-any-return]
+
+    def _question_merged_header(self, table: Table, rows: _Rows, merges: list[Value]) -> None:
         if table.lines and any(top in rows and top < table.lines[0] <= bottom for _, top, _, bottom in merges):
-            message = f"the header of {name} in {self._file.path} is merged with the row below it"
+            message = f"the header of {table.sheet_of(0)} in {self._file.path} is merged with the row below it"
             hint = "set the reader option header_line to its last line, or use cell()"
-            table.doubt = Undecided("ambiguous_value", message, hint, "evidence")
-        return Reading(table, (*notes, f"hidden rows count like the others: {hidden:,}") if hidden else notes)
+            table.doubt, table.unsure = Undecided("ambiguous_value", message, hint, "evidence"), None
 
     def _row(self, row: Element, sheet: str) -> list[Value]:
         cells: list[Value] = []
         column = 0
-        for cell in row.findall(_CELL):
+        for cell in row.findall(self._cells.tags.cell):
             place = cell.get("r")
             column = column_index_from_string(place.rstrip("0123456789")) if place else column + 1
             if column <= len(cells):
@@ -152,11 +168,15 @@ class _Workbook:
                 rows[line][left - 1] = label
 
 
+def _filled(rows: list[list[Value]]) -> int:
+    return sum(len(row) - row.count("") for row in rows)
+
+
 def _grid(rows: _Rows) -> tuple[Grid, list[int]]:
     """Return the rows without their empty left margin, and their lines. A gap of any height becomes one empty row."""
-    margin = min(next(i for i, cell in enumerate(row) if cell != "") for row in rows.values())
+    margin = min((next(i for i, cell in enumerate(row) if cell != "") for row in rows.values()), default=0)
     lines = [n for line in rows for n in ((line,) if line == 1 or line - 1 in rows else (line - 1, line))]
     # A row is padded to the usual width, since one that is short would look cut off.
-    width = sorted(map(len, rows.values()))[len(rows) // 2]
+    width = sorted(map(len, rows.values()))[len(rows) // 2] if rows else 0
     padded = (rows.get(line, []) for line in lines)
     return Grid((row + [""] * (width - len(row)))[margin:] if row else row for row in padded), lines

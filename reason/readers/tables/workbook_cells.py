@@ -1,66 +1,110 @@
 """Read the value of one workbook cell."""
 
 import re
-from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from decimal import Context
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from openpyxl.styles.numbers import is_date_format, is_timedelta_format
-from openpyxl.utils.datetime import from_excel
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, digits
+from reason.readers.package import Package, local
 from reason.readers.tables.conventions import Percent
 
-NAMESPACE = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
-_VALUE, _FORMULA, _INLINE, _RUN, _TEXT = (NAMESPACE + tag for tag in ("v", "f", "is", "r", "t"))
 # A spreadsheet shows 15 digits. Any more are floating-point error.
 _DISPLAY_PRECISION = Context(prec=15, Emin=-400, Emax=400)
-_LITERALS = re.compile(r'"[^"]*"|[\\_*].')
+# Dates in East Asian and Thai calendars, whose formats are not saved in the file.
+_LOCAL_DATES = dict.fromkeys((*range(27, 37), *range(50, 59), *range(71, 82)), "yyyy-mm-dd")
+# In a format, _ leaves room for the next character, and * fills the cell with it.
+_PADDING = re.compile(r'("[^"]*"|\\.)|[_*].')
+_LITERALS = re.compile(r'"[^"]*"|\\.')
+_SUMMARY = re.compile(
+    r"(?i)\b(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE|MEDIAN|MIN|MAX|COUNTA?)\((?:\d+,)*\$?([A-Z]+)\$?(\d+):\$?\1\$?(\d+)\)"
+)
 
 
-def string_text(element: Element) -> str:
-    """Return the text of a string element, plain or in formatted runs, without its phonetic guide."""
-    text = element.findtext(_TEXT, "") + "".join(run.findtext(_TEXT, "") for run in element.findall(_RUN))
-    return re.sub(r"_x(00[0-9A-Fa-f]{2})_", lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
+class _Tags(NamedTuple):
+    cell: str
+    value: str
+    formula: str
+    inline: str
+    run: str
+    text: str
 
 
 def _format_kind(number_format: str) -> str:
     if is_date_format(number_format):
         return "duration" if is_timedelta_format(number_format) else "date"
-    bare = _LITERALS.sub("", number_format)
-    return "percent" if "%" in bare else "marked" if "%" in number_format else "number"
+    shown = _PADDING.sub(r"\1", number_format)
+    return "percent" if "%" in _LITERALS.sub("", shown) else "marked" if "%" in shown else "number"
+
+
+def _formats(package: Package, part: str) -> list[str]:
+    """The number format of each cell style."""
+    known, styles = _LOCAL_DATES | BUILTIN_FORMATS, []
+    for listing in package.elements(part, "numFmts", "cellXfs"):
+        if local(listing.tag) == "numFmts":
+            known |= {int(each.attrib["numFmtId"]): each.get("formatCode", "General") for each in listing}
+        else:
+            styles = [int(each.get("numFmtId", 0)) for each in listing]
+    return [known.get(style, "General") for style in styles]
 
 
 class CellReader:
-    """Reads cells. `is_computed` is false if the workbook asks for its formulas to be recomputed on opening."""
+    """Reads the cells of the workbook whose own part is `main`."""
 
-    def __init__(self, strings: Sequence[str], formats: Sequence[str], epoch: datetime, is_computed: bool) -> None:
-        self._strings, self._epoch, self._is_computed = strings, epoch, is_computed
+    def __init__(self, package: Package, main: str) -> None:
+        settings: dict[str, str] = {}
+        for element in package.elements(main, "workbookPr", "calcPr", "workbook"):
+            settings |= element.attrib
+            # The last is the root. Strict files have a namespace of their own.
+            namespace = element.tag.removesuffix(local(element.tag))
+        self.tags = _Tags(*(namespace + tag for tag in ("c", "v", "f", "is", "r", "t")))
+        self._epoch = MAC_EPOCH if settings.get("date1904") in ("1", "true") else WINDOWS_EPOCH
+        self._is_computed = settings.get("fullCalcOnLoad") not in ("1", "true")
+        strings = (each for part in package.linked(main, "sharedStrings") for each in package.elements(part, "si"))
+        self._strings = list(map(self._text, strings))
+        formats = (each for part in package.linked(main, "styles") for each in _formats(package, part))
         self._kinds = {str(style): _format_kind(number_format) for style, number_format in enumerate(formats)}
+
+    def _text(self, string: Element) -> str:
+        """Plain or in formatted runs, without its phonetic guide."""
+        text = "".join(part.findtext(self.tags.text, "") for part in (string, *string.findall(self.tags.run)))
+        return re.sub(r"_x(00[0-9A-Fa-f]{2})_", lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
+
+    def sums_up(self, row: Element, line: int) -> bool:
+        """Whether a formula in the row aggregates a range of its own column, in other rows."""
+        if next(row.iter(self.tags.formula), None) is None:
+            return False
+        for cell in row:
+            found = _SUMMARY.fullmatch(cell.findtext(self.tags.formula, "").strip())
+            if found and f"{found[1].upper()}{line}" == cell.get("r") and not int(found[2]) <= line <= int(found[3]):
+                return True
+        return False
 
     def value(self, cell: Element, sheet: str) -> Value:
         """Return a cell's value. An empty cell is an empty string."""
-        kind, raw = cell.get("t", "n"), cell.findtext(_VALUE)
-        if kind == "inlineStr" and (inline := cell.find(_INLINE)) is not None:
-            return string_text(inline)
+        kind, raw = cell.get("t", "n"), cell.findtext(self.tags.value)
+        if kind == "inlineStr" and (inline := cell.find(self.tags.inline)) is not None:
+            return self._text(inline)
         # Some writers save 0 as the result of every formula.
         is_placeholder = not self._is_computed and raw in ("0", "")
-        if (is_placeholder or raw is None or (not raw and kind != "str")) and cell.find(_FORMULA) is not None:
-            return _undecided_cell(
-                cell, sheet, "an uncomputed formula", "open the workbook in a spreadsheet, and save it"
-            )
+        if (is_placeholder or raw is None or (not raw and kind != "str")) and cell.find(self.tags.formula) is not None:
+            hint = "open the workbook in a spreadsheet, and save it"
+            return _undecided_cell(cell, sheet, "an uncomputed formula", hint)
         if not raw:
             return ""
         if kind == "s":
             return self._strings[int(raw)]
         if kind == "b":
             return raw in ("1", "true")
-        if kind == "e":
+        if kind == "e" and raw != "#N/A":
             return _undecided_cell(cell, sheet, f"the error {raw}", "mend the cell")
         if kind != "n":
-            return raw.removesuffix("T00:00:00") if kind == "d" else raw
+            return re.sub(r"T00:00:00(\.0+)?Z?$", "", raw) if kind == "d" else raw
         try:
             return self._number(raw, self._kinds.get(cell.get("s", "0"), "number"))
         except (ArithmeticError, ValueError):

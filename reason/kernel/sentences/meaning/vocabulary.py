@@ -7,9 +7,9 @@ from itertools import islice
 
 from reason.kernel.language.cells import Layout
 from reason.kernel.language.comparison import attempt, is_numeric
-from reason.kernel.language.numbers import read_number
+from reason.kernel.language.numbers import read_number, split
 from reason.kernel.language.tables import Column, Row, Rows, Table
-from reason.kernel.language.values import BLANKS, Quantity, Value, cell_text
+from reason.kernel.language.values import BLANKS, CLOCK_UNITS, Quantity, Value, cell_text
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.names import MOST_SPLIT_INTO_WORDS, Dimension, Index, Name, Notation, notation_of
 from reason.kernel.sentences.text.periods import Period, period_of
@@ -21,9 +21,9 @@ _SAMPLE = 50
 
 
 def number_in(cell: Value) -> Value:
-    """The cell as a number, or None."""
+    """The cell as a number, or None. A time is said as it is written, like any name."""
     number = attempt(read_number, cell) if isinstance(cell, str) else cell
-    return number if is_numeric(number) else None
+    return number if is_numeric(number) and split(number)[1] not in CLOCK_UNITS else None
 
 
 class Vocabulary:

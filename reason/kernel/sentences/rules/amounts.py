@@ -69,13 +69,16 @@ def require_units(binding: Binding, figure: Figure, term: Term) -> None:
 def _is_unit_implied(binding: Binding, figure: Figure, term: Term) -> bool:
     """The unit is a word in one of the term's names, or the term counts days or takes one year from another."""
     assert figure.unit
-    is_inside = figure.end - 1 != figure.digits and figure.end not in binding.sentence.mention_at
+    is_inside = binding.sentence.word(figure.end - 1) in lexicon.UNITS
     stem = stem_of(binding.sentence.word(figure.end - is_inside))
     if any(stem in name.all_stems for each in term.walk() for name in each.own_names()):
         return True
     if term.kind == "difference":
         return stem == "year" and any(field.is_time for field in term.parts[0].fields)
-    return term.kind in _COUNTS and stem in stems_of(lexicon.CALENDAR_UNITS)
+    # "On four days" counts rows, and "were four days late" does not.
+    is_length = binding.sentence.word(figure.start - 1) in lexicon.AUXILIARIES | {"by", "took", "lasted"}
+    is_length = is_length and binding.sentence.word(figure.start - 2) != "there"
+    return term.kind in _COUNTS and stem in stems_of(lexicon.CALENDAR_UNITS) and not is_length
 
 
 def _currency_in_rows(term: Term) -> str | None:
@@ -94,4 +97,5 @@ def describe(term: Term) -> str:
     if term.kind in ("ratio", "change") and not term.notation.currency:
         return f"{shown(term.value)}, or {shown(round(term.value * 100, 2))}%"
     scale = next((word for word, power in lexicon.SCALES.items() if power == term.notation.scale), "")
-    return " ".join(filter(None, (shown(term.value) + ("%" if term.notation.percent else ""), scale)))
+    unit = next((word for word, unit in lexicon.UNITS.items() if unit == term.notation.unit), "")
+    return " ".join(filter(None, (shown(term.value) + ("%" if term.notation.percent else ""), scale, unit)))

@@ -2,6 +2,7 @@
 
 from datetime import date
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from reason.kernel.language.comparison import attempt, equal, ordered
@@ -16,7 +17,7 @@ from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.mentions import Mention
 from reason.kernel.sentences.text.names import Name, lone_name
 from reason.kernel.sentences.text.periods import Period
-from reason.kernel.sentences.text.sentence import LogicWord, Span
+from reason.kernel.sentences.text.sentence import LogicWord, Sentence, Span
 
 
 class Comparison(NamedTuple):
@@ -86,10 +87,25 @@ def oriented(binding: Binding, contrast: Contrast, at: Span, *, over_time: bool)
             raise misfit(f"the sentence starts from the later period, and {sentence.quoted(at)} runs forward in time")
     elif earlier is not None and (over_time or not all(places)):
         baseline = earlier
+    elif over_time and (start := _start_of_passage(sentence, places)) is not None:
+        baseline = start
     else:
         near = [[s.start for s in sentence.in_clause(at.start, spans)] or [s.start for s in spans] for spans in places]
         baseline = int(min(near[0], default=10**6) <= min(near[1], default=10**6))
     return Comparison(sides[1 - baseline], sides[baseline])
+
+
+def _start_of_passage(sentence: Sentence, places: list[list[Span]]) -> int | None:
+    """The side that is named first in "from Autumn to Spring" or "between Autumn and Spring"."""
+    for side, spans in enumerate(places):
+        for first, second in product(spans, places[1 - side]):
+            between = set(sentence.words[first.end : second.start]) if first.end < second.start else set()
+            opener = sentence.words[: first.start][-2:]
+            if (between & {"to", "→", ">"} and ("from" in opener or len(between) < 3)) or (
+                "and" in between and "between" in opener
+            ):
+                return side
+    return None
 
 
 def _is_about(binding: Binding, contrast: Contrast, word: Span) -> bool:

@@ -102,6 +102,10 @@ def _stands_by(sentence: Sentence, figure: Figure, field: Name | None) -> bool:
 
     named = [mention for mention in sentence.mentions if field in mention.names]
     others = [f for f in sentence.figures if not (f.range_end and figure.range_end) and f.digits not in sentence.years]
+    # In "four scores were over 80", the first figure only counts them.
+    nearest = [mention for mention in sentence.mentions if mention.is_field and mention.end <= figure.start][-1:]
+    if figure.relation != "==" and nearest and nearest[0] in named:
+        others = [other for other in others if other.end != nearest[0].start or other.relation != "=="]
     return not named or any(all(distance(other, m) >= distance(figure, m) for other in others) for m in named)
 
 

@@ -14,7 +14,14 @@ from reason.kernel.sentences.text.mentions import Mention
 def counts_groups(binding: Binding, figure: Figure) -> bool:
     sentence = binding.sentence
     is_over = sentence.words[figure.start] == "over"
-    if not (figure.relation == "==" or is_over) or figure.form != "number" or figure.currency or figure.step != 1:
+    is_length = figure.unit and sentence.word(figure.start - 1) in lexicon.AUXILIARIES
+    if (
+        is_length
+        or not (figure.relation == "==" or is_over)
+        or figure.form != "number"
+        or figure.currency
+        or figure.step != 1
+    ):
         return False
     # A change "over two years" is between periods that far apart.
     apart = [months for term in binding.used_terms() if (months := months_apart(term))]

@@ -43,7 +43,25 @@ def require_no_stray_names(binding: Binding) -> None:
             raise misfit(
                 f'the sentence names "{token.text[:60]}", and the check measures something else', NOT_IN_EVIDENCE
             )
+        if _narrows(binding, at) and not is_derived:
+            raise misfit(
+                f'the sentence says "{token.text[:60]}", and the check is not limited to that', NOT_IN_EVIDENCE
+            )
     _require_some_name(binding)
+
+
+def _narrows(binding: Binding, at: int) -> bool:
+    """As in "8 new tests", "unauthorised absences" and "the average for visitors"."""
+    sentence, word = binding.sentence, binding.sentence.words[at]
+    is_group = (
+        word.endswith("s")
+        and sentence.word(at - 1) in ("for", "among")
+        and sentence.word(at + 1) in ("", ".", ",", "was")
+    )
+    is_compared = sentence.word(at - 1) == "any"
+    return (
+        (word in lexicon.NARROWING and not is_compared) or is_group or (word.startswith("un") and word.endswith("ed"))
+    )
 
 
 def _is_proper_name(binding: Binding, at: int) -> bool:

@@ -12,6 +12,8 @@ NOT_IN_EVIDENCE = "take it out, or check it; the owner can give it in the task, 
 def require_names_borne(binding: Binding) -> None:
     sentence = binding.sentence
     for mention in (each for each in sentence.mentions if each.start not in binding.quoted):
+        if mention.is_field:
+            _require_range(binding, mention)
         if _is_borne(binding, mention):
             binding.tie(mention)
         elif mention.stretch:
@@ -21,6 +23,24 @@ def require_names_borne(binding: Binding) -> None:
             raise misfit(f"the sentence names {sentence.quoted(mention)}, and the check {what}")
     if lexicon.TOTALLING.isdisjoint(sentence.words):
         _require_context_borne(binding)
+
+
+def _require_range(binding: Binding, mention: Mention) -> None:
+    """What holds "in both subjects" or of "the other warehouses" is not shown by one, nor by all of them together."""
+    sentence = binding.sentence
+    word, fields = sentence.word(mention.start - 1), [name for name in mention.whole if not name.is_amount]
+    if word not in ("both", "every", "each", "all", "other") or not fields or sentence.word(mention.start - 2) == "any":
+        return
+    is_named = any(name.dimension.field in fields for each in sentence.mentions for name in each.names)
+    filters = (condition for term in binding.used_terms() for condition in term.filters)
+    is_one = any(each.field in fields and each.names and each.relation == "==" and not each.negated for each in filters)
+    is_pooled = word == "both" and not any(
+        term.kind in ("all", "distinct") or term.is_exhaustive for term in binding.terms
+    )
+    if not is_named and (is_one or (is_pooled and lexicon.TOTALLING.isdisjoint(sentence.words))):
+        raise misfit(
+            f'the sentence says "{word}" of {sentence.quoted(mention)}, and the check does not test each of them'
+        )
 
 
 def _is_borne(binding: Binding, mention: Mention) -> bool:

@@ -45,9 +45,10 @@ def direction(sense: Sense, fields: Sequence[Name]) -> int:
 
 
 def implies(sentence: Sentence, field: Name) -> bool:
-    """The word "earlier" says that it is the date that is meant, and "oldest" the age."""
-    axes = {word.sense.axis for word in sentence.logic}
-    return ("age" in axes and field.is_one_of(_AGE)) or ("time" in axes and field.is_one_of(lexicon.SEQUENCE_NAMES))
+    """The word "earlier" says that it is the week that is meant, and "heaviest" the weight."""
+    if any(field.is_one_of(lexicon.MEASURING[word]) for word in lexicon.MEASURING.keys() & sentence.words):
+        return True
+    return field.is_one_of(lexicon.SEQUENCE_NAMES) and any(word.sense.axis == "time" for word in sentence.logic)
 
 
 def is_in_time_order(vocabulary: Vocabulary) -> bool:

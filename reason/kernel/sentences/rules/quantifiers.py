@@ -1,6 +1,6 @@
 """All, most, only and none, and words such as "pass" that say that nothing failed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 
 from reason.kernel.language.comparison import attempt
@@ -9,8 +9,9 @@ from reason.kernel.sentences.rules.binding import Binding, misfit
 from reason.kernel.sentences.rules.narrowing import Narrowing, use_first
 from reason.kernel.sentences.rules.scope import bears
 from reason.kernel.sentences.text import lexicon
+from reason.kernel.sentences.text.mentions import Mention
 from reason.kernel.sentences.text.names import Name
-from reason.kernel.sentences.text.sentence import LogicWord
+from reason.kernel.sentences.text.sentence import LogicWord, Sentence
 
 
 def bind_all(binding: Binding, word: LogicWord) -> None:
@@ -21,7 +22,7 @@ def bind_all(binding: Binding, word: LogicWord) -> None:
         return
     hint = "use all(...), or take the word out"
     term = use_first(binding, word, _universals(binding), "does not test them all", hint, findings=True)
-    _require_subject(binding, word, term.findings)
+    _require_subject(binding, word, term)
 
 
 def _is_covered(binding: Binding, word: LogicWord) -> bool:
@@ -74,16 +75,30 @@ def _as_quantified(part: Term, whole: Term) -> Term:
     return part.but(filters=whole.filters, findings=findings, rows=whole.rows)
 
 
-def _require_subject(binding: Binding, word: LogicWord, findings: Sequence[Condition]) -> None:
+def _require_subject(binding: Binding, word: LogicWord, term: Term) -> None:
     """All refunded orders may be in the EU, without all EU orders being refunded."""
     sentence = binding.sentence
     subject = sentence.following(word.end + (sentence.word(word.end) == "of"))
-    found = {name for condition in findings for name in condition.names}
+    found = {name for condition in term.findings for name in condition.names}
+    selected = {name for condition in term.filters for name in condition.names}
+    for mention in (m for m in sentence.mentions if m.start >= word.end and not selected.isdisjoint(m.names)):
+        if _is_main_verb(sentence, word, mention):
+            message = f"the sentence says {sentence.quoted(mention)} of {sentence.quoted(word)}"
+            raise misfit(f"{message}, and the check only looks at those rows")
     later = [m for m in sentence.mentions if m not in subject and m.names and not m.is_field and m.start > word.start]
     if later and all(found.isdisjoint(mention.names) for mention in later):
         for mention in (each for each in subject if not found.isdisjoint(each.names)):
             quantified = f"{sentence.quoted(word)} that are {sentence.quoted(mention)}"
             raise misfit(f"the sentence speaks of {quantified}, and the check tests how many are")
+
+
+def _is_main_verb(sentence: Sentence, quantifier: LogicWord, mention: Mention) -> bool:
+    """As "failed" is in "everyone failed Maths", but not in "all failed tests" or "all who failed"."""
+    between = sentence.words[quantifier.end : mention.start]
+    has_noun = sentence.words[quantifier.start].endswith(("one", "body", "thing")) or set(between) - lexicon.FILLERS
+    has_other_verb = not lexicon.AUXILIARIES.isdisjoint(sentence.words[mention.end :])
+    is_verb = sentence.words[mention.start].endswith("ed") or (between and between[-1] in lexicon.AUXILIARIES)
+    return bool(has_noun and is_verb) and not (has_other_verb or {"that", *lexicon.RELATIVES} & set(between))
 
 
 def bind_most(binding: Binding, word: LogicWord) -> None:
@@ -93,7 +108,7 @@ def bind_most(binding: Binding, word: LogicWord) -> None:
     lack = f"does not find {'more' if direction > 0 else 'less'} than half"
     hint = "compare the part with the whole, or take the word out"
     term = use_first(binding, word, options, lack, hint, findings=True)
-    _require_subject(binding, word, term.findings)
+    _require_subject(binding, word, term)
 
 
 def bind_only(binding: Binding, word: LogicWord) -> None:

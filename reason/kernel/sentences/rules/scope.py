@@ -47,8 +47,10 @@ def _lies_in(period: Period, stretch: Stretch) -> bool:
 
 def is_true_of_rows(term: Term, mention: Mention) -> bool:
     vocabulary, rows = term.vocabulary, term.rows
-    if vocabulary is None or rows is None or not len(rows):
+    if vocabulary is None or rows is None or not len(vocabulary.rows):
         return False
+    # That there are none holds of whatever all the rows are.
+    rows = rows if len(rows) else vocabulary.rows
     if mention.stretch:
         return bool(_time_cells(vocabulary, rows, mention))
     listed = _values_by_field(vocabulary, mention.group)

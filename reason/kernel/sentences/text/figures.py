@@ -15,6 +15,7 @@ from reason.kernel.sentences.text.tokens import Phrases, Token, tokenize
 
 _BEFORE, _AFTER = Phrases(lexicon.BEFORE_A_FIGURE), Phrases(lexicon.AFTER_A_FIGURE)
 _PLAIN_NUMBER = re.compile(r"(?:[0-9]{1,30}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,9})(?:\.([0-9]{1,30}))?").fullmatch
+_BEFORE_A_UNIT = ("-", "business", "working", "calendar", "full", "metric")
 _NOT_COUNTING = frozenset({"no", "the", "this", "that", "each", "every", "any", "which", "only", "a"})
 _COMPARED = frozenset({"as", "more", "higher", "larger", "greater", "bigger", "faster", "longer", "that", "the"})
 _AMOUNTS = (
@@ -206,7 +207,7 @@ def _read_after(figure: Figure, tokens: Sequence[Token], words: Sequence[str], t
     elif first in lexicon.CURRENCIES and not second[:1].isdecimal():
         figure.currency, at = lexicon.CURRENCIES[first], at + 1
     elif (
-        (unit := at + (first == "-")) < len(tokens)
+        (unit := at + (first in _BEFORE_A_UNIT)) < len(tokens)
         and words[unit] in lexicon.UNITS
         and tokens[unit].text[0] not in "'’"
     ):

@@ -97,8 +97,26 @@ UNWELCOME = FAILURE_NAMES | DURATION_NAMES | _words("cost expense loss cancelled
 # Unless the evidence has it, such a word names some other quantity than the one that was measured.
 QUANTITIES = _words(
     "profit margin cost expense tax refund return discount fee debt headcount salary budget forecast target "
-    "growth churn ebitda dividend"
+    "growth churn ebitda dividend savings delay threshold mark"
 )
+# Unless the evidence has it, such a word picks out some of what was counted.
+NARROWING = _words(
+    "new added removed deleted fixed lost missed delayed late overdue early damaged defective faulty cancelled "
+    "canceled refunded rejected returned approved resolved active inactive pending avoided other remaining extra "
+    "additional online offline domestic foreign male female boys girls"
+)
+# Each of these words names what it compares.
+MEASURING = {
+    word: _words(measures)
+    for words, measures in (
+        ("heavier heaviest lighter lightest", "weight mass"),
+        ("cheaper cheapest expensive", "price cost"),
+        ("taller tallest", "height"),
+        ("longer longest shorter shortest", "length duration"),
+        ("older oldest eldest younger youngest", "age"),
+    )
+    for word in words.split()
+}
 PROFIT_NAMES = _words("profit income loss earnings")
 REVENUE_NAMES = _words("revenue sales turnover")
 LOSSES = _words("loss losses lost deficit negative shortfall outflow decrease")
@@ -326,7 +344,9 @@ _LOGIC = {
     Sense("rate", 3): "a month, per month, monthly, average month, typical month",
     Sense("rate", 4): "a day, per day, daily, average day, typical day",
     Sense("rate", 5): "a week, per week, weekly, average week, typical week",
-    Sense("unprovable"): "consecutive, in a row, steadily, consistently, ever, today, yesterday, this year, this "
+    Sense(
+        "unprovable"
+    ): "on time, consecutive, in a row, steadily, consistently, ever, today, yesterday, this year, this "
     "quarter, this month, this week, last week, next year, next quarter, next month, year to date, ytd, will, would",
     Sense(
         "neutral"

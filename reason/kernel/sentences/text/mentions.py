@@ -70,6 +70,10 @@ def with_aliases(tokens: list[Token], aliases: Mapping[str, str]) -> list[Token]
     while at < len(tokens):
         if found := known.at(stems, at):
             start, end = tokens[at].start, tokens[found[0] - 1].end
+            # No alias takes away what a word such as "heaviest" claims.
+            result += (
+                token for token in tokens[at : found[0]] if (token.word,) in lexicon.LOGIC and found[0] == at + 1
+            )
             result += (token._replace(start=start, end=end) for token in tokenize(found[1]))
             at = found[0]
         else:

@@ -7,6 +7,7 @@ from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
 from reason.readers.data.json_data import parse_text
 from reason.readers.file import File, Reading
+from reason.readers.tables.records import with_conventions
 
 
 def read(file: File) -> Reading:
@@ -22,6 +23,6 @@ def read_merged(files: Sequence[File]) -> Reading:
         if not line.isspace()
     ]
     if rows:
-        return Reading(rows)
+        return Reading(with_conventions(rows, files[0].options))
     doubt = Undecided("empty_selection", f"{files[0].path} has no rows", "supply the data", "evidence")
     return Reading(Table([], [], files[0].path, [], doubt=doubt))

@@ -1,0 +1,1 @@
+"""PDF: the words that a reader sees on each page, their order, and the tables that they are in."""
