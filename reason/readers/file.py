@@ -8,7 +8,11 @@ from reason_contracts.errors import InputError
 from reason_contracts.inputs import ReaderOptions
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_UTF_8_LETTER = rb"[\xc2-\xc5\xce-\xd1\xd7-\xd9][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}"
+# A letter in UTF-8; or what no Western word has: four accented letters in a row, or a sign such as £ among letters.
+_NOT_WESTERN = (
+    rb"[\xc2-\xc5\xce-\xd1\xd7-\xd9][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}"
+    rb"|[\xc0-\xff]{4}|[\xa3\xb3][\xe0-\xff]|[a-zA-Z][\x9f\xa5\xb9][a-z]"
+)
 
 
 class File(NamedTuple):
@@ -32,8 +36,9 @@ class File(NamedTuple):
         best = min(found, key=lambda match: match.encoding == "cp1252", default=None)
         if best is None or "\0" in (text := str(best)):
             raise self.refusal("this is not text in a known encoding; if it is text, set the reader option encoding")
-        if best.encoding == "cp1252" and not self.options.encoding and re.search(_UTF_8_LETTER, self.data):
-            raise self.refusal("this is UTF-8 but for some stray bytes; mend them, or set the reader option encoding")
+        if best.encoding == "cp1252" and not self.options.encoding and re.search(_NOT_WESTERN, self.data):
+            cause = "this is UTF-8 with stray bytes, or in another encoding than Windows-1252"
+            raise self.refusal(f"{cause}; mend it, or set the reader option encoding")
         return text
 
 

@@ -23,6 +23,15 @@ ROWS = "name,n\nAl,11\nBo,25\nCy,60\n"
         ("name,n\nAl,1\nLINK DOWN\nBo,5\n", "len(t) == 2", "odd_rows=skip"),
         ("day,text,out,in\n1 May 2026,CARD,6,\n,SHOP\n2 May 2026,FEE,1,\n", "len(t) == 3", "odd_rows=keep"),
         ("job,state\nbuild,failed\na,ok,x\nb,ok,x\nc,ok,x\n", "len(t) == 2", "header_line=3"),
+        ("a,b,n\nEU,P,10\nEU,R,25\nEU Ergebnis,,35\nUS,N,7\n", "len(t) == 3", "subtotals=skip"),
+        ("name,n\nA,10.4\nB,25.4\nC,10.5\nAll regions,46.4\n", "len(t) == 3", "subtotals=skip"),
+        ("name,n\nOpening balance,100\nA,-10\nB,25\n", "len(t) == 2", "subtotals=skip"),
+        (ROWS + "\ncountry,2025\nX,5\nY,6\n", "len(t) == 3", "last_line=4"),
+        ("name,role\nAl,dev\nBo,ops\n\ncity,land\nRome,IT\n", "len(t) == 2", "last_line=3"),
+        ("Income\n" + ROWS + "\nCosts\nname,n\nX,5\n", "len(t) == 3", "last_line=5"),
+        ("lat,temp\ndeg_north,deg_C\n40.1,5.2\n40.1,7.5\n", "len(t) == 2", "odd_rows=skip"),
+        ("day,n\n1,10\n#2,25\n3,7\n4,8\n", "len(t) == 3", "odd_rows=skip"),
+        ('n\n10\n""\n32\n', "len(t) == 3", "odd_rows=keep"),
         ("land,n\nDE,1\nNA,5\n", "all(r.land is not None for r in t)", "missing="),
         ("land,n\nDE,1\nNA,5\n", "t[1].land is None", "missing=NA"),
     ],
@@ -43,6 +52,7 @@ def test_an_unsure_row_bears_only_on_what_it_would_change(tmp_path):
     ("content", "check"),
     [
         ("k,n,m\na,1,10\nb,2,20\nc,3,30\n", "len(t) == 3"),
+        ("name,n\n----,---\nA,10\nB,32\n\n(2 rows affected)\n", "len(t) == 2"),
         (ROWS + "Average,32\n", "len(t) == 3"),
         (ROWS + "Totaal,96\nMean,32.0\n", "len(t) == 3"),
         ("# made, at night\nid,name\n1,a\n# more\n2,b\n", "len(t) == 2"),
@@ -109,3 +119,16 @@ def test_every_table_from_wikipedia_loads():
     paths = sorted((CORPORA / "wikitablequestions").rglob("*.csv"))
     assert all(len(reason.load(files={"t": path}).namespace.read(("t",))) for path in paths)
     assert len(paths) > 100
+
+
+@pytest.mark.parametrize(("city", "encoding"), [("Москва", "cp1251"), ("Łódź", "cp1250"), ("Zürich", "mac_roman")])
+def test_another_code_page_is_not_taken_for_windows_1252(tmp_path, city, encoding):
+    content, check = f"city,n\n{city},1\n".encode(encoding), f"t[0].city == '{city}'"
+    with pytest.raises(reason.InputError, match="encoding"):
+        decide(tmp_path, "t.csv", content, check)
+    assert decide(tmp_path, "t.csv", content, check, encoding=encoding) == [True]
+
+
+def test_a_failure_that_only_nodes_comments_show_is_no_pass(tmp_path):
+    report = '<testsuites><testsuite name="a"><testcase name="b"/></testsuite><!-- fail 1 --></testsuites>'
+    assert decide(tmp_path, "t.xml", report, "t.failed == 0") == ["conflicting_evidence"]

@@ -168,7 +168,8 @@ def with_unit(number: Number, unit: str | None) -> Number | Quantity:
 
 def shared_unit(first: str | None, second: str | None) -> str | None:
     if first and second and first != second:
-        raise Undecided("type_mismatch", f"{first} and {second} are different units", "keep to one unit")
+        hint = 'give both times seconds, as in "10:30:00"' if ":" in first and ":" in second else "keep to one unit"
+        raise Undecided("type_mismatch", f"{first} and {second} are different units", hint)
     return first or second
 
 

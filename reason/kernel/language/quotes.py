@@ -24,11 +24,12 @@ _NUMBER = (
 )
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han are written without spaces.
 _UNSPACED = "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WINDOW = 60
 _CONTEXT = 160
 _PAGE_MARGIN = 400
 _STEPS_PER_HIT = 20
+_LEAST_WORDS = 2
 
 
 @lru_cache(maxsize=8)
@@ -117,7 +118,7 @@ def quote(work: Work, source: Value, words: Value) -> bool:
     documents, wanted = _documents(source), _words(words)
     if _find(work, documents, wanted):
         return True
-    raised = Prose(re.sub(r"(?<=[^\W\d_])[.,;:)]?\d{1,3}\b", lambda end: end[0].translate(_RAISED), wanted.original))
+    raised = Prose(re.sub(r"(?<=[^\W\d_])[-.,;:)]?\d{1,3}(?!\d)", lambda end: end[0].translate(_RAISED), wanted.original))
     for document in _in_each_order(documents):
         if hit := next(_hits(document.prose, wanted, work), None):
             if hit[1]:
@@ -129,6 +130,8 @@ def quote(work: Work, source: Value, words: Value) -> bool:
             raise _doubt(words, "is there with a raised digit", "write a power as ², and leave a footnote's mark out")
         if any(_hits(document.prose, wanted, work, any_case=True)):
             raise _doubt(words, "is there only in another letter case", "copy it letter for letter")
+        if document.page_starts and _is_interrupted(document.prose, wanted, work):
+            raise _doubt(words, "may run on past other lines, such as a footnote", "quote each part by itself")
         if page := _broken_at(document, wanted, work):
             raise _doubt(words, f"may run on from page {page}", "quote the part on each page by itself")
         if document.unread_pages:
@@ -141,6 +144,21 @@ def quote(work: Work, source: Value, words: Value) -> bool:
 
 def _doubt(words: str, what: str, hint: str) -> Undecided:
     return Undecided("ambiguous_value", f"{show(words)} {what}", hint)
+
+
+def _is_interrupted(prose: Prose, words: Prose, work: Work) -> bool:
+    """Whether the first words end a line, and the rest begin another a little further on."""
+    parts = words.bare.split(" ")
+    for count in range(_LEAST_WORDS, len(parts) - _LEAST_WORDS + 1):
+        head, tail = " ".join(parts[:count]) + " ", " " + " ".join(parts[count:])
+        work.spend(_STEPS_PER_HIT)
+        if (start := prose.bare.find(head)) < 0:
+            break
+        end = start + len(head) - 1
+        resumed = prose.bare.find(tail, end + 1, end + _PAGE_MARGIN + len(tail))
+        if resumed > 0 and all(prose.original[prose.source(gap)] == "\n" for gap in (end, resumed)):
+            return True
+    return False
 
 
 def _broken_at(document: Document, words: Prose, work: Work) -> int | None:

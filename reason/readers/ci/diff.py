@@ -72,6 +72,7 @@ class _Parser:
         if self._position >= len(self._lines):
             return self._file.refusal("the diff is cut short", len(self._lines))
         cause = next((cause for starts, cause in _UNSUPPORTED.items() if self._line.startswith(starts)), None)
+        cause = cause or ("this diff is coloured; write it with --no-color" if "\x1b[" in self._line else "")
         cause = cause or f"this is no unified diff, or a damaged one: {show(self._line[:60])} does not belong here"
         return self._file.refusal(cause, self._position + 1)
 

@@ -1,5 +1,6 @@
 """Read JUnit XML."""
 
+import re
 from collections.abc import Sequence
 
 from reason.readers.ci.test_results import FAILING, Results, declared, read_results
@@ -24,7 +25,10 @@ def read_merged(files: Sequence[File]) -> Reading:
 
 
 def _add(results: Results, root: Element) -> None:
-    _add_below(results, root, "")
+    shown = _add_below(results, root, "")
+    # Node lists no case for a test that has subtests. Only its closing comments show that such a test failed.
+    if not shown and re.search(rb"<!-- (?:fail|cancelled) [1-9]\d* -->", results.file.data[-400:]):
+        results.doubt(root, "admits to more failures than its cases show")
 
 
 def _add_below(results: Results, element: Element, suite: str) -> int:

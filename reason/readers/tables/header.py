@@ -1,5 +1,6 @@
 """Find the row of a grid that holds the column names."""
 
+import re
 from collections import Counter
 from itertools import islice, pairwise
 
@@ -9,6 +10,7 @@ from reason.readers.tables.conventions import Cells, holds_quantities, is_gap, i
 from reason.readers.tables.grid import Grid
 
 SAMPLE_ROWS = 200
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def filled_columns(row: Cells) -> list[int]:
@@ -77,3 +79,25 @@ def possible_start(rows: Grid, header: int) -> int | None:
     if starts := [first for first, second in pairwise(wide) if second == first + 1]:
         return starts[0]
     return header - 1 if header - 1 in wide and not heads_quantities(rows, header) else None
+
+
+def is_second_header(rows: Grid, position: int) -> bool:
+    """Whether the row has words over every column of numbers or dates, and there are several."""
+    row = rows[position]
+    if any(map(is_figure, row)):
+        return False
+    columns = quantity_columns(rows, position + 1)
+    return len(columns) > 1 and all(names_over(row, [column]) for column in columns)
+
+
+def is_unlike_those_above(rows: Grid, header: int, position: int) -> bool:
+    """Whether a row looks more like a header than like the data: it has years where no row has, or names in the
+    header's lower case."""
+    above = [[cell_text(cell) for cell in row] for row in rows[header + 1 : min(position, header + SAMPLE_ROWS)] if row]
+    below = [[cell_text(cell) for cell in row] for row in rows[position + 1 : position + SAMPLE_ROWS] if row]
+    texts = [cell_text(cell) for cell in rows[position]]
+    if figures := list(filter(is_quantity, texts)):
+        others = [text for row in (*above, *below) for text in row if is_quantity(text)]
+        return all(map(_YEAR.fullmatch, figures)) and all(len(text) < 4 for text in others)
+    is_lower = all(map(str.islower, (*texts, *map(cell_text, rows[max(header, 0)]))))
+    return is_lower and not any(all(map(str.islower, row)) for row in (*above, *below))

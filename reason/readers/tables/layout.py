@@ -20,8 +20,9 @@ from reason.readers.tables.conventions import Cells, Conventions, is_quantity
 from reason.readers.tables.grid import Grid
 from reason.readers.tables.header import SAMPLE_ROWS, filled_columns, is_comment
 
-_REMARK = r"(?i)[#*†]|(?:sources?|notes?|generated|exported|printed)\b|\(\d+ rows?"
+_REMARK = r"(?i)[#*†©]|(?:sources?|notes?|stand|generated|exported|printed)\b|\(\d+ rows?"
 _UNIT = r"\(\D+\)|\[\D+\]|[%$€£]"
+_RULER = r"[-=_+|:\s]*[-=_]{3}[-=_+|:\s]*"
 _MAX_NOTES = 20
 _MOST_CLOSING_ROWS = 6
 # In a longer table, a second header is only looked for below an empty row.
@@ -169,7 +170,8 @@ class _Layout:
         below_gaps = (position + 1 for position in self._odd if self._is_empty(position))
         for position in range(self._top + 2, self._end - 1) if is_short else below_gaps:
             if position < self._end - 1 and self._begins_a_table(position):
-                last = next(p for p in range(position - 1, self._top - 1, -1) if not self._is_empty(p))
+                above = range(position - 1, self._top - 1, -1)
+                last = next((p for p in above if len(filled_columns(self._rows[p])) > 1), self._top)
                 lines = f"last_line to {self._lines[last]}, or header_line to {self._lines[position]}"
                 self._question_table(position, "the header of a second table", f"set the reader option {lines}")
                 self._end = position
@@ -181,7 +183,10 @@ class _Layout:
             return False
         is_apart = self._is_empty(position - 1)
         if self._repeats_header(position):
-            return is_apart and self._top + 1 < position - 1
+            is_titled = len(filled_columns(self._rows[position - 1])) == 1 and self._is_empty(position - 2)
+            return (is_apart or is_titled) and self._top + 1 < position - 1
+        if is_apart and headers.is_unlike_those_above(self._rows, self._top, position):
+            return True
         names = headers.names_over(row, self._quantities)
         if is_apart and not names and not any(map(is_quantity, row)):
             return len(row) != len(self._header) or headers.heads_quantities(self._rows, position)
@@ -203,29 +208,48 @@ class _Layout:
         texts = [text for text in map(cell_text, self._rows[position]) if text not in BLANKS]
         return bool(texts) and all(re.fullmatch(_UNIT, text) for text in texts)
 
+    def _is_ruler(self, position: int) -> bool:
+        texts = list(filter(None, map(cell_text, self._rows[position])))
+        return bool(texts) and all(re.fullmatch(_RULER, text) for text in texts)
+
     def _sort_odd_rows(self) -> None:
         width = len(self._header)
         if self._end > self._top + 2 and self._is_units(self._top + 1):
             self._set_aside(self._top + 1, "a row of units")
+        elif self._end > self._top + 2 and self._is_ruler(self._top + 1):
+            self._set_aside(self._top + 1, "a ruled line")
+        elif self._end > self._top + 2 and headers.is_second_header(self._rows, self._top + 1):
+            self._question_row(self._top + 1, "words above numbers, and may be part of the header", "odd_rows")
         closing = self._end
         while closing - 1 > self._top and filled_columns(self._rows[closing - 1]) in ([], [0]):
             closing -= 1
         for position in (each for each in self._odd if each < self._end and each not in self._left_out):
             row = self._rows[position]
-            if not (filled := filled_columns(row)):
+            if width == len(row) == 1 and row[0] == "" and self._declared.name is None and position < self._end - 1:
+                self._question_row(position, "empty, and may be a missing value", "odd_rows")
+            elif not (filled := filled_columns(row)):
                 self._left_out.add(position)
+            elif self._is_ruler(position):
+                self._set_aside(position, "a ruled line")
             elif is_comment(row) and width > 1 and filled == [0]:
                 self._set_aside(position, "a comment")
-            elif is_comment(row) and cell_text(row[0]).lstrip("#/ ")[:1].isalpha():
+            elif (is_comment(row) and cell_text(row[0]).lstrip("#/ ")[:1].isalpha()) or self._is_commented_out(row):
                 self._question_row(position, "a comment, or a row that begins like one", "odd_rows")
             elif filled[-1] >= width:
                 self._left_out.add(position)
-                hint = "quote the cells that hold the separator, or set the reader option header_line"
+                hint = "name every column in the header"
+                if self._declared.name is None:
+                    hint += ", quote the cells that hold the separator, or set the reader option separator"
                 self._question_table(position, f"a row of {filled[-1] + 1} cells under a header of {width}", hint)
             elif self._repeats_header(position):
                 self._set_aside(position, "the header again")
             elif width > 1 and self._declared.last_line is None:
                 self._sort_sparse_row(position, filled, closing)
+
+    def _is_commented_out(self, row: Cells) -> bool:
+        """As `#2,25` is, among rows that begin with a bare number or date."""
+        first = cell_text(row[0])
+        return first.startswith("#") and is_quantity(first[1:]) and 0 in self._quantities
 
     def _sort_sparse_row(self, position: int, filled: list[int], closing: int) -> None:
         """From the position `closing` on, no row has more than its first cell."""
@@ -257,7 +281,11 @@ class _Layout:
         if self._options.subtotals == "keep":
             return
         for position in (p for p in self._kept() if self._declared.totals and self._lines[p] in self._declared.totals):
-            self._set_aside(position, "a summary of other rows, by its formula or as a totals row")
+            row = self._rows[position]
+            if self._declared.last_line is not None or totals.is_summary(row, self._rows[self._top + 1]):
+                self._set_aside(position, "a summary of other rows, by its formula or as a totals row")
+            else:
+                self._question_row(position, "computed from other rows, and may be their summary", "subtotals")
         if self._declared.last_line is not None and self._declared.totals:
             return
         body = self._kept()
@@ -270,10 +298,29 @@ class _Layout:
         data = [position for position in body if position not in suspects] if suspects else body
         for position in sorted(suspects):
             self._sort_summary(position, data, is_closing=position in closing)
-        if not suspects and len(data) > 2 and len(self._header) > 1:
+        if len(data) <= _MOST_ROWS_SEARCHED and self._quantities:
+            self._question_group_totals(data)
+        if data and totals.is_opening_balance(self._rows[data[0]]):
+            self._question_row(data[0], "an opening balance", "subtotals")
+        if not suspects and not self._unsure and len(data) > 2 and len(self._header) > 1:
             for position, others in ((data[-1], data[:-1]), (data[0], data[1:])):
                 if totals.Arithmetic(self._rows, self._conventions, position, others).adds_up_beyond_chance():
                     self._question_row(position, "the sum of the other rows, and may be their total", "subtotals")
+
+    def _question_group_totals(self, data: Sequence[int]) -> None:
+        """In any language, a subtotal lacks a name that the rows above it have, and is their sum."""
+        named = [at for at in range(len(self._header)) if at not in self._quantities]
+        group: list[int] = []
+        before = 0
+        for position in data if len(named) > 1 else ():
+            row = self._rows[position]
+            names = sum(at < len(row) and row[at] not in ("", None) for at in named)
+            if names < before and totals.Arithmetic(self._rows, self._conventions, position, group[-200:]).adds_up():
+                self._question_row(position, "the sum of the rows above it, and may be their subtotal", "subtotals")
+                group = []
+            else:
+                group.append(position)
+            before = names
 
     def _closing_rows(self, body: Sequence[int], labelled: set[int]) -> list[int]:
         closing: list[int] = []

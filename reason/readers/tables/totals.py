@@ -14,18 +14,23 @@ from reason.readers.tables.conventions import Cells, Conventions, is_gap, is_qua
 from reason.readers.tables.grid import Grid
 
 # A row anywhere that has one of these is looked at.
-TOTAL_WORDS = ("total", "sum", "gesamt", "totaal", "итого", "合計", "合计", "小計", "小计", "总计")
+TOTAL_WORDS = ("total", "sum", "gesamt", "totaal", "итог", "合計", "合计", "小計", "小计", "总计", "総計")
 _TOTAL = (
-    r"(?i)\W*(?:(?:grand|sub|sous)[- ]?)?(?:total[aesit]?|totaal|sum[ae]?|summ[ae]|(?:ins)?gesamt(?:summe)?|"
-    r"zwischensumme|итого|[合小总][計计])\W*"
+    r"(?i)\W*(?:(?:grand|sub|sous)[- ]?)?(?:total[aesit]?|totaal|sum[ae]?|summ[ae]|(?:ins)?gesamt(?:summe|ergebnis)?|"
+    r"zwischensumme|(?:общий )?итого?|[合小总総][計计])\W*"
 )
 _NAMED_TOTAL = r"(?i)\W*(?:(?:grand|sub)[- ]?)?totals?[\s:(].+|.+\s(?:sub-?)?totals?\W*"
 # These are taken for summaries only at the end of a table.
 _CLOSING = (
-    r"(?i)\W*(?:(?:weighted |overall )?(?:averages?|avg|mean)|median|overall|all|career|count|min(?:imum)?|"
+    r"(?i)\W*(?:(?:weighted |overall )?(?:averages?|avg|mean)|median|overall|all|career|(?:record |row )?count|"
+    r"min(?:imum)?|"
     r"max(?:imum)?|std ?dev|(?:closing|ending|end|final|new) balance|balance(?: carried forward)?|(?:end)?saldo|solde|"
     r"mittelwert|durchschnitt|moyenne|promedio|"
     r"gemiddelde?|razem|celkem|yhteensä|toplam|összesen|i alt|всего|平均|합계)\W*"
+)
+_OPENING = (
+    r"(?i)\W*(?:(?:opening|starting|beginning|previous) balance|(?:balance )?brought forward|anfangs(?:saldo|bestand)|"
+    r"solde (?:initial|précédent)|saldo inicial|beginsaldo)\W*"
 )
 _SAMPLE = 200
 
@@ -47,6 +52,15 @@ def is_labelled_summary(row: Cells, above: Cells) -> bool:
     labels = _labels(row)
     is_emptier = sum(map(is_gap, row)) > sum(map(is_gap, above))
     return any(re.fullmatch(_CLOSING, label) for label in labels) and (len(labels) == 1 or is_emptier)
+
+
+def is_summary(row: Cells, above: Cells) -> bool:
+    """It is labelled as one, or not at all."""
+    return is_labelled_total(row) or is_labelled_summary(row, above) or not _labels(row)
+
+
+def is_opening_balance(row: Cells) -> bool:
+    return any(re.fullmatch(_OPENING, label) for label in _labels(row))
 
 
 def is_unlabelled(row: Cells, above: Cells) -> bool:
@@ -86,10 +100,15 @@ class Arithmetic:
                 is_sum = abs(total - value) <= (
                     place * len(amounts) / 2 if place < 1 and abs(value) > 100 * place else 0
                 )
-                is_mean = not is_labelled_total(self._rows[self._position]) and len(amounts) > 1
+                is_mean = not is_labelled_total(self._rows[self._position]) and len(amounts) > 2
                 if is_sum or (is_mean and 2 * abs(total / len(amounts) - value) <= place):
                     return True
         return False
+
+    def adds_up(self) -> bool:
+        """Whether one of its figures is exactly the sum of two or more others."""
+        figures = map(self._figures, self._columns)
+        return any(own is not None and sum(map(bool, rest)) > 1 and _amount(own) == sum(rest) for own, rest in figures)
 
     def adds_up_beyond_chance(self) -> bool:
         """In 1, 2, 3 the last is the sum of the others too. And a row that begins with an id or a date is data."""
@@ -97,9 +116,14 @@ class Arithmetic:
             return False
         signs = 0
         for own, amounts in map(self._figures, filter(self._could_be_a_sum, self._columns)):
-            if own is not None and (terms := sum(map(bool, amounts))) > 1 and (value := _amount(own)) == sum(amounts):
-                assert value is not None
-                digits = str(abs(value / _last_place(own)))
+            if own is None or (terms := sum(map(bool, amounts))) < 2:
+                continue
+            value, place = _amount(own) or Fraction(), _last_place(own)
+            digits = str(abs(value / place))
+            if len(digits) < 3 and min(amounts) < 0 < max(amounts):
+                continue
+            # Rounded figures miss their total by a little.
+            if abs(value - sum(amounts)) <= (min(place * terms / 2, abs(value) / 300) if terms > 2 else 0):
                 signs += (terms > 2) + (terms > 2 and len(digits) > 1) + 2 * (len(digits.strip("0")) > 2)
         # Among many columns, one may add up by chance.
         return signs >= (2 if len(self._columns) <= 4 else 4)

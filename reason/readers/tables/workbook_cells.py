@@ -21,6 +21,7 @@ _LOCAL_DATES = dict.fromkeys((*range(27, 37), *range(50, 59), *range(71, 82)), "
 # In a format, _ leaves room for the next character, and * fills the cell with it.
 _PADDING = re.compile(r'("[^"]*"|\\.)|[_*].')
 _LITERALS = re.compile(r'"[^"]*"|\\.')
+_TERMS = re.compile(r"(?i)\+?([A-Z]+)\d+(?:[-+]\1\d+)+")
 _SUMMARY = re.compile(
     r"(?i)\b(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE|MEDIAN|MIN|MAX|COUNTA?)\((?:\d+,)*\$?([A-Z]+)\$?(\d+):\$?\1\$?(\d+)\)"
 )
@@ -76,11 +77,14 @@ class CellReader:
         return re.sub(r"_x(00[0-9A-Fa-f]{2})_", lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
 
     def sums_up(self, row: Element, line: int) -> bool:
-        """Whether a formula in the row aggregates a range of its own column, in other rows."""
+        """Whether a formula in the row adds or aggregates other rows of its own column."""
         if next(row.iter(self.tags.formula), None) is None:
             return False
         for cell in row:
-            found = _SUMMARY.fullmatch(cell.findtext(self.tags.formula, "").strip())
+            formula = cell.findtext(self.tags.formula, "").strip()
+            if (terms := _TERMS.fullmatch(formula)) and f"{terms[1].upper()}{line}" == cell.get("r"):
+                return True
+            found = _SUMMARY.fullmatch(formula)
             if found and f"{found[1].upper()}{line}" == cell.get("r") and not int(found[2]) <= line <= int(found[3]):
                 return True
         return False
