@@ -48,7 +48,9 @@ def load(tables, folder):
         writer = csv.DictWriter(file, list(tables["sheet"][0]))
         writer.writeheader()
         writer.writerows(tables["sheet"])
-    return reason.load(files=["sheet.csv"], data={"listed": tables["listed"]}, root=folder)
+    # A random row may happen to be the sum of others.
+    sheet = {"path": "sheet.csv", "subtotals": "keep"}
+    return reason.load(files={"sheet": sheet}, data={"listed": tables["listed"]}, root=folder)
 
 
 # Each kind of expression has its simple forms, then its compound ones. `@` is a row in scope, and `~` binds a new one.
