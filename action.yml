@@ -1,9 +1,18 @@
 name: reason
-description: Run the base branch's gate, as `reason init` wrote it, on a pull request.
+description: Run the base branch's gate on a pull request.
 inputs:
   base:
-    description: The commit to read the gate from, and to compare with.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+    description: The branch or commit to compare with. By default it is the pull request's target.
+    default: ${{ github.event.merge_group.base_sha }}
+  message:
+    description: The author's account of the change.
+    default: ${{ github.event.pull_request.body }}
+  waive:
+    description: The findings to accept, as words of the form waive:ID. Other words are passed over.
+    default: ""
+  working-directory:
+    description: The folder of reason.toml.
+    default: .
   format:
     description: The format of the report.
     default: github
@@ -21,22 +30,17 @@ runs:
         echo "$RUNNER_TEMP/reason-bin" >> "$GITHUB_PATH"
     - name: Run the gate
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       env:
         BASE: ${{ inputs.base }}
+        MESSAGE: ${{ inputs.message }}
+        WAIVE: ${{ inputs.waive }}
         FORMAT: ${{ inputs.format }}
       run: |
-        if ! base=$(git rev-parse --verify --quiet --end-of-options "$BASE^{commit}"); then
-          echo "::error::The base commit is missing. Check out with fetch-depth 0, or set the input base."
-          exit 1
-        fi
-        from=$base
-        listed=$(git ls-tree --name-only "$base" reason.toml)
-        if [ -z "$listed" ]; then
-          echo "::warning::The base has no reason.toml yet, so this change is judged by its own gate."
-          from=HEAD
-        fi
-        gate=$(mktemp -d "$RUNNER_TEMP/gate.XXXXXX")
-        git show "$from:reason.toml" > "$gate/reason.toml"
-        git show "$from:reason.sh" > "$gate/reason.sh"
-        sh "$gate/reason.sh" "$base"
-        reason check --input "$gate/reason.toml" --root . --format "$FORMAT"
+        set -f
+        options=(--format "$FORMAT" --message -)
+        if [ -n "$BASE" ]; then options+=(--base "$BASE"); fi
+        for word in $WAIVE; do
+          if [[ $word == waive:* ]]; then options+=(--waive "${word#waive:}"); fi
+        done
+        printf %s "$MESSAGE" | env -u BASE -u MESSAGE -u WAIVE -u FORMAT reason gate "${options[@]}"

@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from reason.api import ask as ask
     from reason.api import check as check
+    from reason.api import gate as gate
     from reason.api import think as think
     from reason.api import verify as verify
     from reason.evidence.load import Evidence as Evidence
@@ -36,6 +37,7 @@ _HOMES = {
     "__version__": "reason_contracts",
     "ask": "reason.api",
     "check": "reason.api",
+    "gate": "reason.api",
     "load": "reason.evidence.load",
     "search": "reason.library.manage",
     "think": "reason.api",
@@ -50,6 +52,7 @@ __all__ = [
     "Research",
     "ask",
     "check",
+    "gate",
     "load",
     "search",
     "think",

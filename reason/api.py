@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from reason.library.research import Research
     from reason_contracts.results.answer import Answer
     from reason_contracts.results.checks import Verification
+    from reason_contracts.results.gate import GateResult
     from reason_contracts.results.thought import Thought
 
 
@@ -42,6 +43,23 @@ def check(
     return run_check(CheckRequest(OwnersSide(evidence, checks, receipts, (), outputs), candidate, resolvers))[0]
 
 
+def gate(
+    folder: StrPath = ".", *, base: str | None = None, message: str = "", waive: Sequence[str] = ()
+) -> "GateResult":
+    """Run the jobs of the nearest reason.toml on the working tree and on `base`, and judge the change.
+
+    `message` is its author's account of it, and `waive` holds the ids of findings that the owner accepts.
+    """
+    from pathlib import Path
+
+    from reason.gate.project import find
+    from reason.gate.run import GateRequest, run_gate
+
+    return run_gate(
+        GateRequest(find(Path(folder), base), message, [waive] if isinstance(waive, str) else waive)
+    ).result()
+
+
 def verify(
     artifact: "Saved",
     *checks: str,
@@ -51,12 +69,14 @@ def verify(
     root: StrPath | None = None,
     library: StrPath | None = None,
     candidate: StrPath | None = None,
+    base: str | None = None,
 ) -> "Verification":
     """Say whether an artifact, or the JSON output of `run` or `ask`, follows from its evidence.
 
     With an `anchor`, the verdict comes from its evidence, the `checks` and the `receipts`, and only the proposer's
     claims come from the artifact. With a public `key`, the artifact must be signed by it. Retrieved files are read
-    again through the `library`. `candidate` is the report that the claims came from, if that has moved.
+    again through the `library`. `candidate` is the report that the claims came from, if that has moved. `base` is
+    what a gate must have compared with, if not the main branch.
     """
     from reason.check.verify import VerifyRequest, run_verify
 
@@ -64,7 +84,7 @@ def verify(
         raise InputError("checks and receipts need an anchor to run against; give its evidence too")
     owner = None if anchor is None else OwnersSide(anchor, checks, receipts)
     reports = () if candidate is None else [candidate]
-    return run_verify(VerifyRequest(artifact, owner, key=key, root=root, library=library, reports=reports))
+    return run_verify(VerifyRequest(artifact, owner, key=key, root=root, library=library, reports=reports, base=base))
 
 
 def ask(

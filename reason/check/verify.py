@@ -53,6 +53,8 @@ class VerifyRequest(NamedTuple):
     """Where to find the report that the claims came from, if not at its recorded path."""
     confined: bool = False
     """Nothing is read but what the request offers, so that whoever sent the artifact learns of nothing else."""
+    base: str | None = None
+    """What a gate's artifact must have compared with, if not the main branch."""
 
 
 def run_verify(request: VerifyRequest) -> Verification:
@@ -76,6 +78,7 @@ def run_verify(request: VerifyRequest) -> Verification:
     derived, diagnostics = rederive(recorded, reloader, refresh, stated_verdict, reads_private=not is_foreign)
     sources = _sources_now(recorded, request)
     diagnostics += _source_flaws(sources or ())
+    diagnostics += _other_base(recorded, root, request.base)
     diagnostics += reloader.report_changes(
         recorded, [r if isinstance(r, bytes) else read_bytes(r) for r in request.reports]
     )
@@ -135,6 +138,21 @@ def _dropped_options(recorded: Artifact, anchor: Evidence, derived: Judgement) -
                 if getattr(now, option) is None and option != "base":
                     advice = f"say how you read it, as in --option {name}.{option}={value}"
                     yield Diagnostic("reader_option_dropped", f"the artifact read {name} with {option} set; {advice}")
+
+
+def _other_base(recorded: Artifact, root: Path | None, wanted: str | None) -> Iterator[Diagnostic]:
+    """A gate that compared with a later commit has not seen all of the change."""
+    is_gate = any(record.file and record.file.reader == "gate" for record in recorded.evidence)
+    if not (root and (is_gate or wanted)):
+        return
+    from reason.evidence.git import fork_point, top_of
+
+    compared = recorded.data.get("compared") if is_gate else None
+    base = compared.get("base") if isinstance(compared, dict) else None
+    if (top := top_of(root)) and base != (fork := fork_point(top, wanted)):
+        what = f"compared with {str(base)[:10]}" if base else "records no base"
+        advice = "run the gate again, or give its base with --base"
+        yield Diagnostic("base_differs", f"the artifact {what}, and the change begins at {fork[:10]}; {advice}")
 
 
 def _sources_now(recorded: Artifact, request: VerifyRequest) -> tuple[SourceCheck, ...] | None:

@@ -13,7 +13,8 @@ from reason_contracts.errors import CancelledError, Exit, NameClashError, Reason
 
 # In the order of `--help`. Each is in the module of its name.
 _WORK = (
-    *("check", "run", "verify", "ask", "inquire", "think", "semantic-check", "capture", "init", "facts"),
+    *("check", "run", "verify", "ask", "inquire", "think", "semantic-check", "facts"),
+    *("init", "gate", "hook", "capture"),
     *("session", "library", "serve", "batch", "eval", "schema", "help"),
 )
 _UPKEEP = (

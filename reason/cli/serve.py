@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import output_options
+from reason.cli.options.common import base_option, output_options
 from reason.cli.options.model import ModelFlags, model_options
 from reason.cli.options.owner import OwnerFlags, owner_options
 from reason.cli.options.research import ResearchFlags, research_options, sources_option
@@ -31,6 +31,8 @@ _NOT_REPEATED = ("--print-registration", "--mcp")
     "--max-runs", type=click.IntRange(1, 64), default=4, metavar="N", help="Of the model at once.  [default: 4]"
 )
 @click.option("--all-sessions", is_flag=True, help="Also let callers read your other sessions.")
+@click.option("--gate", is_flag=True, help="Offer `reason gate`, with the jobs and the base as they are now.")
+@base_option
 @owner_options
 @research_options
 @sources_option
@@ -77,7 +79,10 @@ def serve_command(
         _listen(output, dispatcher, host or "127.0.0.1", DEFAULT_PORT if port is None else port, opens=opens)
 
 
-def _dispatcher(output: Output, max_runs: int, all_sessions: bool, **options: Any) -> "Dispatcher":
+def _dispatcher(
+    output: Output, max_runs: int, all_sessions: bool, gate: bool, base: str | None, **options: Any
+) -> "Dispatcher":
+    from reason.gate.project import find
     from reason.server.service import ServerOptions, Service
     from reason.server.tools import Dispatcher
 
@@ -93,6 +98,7 @@ def _dispatcher(output: Output, max_runs: int, all_sessions: bool, **options: An
         max_runs=max_runs,
         discover=not output.no_config,
         shares_sessions=all_sessions,
+        gate=find(Path(), base) if gate or base else None,
     )
     with output.working():
         return Dispatcher(Service(served))

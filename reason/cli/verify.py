@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 @click.option("--key", metavar="PUBLIC.pem", help="Require a signature by this key, which then is the anchor.")
 @click.option("--trust-artifact", is_flag=True, help="Gate on the artifact's own evidence and checks.")
 @click.option("--candidate", metavar="FILE", help="The report that its claims came from, if that has moved.")
+@click.option("--base", metavar="REF", help="What a gate must have compared with.  [default: the main branch]")
 @library_path_option
 @click.option("--web", is_flag=True, help="Fetch its web pages again, to see which have changed.")
 @output_options("human", "json", *FORMATS)
@@ -36,6 +37,7 @@ def verify_command(
     key: str | None,
     trust_artifact: bool,
     candidate: str | None,
+    base: str | None,
     library_path: Path | None,
     web: bool,
     **options: Any,
@@ -66,7 +68,7 @@ def verify_command(
         pages = (settings and settings.config.resolution.web) or Web()
     with output.working():
         result = run_verify(
-            VerifyRequest(artifact, anchor, key, trust_artifact, flags.root, library_path, pages, reports)
+            VerifyRequest(artifact, anchor, key, trust_artifact, flags.root, library_path, pages, reports, base=base)
         )
     if output.format != "json":
         for diagnostic in result.diagnostics:

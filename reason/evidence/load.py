@@ -104,7 +104,8 @@ class Evidence(IndexedEvidence):
 
     @property
     def has_captures(self) -> bool:
-        return any(r.file and r.file.reader == "capture" for files in self.loaded.values() for r in files.records[:1])
+        firsts = (record.file for files in self.loaded.values() for record in files.records[:1])
+        return any(file and file.reader in ("capture", "gate") for file in firsts)
 
 
 def _readout(result: inputs.ToolResult) -> Any:
@@ -220,6 +221,10 @@ def read_input(document: Any, origin: str) -> Input:
     # Inline data needs no structuring, and a batch of it should not pay for any.
     if type(document) is dict and len(document) == 1 and type(document.get("data")) is dict:
         return Input(data=document["data"])
+    if isinstance(document, dict) and "jobs" in document:
+        raise InputError(
+            f"{origin}: this lists a gate's jobs; run `reason gate`, or serve it with `reason serve --gate`"
+        )
     brief = structure(document, Input, origin)
     for position, record in enumerate(brief.evidence):
         if record.file:

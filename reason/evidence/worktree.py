@@ -10,15 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reason.evidence.files import MAX_FILES
+from reason.evidence.git import listing, top_of
 from reason.evidence.globs import Walk
 from reason.readers.registry import holds_secrets
 from reason_contracts.errors import InputError
-from reason_resolvers import process
 
-_GIT_SECONDS = 120
 _SUBMODULE = "160000"
-# A repository's own settings must neither start a program nor talk git out of noticing an edit.
-_SETTINGS = ("core.fsmonitor=false", "core.trustctime=true", "core.checkStat=default")
 _CACHE = re.compile(
     r"(?:^|/)(?:(?:__pycache__|\.(?:pytest|mypy|ruff|import_linter)_cache|\.hypothesis|\.nyc_output|\.gradle"
     r"|node_modules/\.(?:cache|vite\w*))/|(?:\.coverage|\.eslintcache|\.stylelintcache|[^/]*\.tsbuildinfo)$)"
@@ -41,7 +38,7 @@ class Tree(NamedTuple):
 def scan(folder: Path) -> Tree:
     """The git repository that holds `folder`; or else the folder itself, without its hidden and generated files."""
     folder = folder.resolve()
-    top = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
+    top = top_of(folder)
     tree = Tree(top or folder, {}, set(), {})
     if top:
         _add_repository(tree, "")
@@ -62,21 +59,10 @@ def without_caches(files: Mapping[str, str]) -> dict[str, str]:
     return {path: state for path, state in files.items() if not _CACHE.search(path)}
 
 
-def _list(folder: Path, *options: str) -> list[str]:
-    # A hook's GIT_DIR or GIT_INDEX_FILE would point a submodule's git at the wrong repository.
-    env = {key: value for key, value in os.environ.items() if not re.match("GIT_(DIR|INDEX_FILE|WORK_TREE)$", key)}
-    command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), "ls-files", "-z", *options]
-    done = process.run(command, env=env, cwd=folder, timeout=_GIT_SECONDS, max_output=2**29, supervised=False)
-    if done.exit_code != 0:
-        cause = done.stderr.head.decode(errors="replace").strip() or done.cause or done.outcome.replace("_", " ")
-        raise InputError(f"git cannot list the working tree: {cause[:300]}")
-    return done.stdout.head.decode(errors="surrogateescape").split("\0")[:-1]
-
-
 def _add_repository(tree: Tree, prefix: str) -> None:
     """Git's index gives the hash of each file that is unchanged, so only the others are read."""
     folder, unsure, algorithm = tree.top / prefix, set(), "sha1"
-    for entry in _list(folder, "--stage", "-v"):
+    for entry in listing(folder, "ls-files", "-z", "--stage", "-v"):
         details, _, path = entry.partition("\t")
         flag, mode, digest, _ = details.split(" ")
         tree.files[prefix + path] = f"{mode} {digest}"
@@ -84,7 +70,7 @@ def _add_repository(tree: Tree, prefix: str) -> None:
         # Any other flag means that git was told not to look at the file.
         if flag != "H" or mode == _SUBMODULE:
             unsure.add(path)
-    for entry in _list(folder, "-t", "--modified", "--others", "--exclude-standard"):
+    for entry in listing(folder, "ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"):
         unsure.add(path := entry[2:].rstrip("/"))
         if entry[0] == "?":
             tree.untracked.add(prefix + path)

@@ -1,1 +1,1 @@
-"""`reason init` and `reason capture`: gating a change to a repository."""
+"""`reason gate`, `hook`, `init` and `capture`: judging a change to a repository."""

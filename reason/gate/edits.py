@@ -5,10 +5,9 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from reason.evidence.worktree import Tree
+from reason.gate.roles import SOURCE
 
 EDITED = "edited while the command ran"
-# An untracked file may be the command's own output, unless it is source code.
-_SOURCE = re.compile(r"\.(pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|php|cs|swift|[ch](pp|xx)?|cc|sh|exs?)")
 # How git logs that it has put other files in the tree, as `git stash` and `git checkout` do.
 _SWAPS = re.compile(rb"\t(?:reset|checkout|rebase|merge|pull)\b")
 
@@ -49,7 +48,8 @@ class Watch:
 
 
 def _is_source(path: str) -> bool:
-    return bool(_SOURCE.fullmatch(PurePosixPath(path).suffix))
+    """An untracked file may be the command's own output, unless it is source code."""
+    return bool(SOURCE.fullmatch(path))
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:

@@ -34,6 +34,7 @@ READERS = {
     "sarif": ("ci.sarif", ".sarif"),
     "diff": ("ci.diff", ".diff .patch"),
     "capture": ("ci.capture", ""),
+    "gate": ("ci.gate_record", ""),
     "text": ("documents.text", ".txt .log"),
     "markdown": ("documents.markdown", ".md .markdown"),
     "html": ("documents.html", ".html .htm .xhtml"),
@@ -101,8 +102,8 @@ def reader_by_content(file: File) -> str:
         openings = {"%PDF-": "pdf", '{"': "json", "{\n": "json", "[": "json", "<": "xml", "TN:": "lcov", "SF:": "lcov"}
         reader = next((reader for start, reader in openings.items() if opening.startswith(start)), None)
         reader = None if reader == "json" and opening[0] == "[" and not re.match(r'\[\s*[\]\[{"]', opening) else reader
-    if reader in ("json", None) and re.match(r'\{\s*"schema_version":\s*"reason-capture-', opening):
-        return "capture"
+    if reader in ("json", None) and (own := re.match(r'\{\s*"schema_version":\s*"reason-(capture|gate)-', opening)):
+        return own[1]
     if reader is None and re.match(
         r"(?s)diff --git |.*\d files? changed[^\n]*\n(?: [^\n]*\n)*\r?\ndiff --git ", opening
     ):

@@ -23,6 +23,7 @@ from reason_contracts.claims import Claim, Verdict, Witness
 if TYPE_CHECKING:
     from reason_contracts.artifact import NotChecked
     from reason_contracts.results.checks import Computed, Outline, Scores, Verification
+    from reason_contracts.results.gate import GateResult
 
 MAX_SHOWN = {"contradicted": 100, "undecided": 100, "supported": 40}
 _MOST_NOT_CHECKED = 40
@@ -134,6 +135,12 @@ class Terminal:
             else:
                 yield from (self._paint(f"    {p.message}", _DIM) for p in claim.problems if p.code == "invalid_check")
         yield self._paint(summary(verdict, claims), _BOLD, _COLOURS[verdict])
+
+    def gate(self, result: "GateResult") -> Iterator[str]:
+        from reason.reports.gate import lines
+
+        for state, line in lines(result):
+            yield self._paint(line, *[_BOLD] * (state == result.verdict), _COLOURS.get(state, _DIM))
 
     def plain(self, lines: Iterable[str]) -> Iterator[str]:
         return map(escape_controls, lines)

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 import attrs
 
@@ -32,7 +32,11 @@ from reason_contracts.claims import Claim
 from reason_contracts.codec import unstructure
 from reason_contracts.errors import CancelledError, ConfigurationError, InputError, ReasonError, suggest
 from reason_contracts.results import server as wire
+from reason_contracts.results.gate import GateResult
 from reason_contracts.results.library import Hits
+
+if TYPE_CHECKING:
+    from reason.gate.project import Project
 
 DEFAULT_TOKENS = 100_000
 _IGNORED = "this server has its own evidence, so what you supplied supports nothing"
@@ -59,6 +63,7 @@ class ServerOptions(NamedTuple):
     max_runs: int = 4
     discover: bool = True
     shares_sessions: bool = False
+    gate: "Project | None" = None
 
 
 class Attribution(TypedDict):
@@ -129,7 +134,7 @@ class Service:
     @contextmanager
     def run_slot(self) -> Iterator[None]:
         if not self._runs.acquire(blocking=False):
-            raise BusyError("the model is at its limit of runs; try again when one has ended")
+            raise BusyError("the server is at its limit of runs; try again when one has ended")
         try:
             yield
         finally:
@@ -163,6 +168,14 @@ class Service:
             artifact=unstructure(judgement.artifact) if request.artifact else None,
             **about,
         )
+
+    def gate(self, request: wire.GateRequest) -> GateResult:
+        from reason.gate.run import GateRequest, run_gate
+
+        if self.options.gate is None:
+            raise ConfigurationError("this server offers no gate; have its owner start it with --gate")
+        with self.run_slot():
+            return run_gate(GateRequest(self.options.gate, request.message)).result()
 
     def verify(self, request: wire.VerifyRequest) -> wire.Verified:
         owner, about = self.owner_for(request)

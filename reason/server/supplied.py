@@ -23,7 +23,7 @@ def as_evidence(supplied: Supplied, root: Path | None) -> Evidence:
         name = default_name(file.path)
         loaded[name] = files = read_files(name, [file], [None], merged=False)
         # A capture is compared with the working tree, which would tell the caller of the owner's files.
-        if (record := files.records[0].file) and record.reader == "capture":
+        if (record := files.records[0].file) and record.reader in ("capture", "gate"):
             raise InputError(f"{file.path}: a capture cannot be uploaded; upload its report")
     evidence = load(data=supplied.data, documents=supplied.documents)
     return evidence.replacing(loaded) if loaded else evidence

@@ -48,6 +48,13 @@ TOOLS = {
         "all hold; unknown is no pass. A claim that fails comes back with the values found and what to fix. "
         f'Example: {{"claims": ["tests.failed == 0"]}}\n\n{GUIDE}',
     ),
+    "gate": Tool(
+        Service.gate,
+        "Gate your change",
+        "Run the owner's tests, lint and type checks on the working tree and on the base, and check your closing "
+        "message against them. Call this before you say that you are done. Each finding says what to do.",
+        writes=True,
+    ),
     "verify": Tool(
         Service.verify,
         "Verify an artifact",

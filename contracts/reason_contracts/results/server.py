@@ -140,6 +140,13 @@ class ContinueRequest(Limited):
 
 
 @define
+class GateRequest:
+    message: str = _described(
+        "The closing message that you mean to give. Its claims are checked.", "", maxLength=100_000
+    )
+
+
+@define
 class SessionRequest:
     id: str = _session_id()
 

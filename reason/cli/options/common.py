@@ -60,6 +60,9 @@ def fail_on_option(default: str | None = None) -> Callable[[F], F]:
     return click.option("--fail-on", type=choices, default=default, show_default=True, help=explained)
 
 
+base_option = click.option(
+    "--base", metavar="REF", help="Compare with where HEAD left this.  [default: the main branch]"
+)
 yes_option = click.option("--yes", is_flag=True, help="Do not ask.")
 
 

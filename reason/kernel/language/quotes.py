@@ -118,7 +118,9 @@ def quote(work: Work, source: Value, words: Value) -> bool:
     documents, wanted = _documents(source), _words(words)
     if _find(work, documents, wanted):
         return True
-    raised = Prose(re.sub(r"(?<=[^\W\d_])[-.,;:)]?\d{1,3}(?!\d)", lambda end: end[0].translate(_RAISED), wanted.original))
+    raised = Prose(
+        re.sub(r"(?<=[^\W\d_])[-.,;:)]?\d{1,3}(?!\d)", lambda end: end[0].translate(_RAISED), wanted.original)
+    )
     for document in _in_each_order(documents):
         if hit := next(_hits(document.prose, wanted, work), None):
             if hit[1]:

@@ -62,7 +62,7 @@ def _report(capture: File, taken: Taken, digests: set[str]) -> Reading:
             for f, data in zip(taken.files, contents, strict=True)
         ]
         readers = [registry.reader_for(file) for file in files]
-        if "capture" in readers or "env" in readers:
+        if {"capture", "gate", "env"}.intersection(readers):
             raise InputError(f"{files[0].path} is no report")
         return registry.read(files, readers, merged=taken.merged)
     except (InputError, ValueError) as error:

@@ -69,6 +69,12 @@ class Source:
         return self.doubts.get(measure) or sum_counts(self.points[measure].values())
 
 
+class CoverageReport(Record):
+    """With the lines of each source file."""
+
+    sources: Sequence[Source]
+
+
 class Report:
     """The source files of one coverage report."""
 
@@ -113,7 +119,8 @@ def to_reading(reports: Sequence[Report]) -> Reading:
     """Merge reports into one record of totals, with a table of files."""
     sources = _merge_sources(reports)
     counts = {path: {measure: source.count(measure) for measure in MEASURES} for path, source in sources.items()}
-    record, behind, notes = Record(), {}, []
+    record, behind, notes = CoverageReport(), {}, []
+    record.sources = list(sources.values())
     empty = next((report.file.path for report in reports if not report.sources), None)
     for measure in MEASURES:
         known = {path: count for path, own in counts.items() if isinstance(count := own[measure], Count)}

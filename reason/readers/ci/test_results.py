@@ -1,5 +1,6 @@
 """What all test reports share. Totals are counted from the cases, and are undecided where the report admits to more."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -20,6 +21,8 @@ _RUN_AGAIN = "run the tests again; a suite may have crashed"
 
 
 class Case(NamedTuple):
+    """`file` and `line` are the report's. `source` is the test's own file, and `detail` the exception that it raised."""
+
     name: str
     classname: str
     suite: str
@@ -28,6 +31,14 @@ class Case(NamedTuple):
     flaky: bool
     file: str
     line: int
+    source: str = ""
+    detail: str = ""
+
+
+class TestReport(Record):
+    """With each case as it was `listed`, whatever doubt there is about the totals."""
+
+    listed: Sequence[Case]
 
 
 class Results:
@@ -44,7 +55,9 @@ class Results:
     ) -> None:
         """`names` are those of the case, its class and its suite."""
         name, classname, suite = map(str.strip, names)
-        self.cases.append(Case(name, classname, suite, status, message, flaky, self.file.path, element.line))
+        raised = re.findall(r"(?m)^E +(\w.*)", message_in(element, "error")) if status == "error" else []
+        about = element.attributes.get("file", ""), "".join(raised[-1:])
+        self.cases.append(Case(name, classname, suite, status, message, flaky, self.file.path, element.line, *about))
 
     def doubt(self, element: Element, what: str, *keys: str, hint: str = _RUN_AGAIN) -> None:
         code = "conflicting_evidence" if hint is _RUN_AGAIN else "missing_evidence"
@@ -99,8 +112,8 @@ def read_results(files: Sequence[File], roots: Sequence[str], add: Callable[[Res
         "flaky": sum(case.flaky for case in cases),
         "cases": doubt or Table(_COLUMNS, cases, *places, doubt=doubts.get("skipped"), choices={"status": STATUSES}),
     }
-    record = Record(totals | doubts)
-    record.subject = "tests suite"
+    record = TestReport(totals | doubts)
+    record.subject, record.listed = "tests suite", cases
     record.behind = {
         "failed": _witnesses([case for case in cases if case.status in FAILING]),
         "errors": _witnesses([case for case in cases if case.status == "error"]),

@@ -1,0 +1,1 @@
+"""What the runs and the edits show about a change."""

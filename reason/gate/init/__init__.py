@@ -1,0 +1,1 @@
+"""`reason init`: writing a gate that fits a project, without running any of its code."""

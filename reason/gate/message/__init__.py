@@ -1,0 +1,1 @@
+"""Turning an agent's closing message into claims, without a model."""

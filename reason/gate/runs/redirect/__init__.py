@@ -1,0 +1,1 @@
+"""The folder that a job in a copy has first on its PYTHONPATH."""

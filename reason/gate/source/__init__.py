@@ -1,0 +1,1 @@
+"""Reading test code, without running it."""
