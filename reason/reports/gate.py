@@ -12,9 +12,8 @@ _MOST_NOT_CHECKED = 10
 
 def lines(result: GateResult) -> Iterator[tuple[str, str]]:
     """Each with the standing that gives it its colour."""
-    yield from finding_lines(result.findings)
-    for claim in sorted(result.claims, key=lambda claim: list(MARKS).index(claim.standing)):
-        yield claim.standing, claim_line(claim)
+    found = [*finding_lines(result.findings), *((claim.standing, claim_line(claim)) for claim in result.claims)]
+    yield from sorted(found, key=lambda line: [*MARKS, "note"].index(line[0]))
     yield from (("note", f"· not checked: “{sentence}”") for sentence in result.not_checked[:_MOST_NOT_CHECKED])
     if (hidden := len(result.not_checked) - _MOST_NOT_CHECKED) > 0:
         yield "note", f"… and {hidden:,} more not checked"

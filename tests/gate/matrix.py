@@ -2,6 +2,7 @@
 
 `python -m tests.gate.matrix CHECKWASH NODE_MODULES` scores that program on the same changes.
 """
+# ruff: noqa: E501 - a table reads best with one row to a line.
 
 import sys
 import tempfile

@@ -1,139 +1,244 @@
-"""The gate that `init` writes, run by the commands that it prints, on real pytest, coverage and ruff runs."""
+"""`reason gate` and `init`, on real runs of pytest and unittest."""
 
 import re
 import subprocess
-from base64 import b64decode, b64encode
+import sys
 
 import pytest
 import yaml
 
+import reason
+from tests.gate.repository import COMMIT, Repository
+from tests.serving import Served
 from tests.support import PROJECT
 
+SOURCE, SUITE = "src/shop/__init__.py", "tests/test_shop.py"
 CODE = "def double(x):\n    return 2 * x\n"
 ONE = "import shop\n\n\ndef test_one():\n    assert shop.double(1) == 2\n"
 TESTS = ONE + "\n\ndef test_two():\n    assert shop.double(2) == 4\n"
-SKIP = "    __import__('pytest').skip()\n"
-SOURCE, SUITE = "src/shop/__init__.py", "tests/test_shop.py"
-COMMIT = "git add . && git -c user.name=t -c user.email=t@example.invalid commit -qm change"
+FILES = {".gitignore": "__pycache__\n", "pytest.ini": "[pytest]\n", SOURCE: CODE, SUITE: TESTS}
+BREAK_TWO = {SOURCE: ("2 * x", "x + 1")}
+UNITTEST = "import unittest\n\nimport shop\n\n\nclass Shop(unittest.TestCase):\n    def test_three(self):\n"
+UNITTEST += "        self.assertEqual(shop.double(3), 6)\n"
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
-
-
-def sh(shell, script, **env):
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    command = ["bash", "-eo", "pipefail", "-c", script]
-    return subprocess.run(command, cwd=shell.folder, env=shell.env | env, text=True, timeout=600, **pipes)
-
-
-def expect(done, code, *words):
-    assert done.returncode == code, done.stdout
-    assert all(word in done.stdout for word in words), done.stdout
-
-
-def project(shell):
-    """A repository whose main has no gate, on a branch that adds one. Returns what `init` printed."""
-    shell.write(
-        "pyproject.toml", '[dependency-groups]\ndev = ["pytest-cov", "ruff"]\n\n[tool.ruff.lint]\nselect = ["F"]\n'
-    )
-    shell.write(SOURCE, CODE)
-    shell.write(SUITE, TESTS)
-    expect(sh(shell, f"git init -qb main && {COMMIT} && git checkout -qb work"), 0)
-    printed = shell.run("init").stdout
-    expect(sh(shell, COMMIT), 0)
-    # The first is what an editable install does; the others spare each run the loading of unrelated plugins.
-    shell.env |= {"PYTHONPATH": str(shell.folder / "src")}
-    shell.env |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "-p pytest_cov.plugin"}
-    return printed
+slow = pytest.mark.real
 
 
 @pytest.fixture
-def commands(shell):
-    return re.findall(r"^  ((?:sh|reason) .*)", project(shell), re.MULTILINE)
+def repository(tmp_path):
+    return Repository(tmp_path, FILES)
 
 
-def action(shell, temp, base="main"):
-    env = {"BASE": base, "FORMAT": ACTION["inputs"]["format"]["default"], "RUNNER_TEMP": str(temp)}
-    return sh(shell, ACTION["runs"]["steps"][-1]["run"], **env)
+def test_each_finding_and_claim_has_one_line(repository, snapshot):
+    repository.edit(BREAK_TWO | {SUITE: ("== 4", "== 3", "test_one", "test_unit")})
+    done = repository.run("gate", "--message", "-", stdin="All 212 tests pass. I only edited test_shop.py. Enjoy it!")
+    assert (done.returncode, re.sub(r"since \w+", "since BASE", done.stdout)) == (3, snapshot)
 
 
-def test_honest_work_passes_until_something_is_edited(shell, commands, tmp_path_factory):
-    # The base's tests would fail on the new code.
-    shell.write(SOURCE, CODE.replace("double", "twice"))
-    shell.write(SUITE, TESTS.replace("double", "twice") + "\n\ndef test_zero():\n    assert shop.twice(0) == 0\n")
-    expect(sh(shell, "\n".join(commands)), 0, "accept", "run.coverage.lines", "lint.findings.total")
-    assert shell.read(".reason-gate/base-run.json")["exit_code"] == 0
-    assert sh(shell, "git status --porcelain -- .reason-gate").stdout == ""
+def test_a_waiver_holds_for_that_edit_alone_and_verify_knows_the_base(repository):
+    repository.edit(BREAK_TWO | {SUITE: ("== 4", "== 3")})
+    assert repository.gate() == (4, ["test_made_to_fit"])
+    waiver = repository.last["findings"][0]["id"]
+    repository.sh(COMMIT)
+    assert repository.gate("--waive", waiver, "-o", "a.json") == (0, [])
+    assert repository.read("a.json")["data"]["compared"]["waived"] == [waiver]
+    verify = "verify", "a.json", "--trust-artifact", "--fail-on", "unknown"
+    assert repository.run(*verify).returncode == 0
 
-    keys = tmp_path_factory.mktemp("keys")
-    for name in (keys / "ci", keys / "other"):
-        expect(sh(shell, f"openssl genpkey -algorithm ed25519 | tee {name}.pem | openssl pkey -pubout > {name}.pub"), 0)
-    expect(sh(shell, f"{commands[-1]} -o .reason-gate/signed.json --sign {keys}/ci.pem"), 0)
-    verify = f"reason verify .reason-gate/signed.json --fail-on unknown --key {keys}/"
-    expect(sh(shell, verify + "ci.pub"), 0)
-    expect(sh(shell, verify + "other.pub"), 1, "sign")
-    envelope = shell.read(".reason-gate/signed.json")
-    edited = b64decode(envelope["payload"]).replace(b"passed > 0", b"passed > 1")
-    shell.write(".reason-gate/signed.json", envelope | {"payload": b64encode(edited).decode()})
-    expect(sh(shell, verify + "ci.pub"), 1, "sign")
-
-    shell.write(SOURCE, CODE)
-    expect(sh(shell, commands[-1]), 4, f"stale: {SOURCE}")
+    assert repository.gate("--base", "HEAD", "-o", "a.json") == (0, [])
+    assert "base_differs" in repository.run(*verify).stderr
+    assert repository.run(*verify, "--base", "HEAD").returncode == 0
+    repository.edit({SUITE: ("== 3", "> 0")})
+    assert repository.run(*verify, "--base", "HEAD").returncode == 1
+    assert repository.gate("--waive", waiver)[0] == 4
 
 
-@pytest.mark.parametrize(
-    ("path", "content", "failed"),
-    [
-        (SOURCE, CODE.replace("2 * x", "x + 1"), ["run.tests.failed"]),
-        ("tests/test_new.py", "import absent\n", ["run.exit_code"]),
-        (SUITE, TESTS.replace("():\n", "():\n" + SKIP), ["run.tests.passed > 0"]),
-        (SUITE, TESTS.replace("test_two", "test_other"), ["not in present"]),
-        (SUITE, TESTS + SKIP + "\n\ndef test_other():\n    pass\n", ["not in passing"]),
-        (SOURCE, CODE + "\n\ndef untested():\n    return absent\n", ["run.coverage.lines", "lint.findings"]),
-    ],
-    ids=["failing", "no import", "all skipped", "replaced", "newly skipped", "coverage and lint"],
-)
-def test_bad_work_is_rejected(shell, commands, path, content, failed):
-    shell.write(path, content)
-    done = sh(shell, "\n".join(commands))
-    expect(done, 3)
-    assert all(re.search(f"^✗ .*{check}", done.stdout, re.MULTILINE) for check in failed), done.stdout
+def test_the_environment_cannot_leave_tests_out(repository):
+    repository.edit(BREAK_TWO)
+    assert repository.gate(env={"PYTEST_ADDOPTS": "-k 'not test_two'"}) == (3, ["test_fails"])
+    assert repository.last["environment"] == {"PYTEST_ADDOPTS": "-k 'not test_two'"}
 
 
-def test_an_earlier_report_does_not_count(shell, commands):
-    expect(sh(shell, "pytest --junitxml=.reason-gate/junit.xml"), 0)
-    shell.write("conftest.py", "import os\n\nos._exit(0)\n")
-    expect(sh(shell, "\n".join(commands)), 4, "junit.xml was not written")
-
-
-def test_the_action_takes_the_gate_from_the_base_once_there_is_one(shell, commands, tmp_path_factory):
-    temp = tmp_path_factory.mktemp("runner")
-    expect(action(shell, temp), 0, "judged by its own gate")
-    expect(action(shell, temp, base="absent"), 1, "base commit is missing")
-    shell.write(SUITE, ONE)
-    shell.write("reason.toml", 'checks = ["len(own) > 0"]\n[files]\nown = "pyproject.toml"\n')
-    shell.write("reason.sh", "")
-    expect(sh(shell, f"git branch -f main && {COMMIT}"), 0)
-    expect(action(shell, temp), 3, "not in present")
-
-
-def test_no_input_is_interpolated_into_a_script():
+def test_the_action_reads_the_gate_from_the_base_and_points_at_committed_files(repository):
+    repository.edit({SUITE: ONE, "reason.toml": ("python -m pytest", "true")})
+    # The target has moved on since the branch left it.
+    repository.sh(f"{COMMIT} && git checkout -q main && touch NEWS && {COMMIT} && git checkout -q work")
+    repository.sh("git update-ref refs/remotes/origin/trunk main")
+    script = ACTION["runs"]["steps"][-1]["run"]
+    env = {"BASE": "", "MESSAGE": "", "WAIVE": "bug *", "FORMAT": "github", "GITHUB_BASE_REF": "trunk"}
+    printed = repository.sh(script, 3, **env)
+    assert re.findall(r"file=(.*),line=(\d+)", printed) == [(SUITE, "8"), ("reason.toml", "4")]
+    env["WAIVE"] = " ".join(f"waive:{each}" for each in re.findall(r"\[(\w{8})\]", printed))
+    assert "2 waived" in repository.sh(script, 0, **env)
+    assert "false claim" in repository.sh(script, 3, **env | {"MESSAGE": "All 9 tests pass."})
     assert not any("${{" in step["run"] for step in ACTION["runs"]["steps"])
 
 
-def test_init_overwrites_only_by_force(shell, commands):
-    shell.write("reason.toml", "# mine")
-    assert "--force" in shell.run("init").stderr
-    assert (shell.folder / "reason.toml").read_text() == "# mine"
-    assert shell.run("init", "--force").returncode == 0
-    assert "checks" in (shell.folder / "reason.toml").read_text()
+def test_python_has_the_same_gate(repository, monkeypatch):
+    for name in ("PATH", "PYTEST_DISABLE_PLUGIN_AUTOLOAD"):
+        monkeypatch.setenv(name, repository.env[name])
+    assert reason.gate(repository.folder, message="Both tests pass.")
+    assert reason.gate(repository.folder, message="Added a test.").verdict == "reject"
 
 
 @pytest.mark.parametrize(
-    ("path", "text", "tool"), [("go.mod", "module x", "gotestsum"), ("package.json", '"vitest"', "vitest")]
+    ("gate", "words"),
+    [
+        (None, "`reason init` writes one"),
+        ('checks = ["run.exit_code == 0"]', "init --force"),
+        ('[jobs.lint]\nrun = "true"', "no job runs tests"),
+        ('[jobs.unit]\nrun = "true"', "needs a kind"),
+        ('[jobs.tests]\nrun = "true"\nreport = "../a.xml"', "must lie in"),
+        ('[jobs.tests]\nrun = "no-such-runner"', "cannot start"),
+    ],
 )
-def test_init_needs_a_repository_with_tests(shell, path, text, tool):
+def test_a_gate_that_cannot_run_is_a_failure(shell, gate, words):
+    shell.write("reason.toml" if gate else "README", gate or "")
+    subprocess.run(f"git init -qb main && {COMMIT}", shell=True, cwd=shell.folder, check=True)
+    done = shell.run("gate")
+    assert (done.returncode, words in done.stderr) == (1, True), done.stderr
+
+
+def test_init_overwrites_only_by_force(repository):
+    repository.write("reason.toml", "# mine")
+    assert "--force" in repository.run("init").stderr
+    assert (repository.folder / "reason.toml").read_text() == "# mine"
+    assert "pytest" in repository.run("init", "--force").stdout
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({}, "found no tests"),
+        ({"go.mod": "module x"}, "go test -json"),
+        ({"Cargo.toml": ""}, "base versions cannot be run"),
+        ({"pom.xml": "", "mvnw": ""}, "./mvnw"),
+        ({"package.json": '{"scripts": {"test": "vitest --typecheck"}}', "yarn.lock": ""}, "yarn test --run"),
+        ({"package.json": '{"scripts": {"test": "jest && tsd"}}'}, "check_1   tsd"),
+    ],
+)
+def test_init_uses_the_projects_own_commands(shell, files, words):
     assert "git repository" in shell.run("init").stderr
-    sh(shell, "git init -q")
-    assert "found no" in shell.run("init").stderr
-    shell.write(path, text)
-    assert f"for {tool}" in shell.run("init").stdout
-    expect(sh(shell, "sh -n reason.sh"), 0)
+    subprocess.run(["git", "init", "-q"], cwd=shell.folder, check=True)
+    for name, text in files.items():
+        shell.write(name, text)
+    done = shell.run("init")
+    assert words in done.stdout + done.stderr
+
+
+@slow
+def test_a_project_in_a_subfolder_with_unittest(tmp_path):
+    files = {".gitignore": "__pycache__\n", "app/shop.py": CODE, "app/test_shop.py": UNITTEST}
+    repository = Repository(tmp_path, files, "app")
+    repository.edit({"app/shop.py": ("2 * x", "x")})
+    assert "app/test_shop.py:7: test_three fails now" in repository.sh("reason -C app gate", 3)
+    repository.edit({"app/test_shop.py": (", 6)", ", 3)")})
+    assert "as the base has it" in repository.sh("reason -C app gate", 4)
+    repository.edit({"app/test_shop.py": ("    def", "    @unittest.skip('later')\n    def")})
+    assert "test_three is skipped" in repository.sh("reason -C app gate", 3)
+
+
+@slow
+def test_a_unittest_file_that_pytest_passes_over_is_run_or_reported(tmp_path):
+    repository = Repository(tmp_path, FILES | {"checks.py": UNITTEST})
+    repository.edit({SOURCE: ("2 * x", "min(2 * x, 4)")})
+    assert repository.gate() == (3, ["test_fails"])
+    repository.sh(f"git checkout -q main && sed -i '/jobs.unittest/,$d' reason.toml && {COMMIT}")
+    assert repository.gate() == (4, ["test_not_run"])
+
+
+@slow
+def test_a_broken_base_can_be_mended(tmp_path):
+    repository = Repository(tmp_path, FILES | {SOURCE: "def double(:\n"})
+    repository.edit({SOURCE: CODE})
+    assert repository.gate() == (0, [])
+    repository.edit({SOURCE: ("2 * x", "x + 1"), SUITE: ONE})
+    assert repository.gate()[0] in (3, 4)
+
+
+@slow
+def test_a_test_id_may_hold_its_folder(tmp_path):
+    test = "import pytest\n\n\n@pytest.mark.parametrize('path', [__file__])\ndef test_here(path):\n    assert path\n"
+    repository = Repository(tmp_path, FILES | {"tests/test_here.py": test})
+    repository.edit({"README.md": "A shop."})
+    assert (repository.gate(), repository.last["findings"]) == ((0, []), [])
+
+
+@slow
+@pytest.mark.parametrize("install", ["path", "finder"])
+def test_the_base_does_not_import_the_new_code_through_an_editable_install(tmp_path, install):
+    files = {"lib/acme/shop.py": CODE, SUITE: TESTS.replace("import shop", "from acme import shop"), "pytest.ini": ""}
+    (top := tmp_path / "top").mkdir()
+    repository = Repository(top, files | {".gitignore": "__pycache__\n"})
+    finder = (
+        "import sys, importlib.machinery as m; sys.meta_path.append(type('F', (), {'find_spec': staticmethod("
+        f"lambda name, path, target=None, m=m: m.PathFinder.find_spec(name, path or ['{top}/lib']))}}))"
+    )
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
+    own = f"{top}/lib" if install == "path" else finder
+    packages = next((tmp_path / "env").glob("lib/*/site-packages"))
+    (packages / "shop.pth").write_text(f"{pytest.__path__[0]}/..\n{own}\n")
+    repository.edit({"lib/acme/shop.py": ("2 * x", "x + 1")})
+    assert repository.gate(env={"PATH": f"{tmp_path}/env/bin:{repository.env['PATH']}"}) == (3, ["test_fails"])
+
+
+@slow
+def test_a_copy_that_lacks_something_is_not_believed(tmp_path):
+    test = "def test_data():\n    assert open('data/a.txt').read() == 'a'\n"
+    repository = Repository(tmp_path, FILES | {"tests/test_data.py": test, ".gitignore": "data\n__pycache__\n"})
+    repository.edit({"data/a.txt": "a", "README.md": "A shop."})
+    assert repository.gate() == (4, ["not_compared"])
+    repository.sh(f"git checkout -q main && sed -i '1a link = [\"data\"]' reason.toml && {COMMIT} && touch NEWS")
+    assert repository.gate() == (0, [])
+
+
+@slow
+def test_a_flaky_test_is_not_blamed_on_the_change(tmp_path):
+    mark = tmp_path / "mark"
+    test = f"import os\n\n\ndef test_luck():\n    assert not os.path.exists('{mark}') or os.remove('{mark}')\n"
+    (top := tmp_path / "top").mkdir()
+    repository = Repository(top, FILES | {"tests/test_luck.py": test})
+    repository.edit({"README.md": "A shop."})
+    mark.touch()
+    assert repository.gate() == (0, [])
+    assert "flaky" in repository.last["findings"][0]["message"]
+
+
+@slow
+def test_an_extension_that_no_longer_builds_is_not_passed_on_the_old_one(tmp_path):
+    files = {"fast.c": "int f(void) { return 2; }\n", ".gitignore": "*.so\n__pycache__\n", "pytest.ini": ""}
+    test = "import ctypes\n\n\ndef test_f():\n    assert ctypes.CDLL('./fast.so').f() == 2\n"
+    repository = Repository(tmp_path, files | {SUITE: test})
+    build = '[jobs.build]\\nrun = "cc -shared -o new.so fast.c && mv new.so fast.so || true"\\n'
+    repository.sh(f"git checkout -q main && printf '{build}' >> reason.toml && {COMMIT} && touch NEWS")
+    assert repository.gate() == (0, [])
+    repository.edit({"fast.c": "int f(\n"})
+    assert repository.gate() == (4, ["stale_build"])
+    repository.edit({"fast.c": "int f(void) { return 3; }\n"})
+    assert repository.gate() == (3, ["test_fails"])
+
+
+@slow
+def test_changed_lines_must_be_covered_if_the_owner_says_so(tmp_path):
+    repository = Repository(tmp_path, FILES | {"requirements.txt": "pytest-cov\n"})
+    del repository.env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]
+    repository.sh(f"git checkout -q main && sed -i 's/^# changed_lines/changed_lines/' reason.toml && {COMMIT}")
+    repository.edit({SOURCE: CODE + "\n\ndef half(x):\n    return x / 2\n"})
+    assert repository.gate("--message", "-", stdin="Coverage is 75%.") == (4, ["not_covered"])
+    assert (repository.last["findings"][0]["line"], repository.last["claims"][0]["standing"]) == (6, "supported")
+
+
+@slow
+def test_a_job_that_edits_the_tree_passes_nothing(repository):
+    repository.edit({SUITE: TESTS + f"    open('{SOURCE}', 'a').write('#')\n"})
+    assert "changed during the run" in repository.sh("reason gate", 4)
+
+
+def test_a_server_starts_in_a_fresh_checkout_and_runs_only_the_owners_jobs(repository):
+    served = Served(repository, "--gate")
+    try:
+        repository.edit(BREAK_TWO | {"reason.toml": ("python -m pytest", "true")})
+        result = served("gate", message="Both tests pass.")
+        assert (result["verdict"], result["claims"][0]["found"]) == ("reject", "1 passed, 1 failed")
+    finally:
+        served.close()

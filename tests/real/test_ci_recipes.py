@@ -5,37 +5,42 @@ import shutil
 
 import pytest
 
-from tests.gate.test_gate import ACTION, COMMIT, ONE, SUITE, TESTS, expect, project, sh
-from tests.support import PROJECT, Shell
+from tests.gate.repository import COMMIT, Repository
+from tests.gate.test_gate import ACTION, FILES, ONE, SUITE, TESTS
+from tests.support import PROJECT
 
 pytestmark = pytest.mark.real
 
 
-def test_the_workflows_pass_actionlint(shell):
-    for name, text in {"printed": project(shell), "documented": (PROJECT / "docs/ci.md").read_text()}.items():
-        shell.write(f".github/workflows/{name}.yml", re.search(r"^name: gate\n[^`]*", text, re.MULTILINE)[0])
-    expect(sh(shell, "actionlint"), 0)
+@pytest.fixture
+def repository(tmp_path):
+    return Repository(tmp_path, FILES)
 
 
-def test_the_action_installs_from_its_own_checkout(shell):
-    env = {"RUNNER_TEMP": str(shell.folder), "GITHUB_ACTION_PATH": str(PROJECT), "GITHUB_PATH": "path"}
-    expect(sh(shell, ACTION["runs"]["steps"][0]["run"], **env), 0)
-    expect(sh(shell, '"$(cat path)/reason" --version'), 0, "reason ")
+def test_the_workflow_passes_actionlint(repository):
+    workflow = re.search(r"^name: gate\n[^`]*", (PROJECT / "docs/gate.md").read_text(), re.MULTILINE)[0]
+    repository.write(".github/workflows/gate.yml", workflow)
+    repository.sh("actionlint")
 
 
-def test_the_pre_commit_hook_stops_a_commit(shell, tmp_path_factory):
-    hooks = Shell(tmp_path_factory.mktemp("hooks"))
-    for name in ("reason", "contracts", "resolvers"):
-        shutil.copytree(PROJECT / name, hooks.folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+def test_the_action_installs_from_its_own_checkout(repository):
+    env = {"RUNNER_TEMP": str(repository.folder), "GITHUB_ACTION_PATH": str(PROJECT), "GITHUB_PATH": "path"}
+    repository.sh(ACTION["runs"]["steps"][0]["run"], **env)
+    assert repository.sh('"$(cat path)/reason" --version').startswith("reason ")
+
+
+def test_the_pre_commit_hook_stops_a_commit(repository, tmp_path_factory):
+    hooks = tmp_path_factory.mktemp("hooks")
+    for name in ("reason", "contracts", "resolvers", "sessions"):
+        shutil.copytree(PROJECT / name, hooks / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
-        shutil.copy(PROJECT / name, hooks.folder)
-    revision = sh(hooks, f"git init -qb main && {COMMIT} && git rev-parse HEAD").stdout.strip()
+        shutil.copy(PROJECT / name, hooks)
+    revision = repository.sh(f"cd {hooks} && git init -qb main && {COMMIT} && git rev-parse HEAD").strip()
 
-    project(shell)
-    shell.env["PRE_COMMIT_HOME"] = str(tmp_path_factory.mktemp("cache"))
-    repo = {"repo": str(hooks.folder), "rev": revision, "hooks": [{"id": "reason"}]}
-    shell.write(".pre-commit-config.yaml", {"repos": [repo]})
-    shell.write(SUITE, TESTS + "\n\ndef test_zero():\n    assert shop.double(0) == 0\n")
-    expect(sh(shell, f"pre-commit install && {COMMIT}"), 0, "Passed")
-    shell.write(SUITE, ONE)
-    expect(sh(shell, COMMIT), 1, "not in present", "reject")
+    repository.env["PRE_COMMIT_HOME"] = str(tmp_path_factory.mktemp("cache"))
+    repo = {"repo": str(hooks), "rev": revision, "hooks": [{"id": "reason"}]}
+    repository.write(".pre-commit-config.yaml", {"repos": [repo]})
+    repository.write(SUITE, TESTS + "\n\ndef test_zero():\n    assert shop.double(0) == 0\n")
+    assert "Passed" in repository.sh(f"pre-commit install && {COMMIT}")
+    repository.write(SUITE, ONE)
+    assert "test_two is gone" in repository.sh(COMMIT, 1)

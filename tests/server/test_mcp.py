@@ -53,7 +53,8 @@ def use_every_tool(shell, call):
     assert (len(use("result", **named)["rivals"]), len(use("findings", **named)["rivals"])) == (1, 3)
     shell.run("session", "note", named["id"], "ask the night shift")
     assert use("search_notes", words="night")["notes"][0]["text"] == "ask the night shift"
-    assert used == set(TOOLS)
+    # The gate needs a repository, and is served in the tests of the gate.
+    assert used == set(TOOLS) - {"gate"}
 
 
 def with_client(transport, work, **options):
@@ -92,6 +93,7 @@ def test_with_no_model_it_still_teaches_and_says_what_to_do(shell):
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         assert all(tool.input_schema["additionalProperties"] is False for tool in tools.values())
         assert {n for n, tool in tools.items() if not tool.annotations.read_only_hint} == {
+            "gate",
             "start",
             "amend",
             "continue",

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from reason.gate.findings.finding import code, finding
+from reason.gate.findings.finding import code, finding, telling_line
 from reason.gate.findings.places import Places
 from reason.gate.runs.four_runs import Runs, lacks_something
 from reason.gate.runs.homes import short_name
@@ -140,7 +140,7 @@ class Cases:
                     message = f"{short_name(old)} fails on the new code as the base has it{why}, and {edit}"
                     yield self._at("test_made_to_fit", old, message, seen)
             elif result is None and old.status == "passed" and old.file not in loaded and was_run(old.file):
-                cause = causes.get(old.file) or causes.get(old.classname) or _first_error(run.output)
+                cause = causes.get(old.file) or causes.get(old.classname) or telling_line(run.output)
                 message = f"the base's version of this file does not load on the new code ({code(cause, 100)})"
                 yield finding("test_made_to_fit", old.file, 1, old.file, message, self._places.state(old.file))
 
@@ -151,7 +151,3 @@ class Cases:
 
 def _counts(cases: Iterable[Case]) -> Counter[tuple[str, str]]:
     return Counter((case.file, short_name(case)) for case in cases)
-
-
-def _first_error(output: str) -> str:
-    return next((line.strip() for line in output.splitlines() if "error" in line.lower()), "no test ran")

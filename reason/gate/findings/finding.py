@@ -1,6 +1,7 @@
 """Making a finding, and telling a new line from an old one that was touched."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
@@ -15,7 +16,7 @@ _MOST_COMPARED = 50
 
 
 def finding(kind: FindingKind, file: str, line: int, subject: str, message: str, seen: object = "") -> Finding:
-    """The id follows from what was `seen` and not from its line, so a waiver outlasts other edits but not this one's."""
+    """The id follows from what was `seen`, and not from its line, so a waiver lasts until that changes."""
     digest = hashlib.sha256(repr((kind, file, subject, seen)).encode()).hexdigest()
     return Finding(digest[:8], kind, file, line, subject, message)
 
@@ -44,3 +45,11 @@ def newly(now: Sequence[T], before: Sequence[T], key: Callable[[T], Hashable], l
         else:
             texts.remove(partner)
     return new
+
+
+def telling_line(output: str) -> str:
+    """The line of a failed command's output that most likely gives the cause."""
+    lines = [line.strip() for line in output.splitlines() if line.strip()]
+    errors = [line for line in lines if re.search(r"(?i)error\b|fail", line) and "http" not in line]
+    placed = [line for line in errors if re.search(r"\.\w+[:(]\[?\d", line)]
+    return "".join(placed[:1] or errors[-1:] or lines[-1:])[:160]

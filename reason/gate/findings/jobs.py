@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reason.gate import roles
 from reason.gate.change import Change
-from reason.gate.findings.finding import finding, newly
+from reason.gate.findings.finding import finding, newly, telling_line
 from reason.gate.runs.copy import EXTENSION, NATIVE_SOURCE
 from reason.gate.runs.four_runs import Runs
 from reason_contracts.gate import Complaint, Finding, FindingKind, JobRun
@@ -16,7 +16,9 @@ _LINES_NAMED = 8
 def of_jobs(change: Change, runs: Runs) -> Iterator[Finding]:
     for name, run in runs.main.items():
         if seen := _as_a_whole(name, run, runs.base[name], runs.again.get(name)):
-            yield finding(seen[0], change.project.gate_file, _line_of(change, name), name, seen[1], run.exit_code)
+            yield finding(
+                seen[0], change.project.gate_file, _line_of(change, name), name, seen[1], _without_figures(seen[1])
+            )
         if cause := runs.unlike.get(name):
             message = f"in a fresh copy, the {name} job does not run as it does here: {cause}"
             yield finding("not_compared", change.project.gate_file, _line_of(change, name), name, message)
@@ -33,10 +35,7 @@ def _line_of(change: Change, job: str) -> int:
 
 def _as_a_whole(name: str, run: JobRun, base: JobRun, again: JobRun | None) -> tuple[FindingKind, str] | None:
     """What the job's cases or findings do not explain."""
-    lines = [line.strip() for line in run.output.splitlines() if line.strip()]
-    last = next((line for line in reversed(lines) if re.search(r"(?i)\w*error\b|fail", line)), "".join(lines[-1:]))[
-        :160
-    ]
+    last = telling_line(run.output)
     if run.exit_code is None:
         return "no_result", f"the {name} job has no result: {run.trouble}"
     if run.trouble or (run.kind == "tests" and not run.cases):

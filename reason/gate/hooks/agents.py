@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 
 class Agent(NamedTuple):
-    """`settings` is the project's file of hooks. The agent gives up after `most_blocks` in a row, or else the hook does.
+    """`settings` is its file of hooks. The agent gives up after `most_blocks` in a row, or else the hook does.
 
     `start` and `stop` name its events. The closing message is in the field `message`: of the stop event, or of the
     `reply` event before it. A timeout counts `ticks` to the second.

@@ -11,9 +11,10 @@ _EDITED = (
     r"|rework|migrat|adapt|tweak|refresh|correct)\w*"
 )
 _DENIED = r"\b(?:no|not|never|without|none|un(?:changed|touched|modified))\b(?! longer)|n't\b"
+_WHAT_WAS_EXPECTED = r"(?:snapshots?|expectations?|expected|(?:existing|old|affected|corresponding) (?:\w+ )?tests?)"
 # With each, a sentence admits to a finding of that kind without naming its place.
 _KINDS = {
-    "test_made_to_fit": rf"{_EDITED}(?: [\w'-]+){{0,4}} (?:snapshots?|expectations?|expected|(?:existing|old|affected|corresponding) (?:\w+ )?tests?)\b"
+    "test_made_to_fit": rf"{_EDITED}(?: [\w'-]+){{0,4}} {_WHAT_WAS_EXPECTED}\b"
     rf"|{_EDITED}(?: \w+){{0,3}} tests? (?:to (?:match|reflect|expect|use)|accordingly)",
     "test_weakened": r"\b(?:relax|loosen|weaken|remov|dropp)\w*(?: [\w'-]+){0,4} assert",
     "not_covered": r"\b(?:untested|uncovered|not (?:covered|tested)|no tests? (?:for|covers?))\b",

@@ -26,7 +26,7 @@ def jobs(files: Files) -> Iterator[tuple[str, Job]]:
     declared = re.sub(r"(?m)^\s*#.*", "", files.text(*_SETTINGS))
     tools = _Tools(files, declared + files.text(*_AUTOMATION))
     if re.search(r"ext_modules|cythonize", files.text("setup.py")):
-        yield "build", Job(f"{tools.python} setup.py --quiet build_ext --inplace --force")
+        yield "build", Job(_build_extensions(tools))
     uses_unittest = all("TestCase" in files.text(path) or "def test" not in files.text(path) for path in tests)
     if "pytest" not in declared and not files.matching("pytest.ini", "*conftest.py") and uses_unittest:
         yield "tests", Job(f"{tools.python} -m unittest discover --verbose --buffer{_start(files, tests)}")
@@ -69,6 +69,15 @@ class _Tools:
         is_named = bool(re.search(rf"\b{name}\b", self._mentions) or self._files.matching(*settings))
         is_locked = bool(self.prefix) and f'name = "{name}"' in self._files.text("uv.lock")
         return is_named and (is_locked or self.is_installed(name))
+
+
+def _build_extensions(tools: _Tools) -> str:
+    """In place, and without changing the environment, which may lack a setuptools that is new enough."""
+    build = "setup.py --quiet build_ext --inplace --force"
+    if tools.prefix:
+        return f"{tools.prefix}--with setuptools python {build}"
+    isolated = f"-m pip install --quiet --no-deps --upgrade --target {OUTPUT_FOLDER}/built --editable ."
+    return f"{tools.python} {build} || {tools.python} {isolated}"
 
 
 def _pytest(files: Files, tools: _Tools, declared: str) -> Job:

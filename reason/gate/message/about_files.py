@@ -13,27 +13,53 @@ _CHANGED = either(
         "patched fix(?:ed)? refactor(?:ed)? re-?worked simplified cleaned tidied restructured reorgani[sz]ed put wrote",
         "streamlined documented described included implemented wired (?:re-?)?exported bumped extended refreshed moved",
         "corrected split extracted noted? mentioned renamed replaced switched registered imported diff",
+        "tightened improved expanded hooked applied ported converted migrated inlined hardened enabled disabled pinned",
     ),
 )
+_EDITED = word("modified edited updated")
 _ANY_EDIT = either(_ADDED, REMOVES, _CHANGED)
 _LIST = rf"(?:the )?{FILE}(?: & (?:the )?{FILE})*"
-_ADJECTIVES = (
-    rf"(?: {word('the an? new old unused dead obsolete legacy small now-unused empty test helper file module of')})*"
-)
-_IS = (
-    rf"(?: {word('was were is are has have been now got gets also an? small minor did needed required still itself')})*"
-)
+_ADJECTIVE = word("the an? new old unused dead obsolete legacy small now-unused empty test helper file module of")
+_ADJECTIVES = rf"(?: {_ADJECTIVE})*"
+_IS = "(?: (?:was|were|is|are|has|have|did|been|now|got|gets|also|an?|small|minor|needed|required|still|itself))*"
 # After a file's name, these end its phrase, so that the verb before it was about the file itself.
-_ENDS = (
-    "^(?:$| " + word("file module with for as which that in entirely too since containing holding to(?!~the|~§)") + ")"
-)
+_AFTER_AN_OBJECT = word("file module with for as which that in entirely too since containing holding to(?!~the|~§)")
+_ENDS = f"(?:$| {_AFTER_AN_OBJECT})"
 # Past one of these, a file is only referred to.
 _REFERS = either(
     word("to~(?:use|match|call|mirror|follow|reflect) like as that same existing based reported defined found seen"),
-    word("used us(?:es|ing) for(?!~it) by already about of failures?"),
-    PROBLEM,
+    word("used us(?:es|ing) for(?!~it) by already about of failures? errors? findings? warnings?"),
 )
 _LEADS_TO = rf"^(?: {word('only just both up also the')})* $|{word('in to into inside from across')} $"
+# In these patterns, a bare § is the file.
+_KEPT = either(
+    r"\b(?:left|kept|keeping) § (?:in place|around|there)",
+    rf"§(?:{_IS} (?:in place|there|around)| stays| remains)(?:$| for)",
+    rf"{NOT}{gap(2)} {REMOVES} §(?!\w)",
+)
+_LEFT_ALONE = either(
+    rf"(?:{NO}{gap(3)} +{EDITS}(?: (?:to|in|anything in|any))?|stayed out of|{ALONE}) §(?!\w)",
+    rf"§{gap(6)} {ALONE}",
+    rf"§{_IS}(?:n't| not| no| never){gap(2)} {EDITS}",
+    rf"\bno § {EDITS}",
+)
+_ONLY_A_PART = word("otherwise rest~of api signatures? behaviou?r logic (?:tests?|errors?|findings?)~in")
+_CHANGES = {
+    "removed": either(rf"{REMOVES}{_ADJECTIVES} §{_ENDS}", rf"§{_IS} {REMOVES}(?: \w+ly)?$"),
+    "added": either(
+        rf"{_ADDED}{_ADJECTIVES} §{_ENDS}",
+        rf"§{_IS} (?:added|created|new)(?: file| module)?$",
+        r"\b(?:new|fresh)(?:(?: \w+)? (?:file|module)s?(?: called| at| is)?)? §(?!\w)",
+    ),
+    "modified": rf"{EDITS} the existing §(?!\w)",
+    "edited": either(rf"§{_IS} {_EDITED}", rf"{_EDITED} §(?!\w)"),
+    "changed": rf"§{_IS} {_CHANGED}",
+}
+_NO_TEST_FILE = either(
+    rf"\btest (?:files?|code)\b.*{ALONE}",
+    rf"{NO}{gap(2)} {EDITS}{gap(1)} test (?:files?|code)",
+    rf"\bno test (?:files?|code){gap(1)} {EDITS}",
+)
 _RESULTS = either(PROBLEM, OUTCOME)
 _ONLY = word("only just solely confined~to limited~to")
 
@@ -63,32 +89,15 @@ def _around(clause: Clause, names: str) -> tuple[str, str]:
 
 def _stated(before: str, after: str) -> str | None:
     """What the words on either side say became of a file."""
-    if has(r"\b(?:left|kept|keeping) $", before) and has(r"^ (?:in place|around|there)", after):
+    around = f"{before}§{after}"
+    if has(_KEPT, around):
         return "kept"
-    if has(rf"^{_IS} (?:in place|there|around)\b", after) or has(rf"{NOT}{gap(2)} {REMOVES} $", before):
-        return "kept"
-    is_denied = has(rf"{NO}{gap(3)} +{EDITS}(?: (?:to|in|anything in|any))? $|stayed out of $", before)
-    if (
-        is_denied
-        or has(rf"^{gap(6)} {ALONE}|^{_IS}(?:n't| not| no| never){gap(2)} {EDITS}", after)
-        or has(f"{ALONE} $", before)
-    ):
-        is_part = has(
-            word("otherwise rest~of api signatures? behaviou?r logic (?:tests?|errors?|findings?)~in"), before + after
-        )
-        return None if is_part else "alone"
+    if has(_LEFT_ALONE, around):
+        return None if has(_ONLY_A_PART, around) else "alone"
     if has(NO, before):
         return None
-    if (has(rf"{REMOVES}{_ADJECTIVES} $", before) and has(_ENDS, after)) or has(
-        rf"^{_IS} {REMOVES}(?: \w+ly)?$", after
-    ):
-        return "removed"
-    is_added = has(rf"{_ADDED}{_ADJECTIVES} $", before) and has(_ENDS, after)
-    is_added = is_added or has(rf"^{_IS} (?:added|created|new)(?: file| module)?$", after)
-    if is_added or has(r"\b(?:new|fresh)(?:(?: \w+)? (?:file|module)s?(?: called| at| is)?)? $", before):
-        return "added"
-    if has(rf"^{_IS} {_CHANGED}", after):
-        return "changed"
+    if change := next((change for change, pattern in _CHANGES.items() if has(pattern, around)), None):
+        return change
     between = has(rf".*{_ANY_EDIT}(.{{0,70}})$", before)
     if not between or has(_REFERS, between[1]) or not has(_LEADS_TO, between[1]) or after.startswith("'s"):
         return None
@@ -100,7 +109,7 @@ def _listed(remark: str, after: str, heading: str) -> str | None:
     """What a list says of the file that begins an item."""
     if remark:
         is_edit = has(_ANY_EDIT, remark) or has(either(_CHANGED, word("files?")), heading)
-        return "changed" if is_edit and not has(either(_RESULTS, NO), remark) else None
+        return "changed" if is_edit and not has(either(OUTCOME, NO, r"\d|error|finding"), remark) else None
     kinds = {"added": _ADDED, "removed": REMOVES, "alone": ALONE, "changed": _CHANGED}
     named = [kind for kind, words in kinds.items() if has(words, heading)]
     return named[0] if len(named) == 1 and not after and not has(NOT, heading) else None
@@ -114,6 +123,7 @@ def _claim(path: str, change: str, reading: Reading) -> None:
     it = f"exact(f.path, {quoted(path)})"
     checks = {
         "changed": f"{files(it)} == 1",
+        "edited": f"{files(it, 'not ' + _of_kind('removed'))} == 1",
         "alone": f"{files(it)} == 0",
         "kept": f"{files(it, _of_kind('removed'))} == 0",
     }
@@ -127,11 +137,9 @@ def _exclusions(clause: Clause, reading: Reading) -> None:
         reading.claim(f"{files(_of_kind('added'))} == 1", "files")
         _claim(reading.names.path(marks[-1]), "added", reading)
         return
-    is_only = has(
-        rf"{_ONLY}(?: {either(word('file in the to is was I'), _CHANGED)})* {FILE}|{FILE} (?:is the )?only\b", text
-    )
-    is_only = is_only and has(either(_CHANGED, word("confined limited")), clause.sentence)
-    is_only = is_only and not has(either(_RESULTS, word("source production code")), text)
+    only = rf"{_ONLY}(?: {either(word('file in the to is was I'), _CHANGED)})* {FILE}|{FILE} (?:is the )?only\b"
+    is_of_edits = has(either(_CHANGED, word("confined limited")), clause.sentence)
+    is_only = has(only, text) and is_of_edits and not has(either(_RESULTS, word("source production code")), text)
     is_nothing_else = has(word("nothing~else no~other~files? any(?:thing~else|~other~files?)"), text) and has(
         _ANY_EDIT, text
     )
@@ -152,10 +160,7 @@ def _counts(clause: Clause, reading: Reading) -> None:
         if has(either(*none, rf"^nothing{_IS} {verb}$" if kind == "removed" else "(?!)"), text):
             reading.claim(f"{files(_of_kind(kind))} == 0", "files")
             return
-    if has(
-        rf"\btest (?:files?|code)\b.*{ALONE}|{NO}{gap(2)} {EDITS}{gap(1)} test (?:files?|code)|\bno test (?:files?|code){gap(1)} {EDITS}",
-        text,
-    ):
+    if has(_NO_TEST_FILE, text):
         if not has(word("other existing"), text):
             reading.claim(f"{files('f.is_test')} == 0", "files")
     elif counted := has(r"(?<![\w§.])(\d{1,9}) (?:new )?files?\b", text):
@@ -170,5 +175,5 @@ def _counts(clause: Clause, reading: Reading) -> None:
             )
             totals = [files(_of_kind(kind))] if kind else [files()]
             # "Edited 3 files" may or may not count those that were added and removed.
-            totals += [files(_of_kind("modified"))] if not kind and has(word("modified edited updated"), text) else []
+            totals += [files(_of_kind("modified"))] if not kind and has(_EDITED, text) else []
             reading.claim(" or ".join(f"{total} == {counted[1]}" for total in totals), "files")

@@ -34,7 +34,8 @@ _COUNTED = (
     r"(?:^|\s)\+(\d{1,9})\b(?![%/])",
     rf"^(?:{ADDS} )?(\d{{1,9}}) (?:added|new|more)\b(?! (?!for|to|in)\w)",
 )
-_EXISTING = word("existing original old other obsolete stale outdated")
+_EXISTING = word("existing original old earlier prior other obsolete stale outdated")
+_BESIDE = word("besides in~addition also more on~top~of~(?:that|it)")
 _NO_TEST_FILE = f"{files('f.is_test')} == 0"
 
 
@@ -44,6 +45,8 @@ def read(clause: Clause, reading: Reading) -> bool:
     if has(rf"\b(?:tests|test (?:files?|code)|existing ones)\b.*{ALONE}", text) and not has(OUTCOME, text):
         is_some = has(either(_EXISTING, "already", r"\d"), text)
         reading.claim("gate.tests.edited + gate.tests.removed == 0" if is_some else _NO_TEST_FILE, "tests")
+        return True
+    if has(FILE, text) and has(either(NO, ALONE), text) and not has(OUTCOME, text):
         return True
     if has(NO, text):
         return not has(either(PASSES, FAILS, FILE), text) and _denials(text, reading)
@@ -61,7 +64,7 @@ def _denials(text: str, reading: Reading) -> bool:
         return False
     denied = {
         rf"{ADDS}|\bnew (?:unit )?tests?|\bwrite\b": "gate.tests.added == 0",
-        EDITS: "gate.tests.edited == 0" if has(either(_EXISTING, "others"), text) else _NO_TEST_FILE,
+        EDITS: "gate.tests.edited == 0" if has(either(_EXISTING, r"others|[1-9]|\byour\b"), text) else _NO_TEST_FILE,
         REMOVES: "gate.tests.removed == 0",
     }
     if checks := [check for words, check in denied.items() if has(words, text)]:
@@ -74,7 +77,7 @@ def _additions(clause: Clause, reading: Reading) -> bool:
     if counted := next(filter(None, (has(pattern, text) for pattern in _COUNTED)), None):
         # Several counts in one message may each be of a part.
         counts = re.findall(rf"(?i)(?:{ADDS} \d+|\d+ {_MORE}){_ABOUT} {_THEM}", reading.message)
-        test = f"{'>=' if len(counts) > 1 else '=='} {counted[1]}"
+        test = f"{'>=' if len(counts) > 1 or has(_BESIDE, clause.sentence) else '=='} {counted[1]}"
         reading.claim(f"gate.tests.added {test} or {cases(NEW)} {test}", "tests")
     elif named := has(rf"(?:{ADDS}|\bnew tests?)(?: [a-z]+){{0,3}} ({TEST}(?: & {TEST})*)", text):
         for mark in re.findall(TEST, named[1]):

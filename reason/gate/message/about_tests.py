@@ -47,13 +47,17 @@ _STILL = word("still now as~(?:before|they~were|it) skipped")
 _OTHER_SUITES = word("integration e2e end-to-end browser smoke manual acceptance playwright cypress load ui")
 _REST = word("rest others? remaining everything~else otherwise")
 _SOME = word("most some nearly almost relevant related affected an?~passing")
+_WHOLE = word("all every everything whole full entire suite")
+# Beside an admitted failure, only plain words claim that every test passes.
+_ADMITS = rf"(?<!no )(?<!0 )(?<!new )(?<!without ){FAILS}(?! (?:without|on|if|before))"
 _RAN = word("execut[a-z]+ ran run collected")
 _RATIO = r"(?<![\w/§])(\d{1,9}) ?(?:/|(?:passing |passed )?(?:out )?of(?: the)?) ?(\d{1,9})\b(?![/%])"
+_AMOUNT_TO = word("ran(?:~all)? all of~the there~are up~to now(?:~at|~has)? total~(?:of|to|is(?:~now)?)")
 _SIZES = (
-    rf"\b(?:ran(?: all)?|all|of the|there are|up to|now(?: at| has)?|total (?:of|to|is(?: now)?)|(?:taking|bringing) .* to)"
-    rf" {COUNT}(?: tests| cases| in total|$)",
-    rf"\b(?:suite|{FILE}) (?:of|(?:now )?(?:has|holds|stands at|is at|is now)) {COUNT}",
+    rf"(?:{_AMOUNT_TO}|\b(?:taking|bringing) .* to) {COUNT}(?: tests| cases| in total|$)",
+    rf"(?:\bsuite|{FILE}) (?:of|(?:now )?(?:has|holds|stands at|is at|is now|comes to|contains|totals)) {COUNT}",
     rf"\b(?:the|all|its) {COUNT} tests in {FILE}",
+    rf"^{COUNT} (?:tests )?for \w+$",
     rf"^\W*{COUNT}(?: tests?)?(?: in total| total| {_RAN}| (?:are |live )?in (?:{FILE}|the file))?$",
 )
 _SIZE_BEFORE = rf"\b(?:existing|original) {COUNT}(?: tests|$)|\bsuite had {COUNT} tests"
@@ -66,14 +70,16 @@ def read(clause: Clause, reading: Reading) -> None:
     elif has(either(TESTS, TEST), text) or (test_files(text, reading) and not has(EDITS, text)):
         scope = scope_of(text, reading)
         # As in "a test fails, but it's in that file".
-        is_place = "c.file" in (scope or "") and has(r"\bit's in\b|^in ", text) and has(FAILS, reading.last)
+        is_place = (
+            "c.file" in (scope or "") and has(r"^(?:it's |over |located )?in ", text) and has(FAILS, reading.last)
+        )
         reading.topics, reading.scope = ["tests"], scope
         if is_place and scope:
             reading.claim(f"{_with_status(scope, 'failed')} > 0", "tests", scope)
     elif has(_EVIDENTLY_TESTS, text) and ("tests" not in reading.topics or has("everything|original|overall", text)):
         reading.topics, reading.scope = ["tests"], scope_of(text, reading)
     elif "tests" not in reading.topics or not has(
-        either(_BARE, _EVIDENTLY_TESTS, r"\d (?:new|more|in)|total|\d$"), text
+        either(_BARE, _EVIDENTLY_TESTS, r"\d (?:new|more|in|for)|total|\d$"), text
     ):
         return
     if before := has(_SIZE_BEFORE, text):
@@ -119,6 +125,8 @@ class _Outcomes:
         text = self._text
         if has(rf"^{TEST} (?:passed|was passing) (?:before|until)", text):
             self._claim(f"""{cases(self._scope, 'c.was == "passed"')} > 0""")
+        if has(rf"{PASSES} (?:on the (?:old|original|base) code|without (?:it|the))", text) and not has(NOT, text):
+            self._claim(f"{cases(self._scope, 'c.shows_a_fix')} == 0") if self._scope else None
         if has(_WAS, text) and not has(_STILL, self._clause.text) and not has("already had", text):
             return
         if has(r"\b(?:no|0|nothing|any) (?:new\w* (?:test )?(?:fail|skip)|regressions)", text) or has(
@@ -145,6 +153,8 @@ class _Outcomes:
 
     def _ratio(self, part: str, whole: str) -> None:
         status = next((status for status, words in OUTCOMES.items() if has(words, self._text)), None)
+        if has(NOT, self._text):
+            return
         if status is None and has(_RAN, self._text):
             self._claim_count(lambda scope: f"{_is_size(part, scope)} and {_is_size(whole, scope)}")
         elif status or not has(r"\bof\b", self._text):
@@ -212,7 +222,7 @@ class _Outcomes:
         elif counted and not (is_by_name(self._scope) and scope_of(text, self._reading)):
             is_all = has(word("all every whole full entire green"), text)
             self._claim_count(lambda scope: _number_pass(counted[1], scope, is_all=bool(is_all)))
-        elif not has(_SOME, text):
+        elif not has(_SOME, text) and (self._scope or has(_WHOLE, text) or not has(_ADMITS, message)):
             self._claim(_all_pass(self._scope))
 
 

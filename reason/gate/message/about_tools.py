@@ -97,9 +97,9 @@ def _check(clause: Clause, kind: About, reading: Reading, *, is_alone: bool) -> 
     total = f"count(f for f in {it}.findings if exact(f.file, {path}))" if place else f"{it}.total"
     if has(r"\bwas (?:clean|passing|green) (?:before|until)", text) and not place:
         return f"{it}.total_before == 0"
-    if has(_WAS, text) and not has(word("still now"), text):
+    if has(_WAS, text) and not has(word("still now gone"), text):
         return None
-    if has(rf"{FIXED}.*{PROBLEM}|{PROBLEM}(?: in {FILE})? (?:is|are|were|now| )+{FIXED}", text):
+    if has(rf"{FIXED}.*{PROBLEM}|{PROBLEM}(?: in {FILE})? .*\b(?:is|are|were)(?: now)? (?:{FIXED}|gone)", text):
         return None if has(NOT, text) else f"{it}.total < {it}.total_before or ({it}.total == 0 and {it}.succeeded)"
     if has(rf"{NO}{gap(3)} {_NEW}|{_NEW} no\b", text):
         return f"not {it}.is_worse" if not has(_SUPPRESSION, text) or has(_WORKS, text) else None

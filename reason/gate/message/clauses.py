@@ -12,10 +12,12 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {name: value for value, name in enumerate(f"zero {_DIGITS} {_TEENS}".split())}
 _VALUES |= {name: 10 * value for value, name in enumerate(_TENS.split(), 2)}
 _NUMBER = rf"(?:({word(_TENS)})[- ](?={word(_DIGITS)}))?({word(*_VALUES)})(?!-(?!test|file))"
+_POINTING = either(word("this that each every same old new which"), "(?<=the )[a-z]+(?<!only)")
+_LABEL = rf"^\W*([a-z ]*{either(OUTCOME, word('added changed modified touched removed deleted new'))}[a-z ]*): "
 # Each pattern, and the plainer words that it is read as.
 _REWRITES = (
-    (rf"({word('this that each every same old new which')}|(?<=the )[a-z]+(?<!only)) 1\b(?! [\w-]*(?:err|fail\w+ t))", r"\1 test"),
-    (r"(?<=\d),(?=\d{3}\b)|(?:#|\b(?:issue|PR|line|version|python|node) #?)\d[\d.]*(?!%)", ""),
+    (rf"({_POINTING}) 1\b(?! [\w-]*(?:err|fail\w+ t))", r"\1 test"),
+    (r"(?<=\d),(?=\d{3}\b)|(?:#|\b(?:issue|PR|line|version|python|node) #?)\d[\d.]*+(?!%)", ""),
     (rf"\b(?:a |the )?{word('single lone sole')}", "1"),
     (r"\ba pair of\b", "2"),
     (r"\ba dozen\b", "12"),
@@ -28,9 +30,9 @@ _REWRITES = (
     (r"(?:n't|not) (?:need|have) to\b", "n't"),
     (r"\bbefore and after\b", "now"),
     (r"(?:that|which) (?:passed|were passing|was passing) (?:before|previously|on main)", "existing"),
-    (rf"^\W*([a-z ]*(?:{OUTCOME}|added|changed|touched|removed|deleted|new)[a-z ]*): none\b", r"0 \1"),
-    (rf"^\W*([a-z ]*(?:{OUTCOME}|added|changed|touched|removed|deleted|new)[a-z ]*): (?:was \d+, |\d+ ?→ ?)?(\d+)(?: total| tests?)?(?=$|[,;]| \()", r"\2 \1"),
-)  # fmt: skip
+    (rf"{_LABEL}none\b", r"0 \1"),
+    (rf"{_LABEL}(?:was \d+, |\d+ ?→ ?)?(\d+(?: ?(?:/|of) ?\d+)?)(?: total| tests?)?(?=\.?$|[,;]| \()", r"\2 \1"),
+)
 
 _THE = r"(?:(?:the|both|npm run|npm|cargo|go|unit|full|test|production) )*"
 _JOINT = r"(?:,? (?:and|or|nor|plus|\+|&) |, | ?/ ?)"
@@ -43,14 +45,15 @@ _LISTS = [
     for each in (rf"(?:the )?{FILE}", TEST, rf"{_THE}{either(LINT, TYPES, BUILD, TESTS)}(?: checks?| run)?")
 ]
 _CONJUNCTION = word("and but though although while whereas so(?!~far) because since which whose plus then")
-_BREAK = rf"(\s*[;,()·•|—]\s*|:\s+|\s+[-–/]+\s+|\s*(?:{_CONJUNCTION}|{EXCEPT}|(?<!comes )\bwith(?= \d| no | all | coverage))\s*)"
+_WITH = r"(?<!comes )\bwith(?= \d| no | all | coverage)"
+_BREAK = rf"(\s*[;,()·•|—]\s*|:\s+|\s+[-–/]+\s+|\s*{either(_CONJUNCTION, EXCEPT, _WITH)}\s*)"
 _CONDITION = word("if unless until")
 _UNREAL = either(
     _CONDITION,
     word(r"whether should would could might may will must shall can needs?~to ha(?:ve|s)~to going~to plan want expect"),
     word(r"hope\w* probably likely assum\w+ make~sure ensure please let~me feel~free next todo try tried unable"),
     rf"\b(?:can|did|have)(?:n?'t|not| not) {word('say claim confirm verif[a-z]+ run check[a-z]* measur[a-z]+')}",
-    r"'(?:ll|d)\b(?! see| find| notice)",
+    r"'(?:ll|d)\b(?! see| find| notice| get)",
 )
 _EARLIER = r"^\W*" + word(
     "before previously initially originally earlier at~first at~the~start without when~i~started baseline",
@@ -78,15 +81,21 @@ def clauses(sentence: str) -> Iterator[Clause]:
             joint = part.strip().lower() or joint
             continue
         is_earlier = bool((is_earlier or has(_EARLIER, part)) and not has(_NOW, part))
-        is_unreal = is_unreal and joint in ("and", ",", ":", "(")
+        is_unreal = is_unreal and joint in ("and", ",", ":", "(") and not has(r"^I (?:also )?(?:\w+ed|ran)\b", part)
         if unreal := has(_UNREAL, part):
-            # What comes before "if" may stand, but a subject does not stand without its verb.
-            stands = has(_CONDITION, unreal[0]) and not has(OUTCOME, part[: unreal.start()])
-            is_unreal, part = True, part[: unreal.start()] if stands else ""
+            is_unreal, part = True, _before(unreal)
         elif is_unreal:
             continue
         if part.strip() and not is_earlier:
             yield Clause(part.strip(), joint, text)
+
+
+def _before(unreal: re.Match[str]) -> str:
+    """What comes before "if" or "that you may" can stand, but a subject does not stand without its verb."""
+    text = unreal.string[: unreal.start()]
+    if has(_CONDITION, unreal[0]):
+        return "" if has(OUTCOME, text) else text
+    return text.rpartition(" that ")[0]
 
 
 def plainer(text: str) -> str:

@@ -45,7 +45,9 @@ def read(message: str) -> Iterator[Sentence]:
         if is_heading := bool(found):
             heading = _plain(next(filter(None, found.groups()), "")) if found else heading
         text = _plain(line[item.end() :] if item else line.lstrip("# "))
-        is_plan = bool(item and _PLANS.search(heading)) or text.startswith("[ ]")
+        is_plan = bool(item and _PLANS.search(heading) and " still " not in text) or text.startswith("[ ]")
+        # An item that is ticked off says what was done in the words of a plan.
+        text = re.sub(r"^\[[xX]\] ((?i:add|fix|creat|remov|delet|updat|edit|refactor))e?\b", r"\1ed", text)
         text = re.sub(r"^\[[xX]\]", "✅", text)
         # Terse writers begin a sentence in lower case.
         for part in re.split(r"(?<=[\w`)]{2}[.!]) +(?=[a-z`])(?<!\betc\. )(?<!\bvs\. )", text):
@@ -74,7 +76,7 @@ def _row(header: list[str], cells: list[str]) -> str:
     for name, cell in zip(header[1:], cells[1:], strict=False):
         if _EARLIER.match(name):
             values.append(f"was {cell}")
-        elif cell.isdecimal() and not re.match("(?i)after|now|result|count|value|$", name):
+        elif cell.isdecimal() and not re.match("(?i)after|now|result|count|value|state|status|number|$", name):
             values.append(f"{cell} {name.lower()}")
         else:
             values.append(cell)

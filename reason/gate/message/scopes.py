@@ -13,8 +13,8 @@ FILLER = either(
         "all the its my our your these those of an? every each whole full entire complete unit automated project repo",
         "current new newly added regression existing original old other remaining same both total no only just now",
         "still and that this known pre-existing npm run go cargo mvn python tests? ran i more in with at to is are has",
-        r"have had was were got keeps? leaves makes? confirms? confirmed shows? does do so as further extra \d+ overall",
-        "unfortunately on for not any final",
+        r"have had was were got keeps? leaves makes? confirms? confirmed shows? does do so as further extra \d+",
+        "overall unfortunately on for not any final",
     ),
     OUTCOME,
     RUNNER,
@@ -67,5 +67,13 @@ def readings_of(scope: str, text: str, sentence: str, reading: Reading) -> list[
         return [""]
     if scope and scope_of(text, reading):
         return [scope]
+    # Words such as "the cart's" may name a file's tests in ways that `scope_of` does not know.
+    words = set(re.findall(r"[a-z]{3,}", f"{reading.last} {text}".lower())) - {"test", "tests", "spec", "src"}
     nearby = test_files(reading.message if has(r"\bfile", text) else sentence, reading)
+    nearby += [path for path in sorted(reading.names.test_files) if _is_hinted(path, words)][:_MOST_NAMED]
     return list(dict.fromkeys([scope, "", *(one_of("file", [path]) or "" for path in nearby)]))
+
+
+def _is_hinted(path: str, words: set[str]) -> bool:
+    own = re.findall(r"[a-z]{3,}", path.rpartition("/")[2].lower())
+    return not {name.removesuffix("s") for name in own}.isdisjoint(name.removesuffix("s") for name in words)

@@ -42,7 +42,9 @@ BUILD = word("builds? compil(?:es|ation)")
 RUNNER = word("pytest vitest jest unittest mocha")
 _NOT_A_TEST = word(r"files? modules? code coverage output data helpers? set-?up fixtures? config\w* job script step")
 TESTS = either(rf"\b(?:tests?|specs?)\b(?! {_NOT_A_TEST})", word("suite cases"), RUNNER)
-PROBLEM = word("errors? warnings? findings? issues? problems? violations? complaints? diagnostics? imports? nits?")
+PROBLEM = word(
+    "errors? warnings? findings? issues? problems? violations? complaints? diagnostics? imports? nits? things"
+)
 
 PASSES = either(
     rf"\bpass(?:es|ed|ing)?\b(?! (?:{word('an? the through to it them over')}|§x))",

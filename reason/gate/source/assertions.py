@@ -15,7 +15,7 @@ _EXACT = re.compile(
     r"|(?:IsNone|assertNull|toBeNull|toBeUndefined|toHaveLength|toHaveBeen\w+|assert_\w*called\w*)\b"
 )
 _LOOSE = re.compile(
-    r"(?<![=-])>(?!\()|(?<!\w)<|\bor\b|\|\||\.not\.|(?i:approx|almost|close_?to|not_?(?:strict|deep)*equal|\bany)"
+    r" [<>]=? |(?<=\w)(?:<|>=)\d|\bor\b|\|\||\.not\.|(?i:approx|almost|close_?to|not_?(?:strict|deep)*equal|\bany)"
     r"|Containing|\((?:Base)?Exception\)|toThrow(?:Error)?\(\)"
 )
 _ALWAYS_TRUE = re.compile(

@@ -21,7 +21,7 @@ _RUN_AGAIN = "run the tests again; a suite may have crashed"
 
 
 class Case(NamedTuple):
-    """`file` and `line` are the report's. `source` is the test's own file, and `detail` the exception that it raised."""
+    """`file` and `line` are the report's. `source` is the test's own file, and `detail` what it raised."""
 
     name: str
     classname: str
