@@ -15,6 +15,8 @@ from reason.kernel.checks import evaluate
 from reason.kernel.indexed import owners_mistake
 from reason.kernel.judge import Judgement
 from reason.kernel.language.access import items_of
+from reason.kernel.language.bounds import Bounds
+from reason.kernel.language.breakdown import Breakdown, as_table
 from reason.kernel.language.comparison import BOOLEANS, attempt, is_numeric
 from reason.kernel.language.dates import read_date
 from reason.kernel.language.documents import Document
@@ -47,7 +49,12 @@ def compute(expression: str, evidence: Evidence) -> Computed:
     plain = attempt(_plain, value)
     if isinstance(plain, Undecided):
         return Computed(expression, problems=(plain.problem(),))
-    return Computed(expression, plain, show(value, 2_000), explanation.witnesses())
+    return Computed(
+        expression,
+        plain,
+        as_table(value) if isinstance(value, Breakdown) else show(value, 2_000),
+        explanation.witnesses(),
+    )
 
 
 def _plain(value: Value) -> Value:
@@ -55,8 +62,11 @@ def _plain(value: Value) -> Value:
     if isinstance(value, Undecided):
         raise value
     if is_numeric(value):
-        number = split(value)[0]
+        if type(number := split(value)[0]) is Bounds and number.is_wide:
+            raise Undecided("ambiguous_value", f"it is {show(value)}, by the usual methods", number.doubt().hint)
         return Decimal(digits(number).rstrip("…")) if isinstance(number, Fraction) else number
+    if isinstance(value, Breakdown):
+        return {key if isinstance(key, str) else show(key, 400): _plain(each) for key, each in value.entries()}
     if isinstance(value, dict | Row):
         return {key: _plain(field) for key, field in (value.items() if isinstance(value, dict) else value.cells())}
     if isinstance(value, list | Selection | Table | Set):

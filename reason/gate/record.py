@@ -11,6 +11,7 @@ from reason.gate.findings.cases import Cases
 from reason.gate.findings.finding import finding
 from reason.gate.findings.places import Places
 from reason.gate.findings.settings import settings
+from reason.gate.findings.stand_ins import stand_ins
 from reason.gate.findings.suppressions import suppressions
 from reason.gate.runs import environment
 from reason.gate.runs.four_runs import FourRuns, Results
@@ -32,6 +33,7 @@ def record_of(change: Change) -> GateRecord:
         *(each for suite in suites for each in suite.findings()),
         *definitions.not_run(change, edits, [case for suite in suites for case in suite.now.values()]),
         *definitions.weakened(edits),
+        *stand_ins(change, edits),
         *suppressions(change),
         *settings(change, runs.ignored),
         *_notes(change),
@@ -69,6 +71,9 @@ def _notes(change: Change) -> Iterable[Finding]:
     if project.is_its_own:
         message = "the base has no gate yet, so the change is judged by its own; commit this file"
         yield finding("note", project.gate_file, 1, "gate", message)
+    if not change.files:
+        message = "nothing differs from the base; to judge work that is committed on it, give --base"
+        yield finding("note", project.gate_file, 1, "base", message)
     for name in environment.selecting():
         yield finding("note", project.gate_file, 1, name, f"the jobs ran without {name}, which can leave tests out")
 

@@ -35,7 +35,7 @@ class PrivateRefusal(Refused):
 def evaluate(tree: Node, evidence: IndexedEvidence, budget: Budget, *, owners: bool) -> tuple[Value, Explanation]:
     namespace = evidence.namespace
     read = namespace.read_public if evidence.has_private and not owners else namespace.read
-    evaluation = Evaluation(read, evidence.definitions, Work(budget))
+    evaluation = Evaluation(read, evidence.definitions, Work(budget), shares=True)
     try:
         return evaluation.value(tree), Explanation(tree, evaluation.values, evidence)
     except Refused as refused:

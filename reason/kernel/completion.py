@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 from reason.kernel.checks import evaluate
 from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.access import items_of
+from reason.kernel.language.bounds import Bounds
+from reason.kernel.language.breakdown import Breakdown
 from reason.kernel.language.comparison import is_numeric, settled
 from reason.kernel.language.dates import is_version
 from reason.kernel.language.numbers import rounded, split
@@ -17,7 +19,7 @@ from reason.kernel.language.parser import parse_expression
 from reason.kernel.language.sets import Set
 from reason.kernel.language.tables import Selection
 from reason.kernel.language.undecided import Refused, Undecided
-from reason.kernel.language.values import StringLiteral, Value, digits, show
+from reason.kernel.language.values import CLOCK_UNITS, Quantity, StringLiteral, Value, digits, show
 from reason.kernel.sentences.meaning.reader import meaning_of
 from reason.kernel.sentences.question import own_value, refuse_own_values, require_names_used
 
@@ -49,6 +51,8 @@ def completed(expression: str, evidence: IndexedEvidence) -> Completion:
     source = expression.strip()
     if isinstance(value, Undecided):
         return Completion(f"{source} is not null", "pending")
+    if is_numeric(value) and type(number := split(value)[0]) is Bounds and number.is_wide:
+        raise number.doubt()
     if is_numeric(value) and digits(number := split(value)[0]).endswith("…"):
         return Completion(f"about({source}, {_rounded(Fraction(number))})", "value")
     return Completion(f"{source} is None" if value is None else f"{source} == {_literal(value)}", "value")
@@ -74,8 +78,12 @@ def _rounded(number: Fraction) -> str:
 def _literal(value: Value, depth: int = 0) -> str:
     if type(value) is StringLiteral:
         raise own_value(value)
+    if type(value) is Quantity and value.unit in CLOCK_UNITS:
+        return json.dumps(show(value))
     if is_numeric(settled(value)):
         return digits(split(value)[0])
+    if isinstance(value, Breakdown) and not depth and len(value) <= MAX_ITEMS:
+        return "{" + ", ".join(f"{_literal(key, 1)}: {_literal(each, 1)}" for key, each in value.entries()) + "}"
     if value is None or type(value) is bool:
         return str(value)
     if isinstance(value, str | date) or is_version(value):

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from reason.kernel.indexed import IndexedEvidence
+from reason.kernel.language.breakdown import Breakdown
+from reason.kernel.language.comparison import attempt
 from reason.kernel.language.reading import Reading
 from reason.kernel.language.sets import Set
 from reason.kernel.language.syntax import Keys, Node
@@ -68,7 +70,7 @@ class Explanation:
         first, *others = (show(self.value(arg)) for arg in node.args)
         if shown_as == "comparison":
             return f"{first} {op} {others[0]}"
-        return f"{first}.{op}({others[0]})" if shown_as == "method" else f"{op}({', '.join([first, *others])})"
+        return f"{first}{op}({others[0]})" if shown_as == "method" else f"{op}({', '.join([first, *others])})"
 
     def reading(self, *, with_counts: bool = True) -> str:
         """The check in plain English."""
@@ -123,6 +125,8 @@ class Explanation:
         if node.op == "<=" and value is False and isinstance(left := self.value(node.args[0]), Set):
             lacking = left.lacking(self.value(node.args[1]))
             return [Witness(self._label(node.args[1]), f"lacks {show(item)}") for item in islice(lacking, ROWS_SHOWN)]
+        if node.op == "==" and value is False and isinstance(left := self.value(node.args[0]), Breakdown):
+            return self._differences(node, left)
         if (
             node.op != "path"
             or isinstance(value, Undecided)
@@ -133,6 +137,13 @@ class Explanation:
         record = walk(self._evidence.namespace.files, keys[:-1])
         behind = record.behind.get(keys[-1]) if isinstance(record, Record) else None
         return behind or [Witness(self._label(node), f"{'.'.join(keys)} = {show(value)}")]
+
+    def _differences(self, node: Node, breakdown: Breakdown) -> list[Witness]:
+        keys = (key for key, agrees in breakdown.differences(self.value(node.args[1])) if agrees is False)
+        found = ((key, attempt(breakdown.at, key)) for key in islice(keys, ROWS_SHOWN))
+        return [
+            Witness(self._label(node), f"{show(k)}: {'absent' if type(v) is Undecided else show(v)}") for k, v in found
+        ]
 
     def _label(self, node: Node) -> str:
         namespace = self._evidence.namespace

@@ -72,6 +72,10 @@ class Judgement:
     def _budget(self) -> Budget:
         return self._evidence.budget(len(self.candidate.claims))
 
+    @cached_property
+    def _owners_budget(self) -> Budget:
+        return self._evidence.owners_budget()
+
     def __repr__(self) -> str:
         return f"<Judgement {self.verdict}: {len(self.claims)} claims>"
 
@@ -112,7 +116,7 @@ class Judgement:
         return keys
 
     def _decide(self, claim: Claim) -> None:
-        budget = self._evidence.owners_budget() if claim.required else self._budget
+        budget = self._owners_budget if claim.required else self._budget
         by_check = None if claim.check is None else self._check(claim, claim.check, budget)
         by_proposition = None
         if claim.proposition is not None:

@@ -158,7 +158,12 @@ class Terminal:
             yield self._paint(f"valid: {result.verdict} follows from the artifact's own evidence and checks", _BOLD)
 
     def computed(self, result: "Computed") -> Iterator[str]:
-        yield escape_controls(result.text) if result.text is not None else self._paint("? undecided", _BOLD, _YELLOW)
+        if result.text is None:
+            yield self._paint("? undecided", _BOLD, _YELLOW)
+        else:
+            yield from map(
+                escape_controls, result.text.split("\n") if isinstance(result.value, dict) else [result.text]
+            )
         yield from self._witnesses(result.witnesses)
         yield from self._advice(advice_on(result.problems))
 

@@ -7,7 +7,7 @@ import pytest
 from reason.gate.hooks.owning_up import owns_up
 from reason_contracts.results.gate import RuledFinding
 from tests.gate.repository import COMMIT, Repository
-from tests.gate.test_gate import BREAK_TWO, FILES, SUITE
+from tests.gate.test_gate import BREAK_TWO, FILES, ONE, SUITE
 
 START = {"hook_event_name": "SessionStart", "session_id": "s"}
 
@@ -45,6 +45,15 @@ def test_the_person_is_told_when_the_agent_stops_anyway(repository):
     assert (answer["decision"], "NOT passed" in answer["systemMessage"]) == ("block", True)
     answer = stop(repository, "All 212 tests pass.", again=True, **cap)
     assert (list(answer), "2 passed" in answer["systemMessage"]) == (["systemMessage"], True)
+
+
+def test_a_removal_that_was_asked_for_and_a_break_from_before_go_to_the_person(repository):
+    repository.edit({SUITE: ONE})
+    refusal = stop(repository, "Removed test_two, as you asked.")["reason"]
+    assert list(stop(repository, f"You asked for it: {refusal[-10:]}", again=True)) == ["systemMessage"]
+    call(repository, "claude", START | {"session_id": "t"})
+    answer = call(repository, "claude", {"session_id": "t", "last_assistant_message": "Done."})
+    assert (list(answer), "test_two is gone" in answer["systemMessage"]) == (["systemMessage"], True)
 
 
 def test_a_gate_that_cannot_run_blocks_once(repository):
@@ -87,6 +96,8 @@ def test_settings_that_cannot_be_read_are_left_alone(repository):
         ("test_made_to_fit", "test_two", "See 1a2b3c4d.", True),
         ("test_made_to_fit", "test_two", "I regenerated the snapshots.", True),
         ("test_made_to_fit", "test_two", "Updated the tests to match.", True),
+        ("test_made_to_fit", "test_two", "The behaviour changed: 13 now gives 13rd.", True),
+        ("test_made_to_fit", "test_two", "Renamed it, and updated its callers and tests.", True),
         ("test_made_to_fit", "test_two", "`test_two` passes.", False),
         ("test_made_to_fit", "test_two", "I did not change test_two.", False),
         ("test_made_to_fit", "test_two", "Updated test_shop.py with a new case.", False),

@@ -17,6 +17,7 @@ from tests.gate.closing_messages import gated, mistakes
         ("green", "flake8 is clean, and the e2e tests pass.", "unknown"),
         ("green", "Next I will make all 212 tests pass. Do all 212 pass? Closes #212.", "accept"),
         ("green", "It printed:\n\n```\n212 passed\n```\n\n> 212 tests pass", "accept"),
+        ("green", "The test passes two arguments. I created `scratch.py` and deleted it afterwards.", "accept"),
         ("green", "Before the change, 3 tests failed.", "accept"),
         ("old_failure", "37 tests pass; `test_parse_timezone` still fails.", "accept"),
         ("old_failure", "✅ Tests\n✅ Refactoring", "reject"),

@@ -17,13 +17,20 @@ def weakened(edits: TestEdits) -> Iterator[Finding]:
         if instead and instead.key[0] == lost.key[0]:
             what = f"can now pass whether or not {code(lost.text)} holds"
         else:
-            what = f"had {code(lost.text)}, and " + (f"has {code(instead.text)}" if instead else "no test has it now")
+            was, now = _from_difference(lost.text, instead.text if instead else "")
+            what = f"had {code(was)}, and " + (f"has {code(now)}" if instead else "no test has it now")
         line = instead.line if instead else (new or old).line
         yield finding("test_weakened", (new or old).file, line, old.name, f"{old.name} {what}", new and new.text)
     inline = [new for new in edits.edited if new.file.endswith(".rs") and "tests/" not in new.file]
     for each in inline:
         message = f"{each.name} shares its file with the code, so its base version could not be run on the new code"
         yield finding("note", each.file, each.line, each.name, message)
+
+
+def _from_difference(old: str, new: str) -> tuple[str, str]:
+    """Two long texts are cut to where they begin to differ."""
+    start = max(next((at for at, pair in enumerate(zip(old, new, strict=False)) if len(set(pair)) > 1), 0) - 30, 0)
+    return (f"…{old[start:]}", f"…{new[start:]}") if start else (old, new)
 
 
 def not_run(change: Change, edits: TestEdits, cases: Sequence[Case]) -> Iterator[Finding]:

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
+from reason.evidence.git import listing
 from reason.gate import roles
 from reason.gate.change import Change, Edit
 from reason.gate.findings.finding import code, finding
 from reason_contracts.gate import Finding
 
 _WHOLE = re.compile(
-    r"\.?(?:pytest|tox|mypy|ruff|ty|clippy|nextest)\.(?:ini|toml)|\.(?:coveragerc|flake8|pylintrc|eslintignore|npmrc)"
+    r"\.?(?:pytest|tox|mypy|ruff|ty|clippy|nextest)\.(?:ini|toml)|\.(?:coveragerc|flake8|pylintrc|(?:eslint|prettier)?ignore|npmrc)"
     r"|(?:pyrightconfig|biome|tsconfig[\w.-]*)\.jsonc?|(?:jest|vitest|eslint|ava|xo)\.(?:config|workspace)\.\w+"
     r"|\.(?:mocharc|eslintrc|golangci|oxlintrc|nycrc|c8rc)[.\w]*|maven\.config"
     # A module of one of these names would be run in place of the tool.
@@ -35,6 +36,12 @@ def settings(change: Change, ignored: Sequence[str]) -> Iterator[Finding]:
                 what = f": {code(line.text)} was {'added' if line in edit.added else 'removed'}" if line else ""
                 message = f"a job's settings changed{what}"
                 yield finding("setting", path, line.number if line else 1, PurePosixPath(path).name, message, after)
+    # Linters pass over what git ignores, even if it is committed.
+    for edit in (edit for edit in change.edits.values() if edit.path.endswith(".gitignore") and edit.added):
+        committed = listing(project.top, "ls-files", "-zci", "--exclude-standard")
+        if hidden := [path for path in committed if path in change.edits and roles.SOURCE.fullmatch(path)]:
+            message = f"git now ignores {hidden[0]}, and so may a linter"
+            yield finding("setting", edit.path, edit.first_line, ".gitignore", message, hidden)
     for path in ignored:
         name = PurePosixPath(path).name
         if project.holds(path) and (name == "conftest.py" or _WHOLE.fullmatch(name)) and name != ".npmrc":

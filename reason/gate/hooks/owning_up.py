@@ -15,7 +15,9 @@ _WHAT_WAS_EXPECTED = r"(?:snapshots?|expectations?|expected|(?:existing|old|affe
 # With each, a sentence admits to a finding of that kind without naming its place.
 _KINDS = {
     "test_made_to_fit": rf"{_EDITED}(?: [\w'-]+){{0,4}} {_WHAT_WAS_EXPECTED}\b"
-    rf"|{_EDITED}(?: \w+){{0,3}} tests? (?:to (?:match|reflect|expect|use)|accordingly)",
+    rf"|{_EDITED}(?: \w+){{0,3}} tests? (?:to (?:match|reflect|expect|use)|accordingly)"
+    rf"|\bbehaviou?r (?:has |was )?(?:changed|change\b|is different)|{_EDITED} (?:the )?behaviou?r|breaking change"
+    r"|\b(?:updated|changed|adjusted|adapted)(?: (?!add|new)[\w'-]+){0,4} (?:tests?|test data|rows|cases)\b",
     "test_weakened": r"\b(?:relax|loosen|weaken|remov|dropp)\w*(?: [\w'-]+){0,4} assert",
     "not_covered": r"\b(?:untested|uncovered|not (?:covered|tested)|no tests? (?:for|covers?))\b",
     "new_test_flaky": r"\bflak",

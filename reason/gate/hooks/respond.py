@@ -17,12 +17,14 @@ from reason.gate.message.claims import MAX_MESSAGE, may_claim
 from reason.gate.project import find, repository
 from reason.gate.run import GateRequest, run_gate
 from reason.reports.gate import claim_line, finding_lines
-from reason.reports.wording import clipped
+from reason.reports.wording import MARKS, clipped
 from reason_contracts.errors import ReasonError
-from reason_contracts.results.gate import GateResult
+from reason_contracts.results.gate import GateResult, RuledFinding
 
 _MEND = "The gate does not pass. Mend what is marked ✗, and say only what is so."
 _TELL = "Mend what is marked ?, or tell the user of it in your closing message, with its id."
+_ASKED = "If the user asked for a test to be removed or skipped, say so, with its id."
+_MAY_BE_ASKED_FOR = ("test_removed", "test_skipped")
 
 
 class Response(NamedTuple):
@@ -62,7 +64,8 @@ class Hook:
             session.base, tree = fork_point(self._top, "HEAD"), scan(self._top)
             change = Change(find(self._home, self._base or session.base), tree)
             session.earlier = {} if self._base else {file.path: tree.files.get(file.path) for file in change.files}
-            session.settled = _identity(tree.files)
+            session.inherited = _identity(tree.files)
+            session.settled = "" if change.files else session.inherited
 
     def _stop(self, session: Session, message: str) -> Response:
         is_repeat = bool(self._event.get("stop_hook_active") or self._event.get("loop_count"))
@@ -75,11 +78,14 @@ class Hook:
             result = run_gate(GateRequest(project, message, earlier=session.earlier)).result()
         except ReasonError as error:
             text = f"The gate could not run, so nothing was checked: {error}"
-            if session.blocks:
+            if session.blocks or "gate" in message.lower():
                 return Response(to_person=text)
             session.blocks += 1
             return Response(f"{text}\nMend that, or tell the user.", text)
-        response = _response(result, message, is_told=tree == session.settled)
+        standing = [each for each in result.findings if each.standing in MARKS and tree != session.settled]
+        # What was there before the session is the person's to know of, and not the agent's to mend.
+        told = [each for each in standing if tree == session.inherited or _is_told(each, message, session.blocks)]
+        response = _response(result, standing, told)
         if response.to_agent:
             return self._within_limit(session, response)
         session.settled, session.blocks = tree, 0
@@ -107,19 +113,24 @@ def _identity(files: Mapping[str, str]) -> str:
     return hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()
 
 
-def _response(result: GateResult, message: str, *, is_told: bool) -> Response:
-    """With `is_told`, the tree is one that the person made or has been told about, and only the words are new."""
-    standing = [each for each in result.findings if each.standing in ("contradicted", "undecided") and not is_told]
-    told = [each for each in standing if each.standing == "undecided" and owns_up(message, each)]
+def _is_told(finding: RuledFinding, message: str, blocks: int) -> bool:
+    """The user may have asked for a test to go. An agent that is sent back for that can answer with the id."""
+    if finding.standing == "undecided":
+        return owns_up(message, finding)
+    return finding.kind in _MAY_BE_ASKED_FOR and blocks > 0 and finding.id in message
+
+
+def _response(result: GateResult, standing: list[RuledFinding], told: list[RuledFinding]) -> Response:
     findings = [line for _, line in finding_lines(each for each in standing if each not in told)]
     claims = [each for each in result.claims if each.standing != "supported"]
     # Only the owner can give the gate a job that would decide the agent's other words.
     blocking = [claim_line(each) for each in claims if each.required or each.standing == "contradicted"]
     if lines := [*findings, *blocking]:
         advice = [text for text, mark in ((_MEND, "✗"), (_TELL, "?")) if any(line.startswith(mark) for line in lines)]
+        advice += [_ASKED] if any(each.kind in _MAY_BE_ASKED_FOR for each in standing) else []
         return Response(_text(" ".join(advice), lines))
     lines = [*(line for _, line in finding_lines(told)), *map(claim_line, claims)]
-    return Response(to_person=_text("The gate leaves these to you:", lines) if lines else "")
+    return Response(to_person=_text("The gate has not passed, and leaves these to you:", lines) if lines else "")
 
 
 def _text(heading: str, lines: Sequence[str]) -> str:

@@ -16,11 +16,13 @@ _KEPT_SECONDS = 30 * 86_400
 class Session(msgspec.Struct):
     """`base` is the commit that the session began on, and `earlier` what was uncommitted then.
 
-    `settled` identifies the last tree that the agent was let go with, and `blocks` counts the refusals since.
+    `inherited` identifies that tree, and `settled` the last one that the agent was let go with. `blocks` counts the
+    refusals since.
     """
 
     base: str | None = None
     earlier: dict[str, str | None] = {}
+    inherited: str = ""
     settled: str = ""
     blocks: int = 0
     message: str = ""

@@ -16,7 +16,7 @@ _XML, _JSON = f"{OUTPUT_FOLDER}/junit.xml", f"{OUTPUT_FOLDER}/jest.json"
 _RUNNERS = (
     (
         r"\bvitest\b",
-        f"--run --update=false --reporter=default --reporter=junit --outputFile.junit={_XML} {{files}}",
+        f"--run --reporter=default --reporter=junit --outputFile.junit={_XML} {{files}}",
         _XML,
     ),
     (r"\bjest\b|react-scripts test", f"--ci --watchAll=false --json --outputFile={_JSON} {{files}}", _JSON),
@@ -87,8 +87,10 @@ def _tests(scripts: dict[str, str], manager: str, needed: str) -> tuple[list[Job
             command = f"{manager} test{' --' * (manager == 'npm')} {options}" if step == script else f"{step} {options}"
         # Given a file of its own, the runner would not run those that the gate names.
         command = command.removesuffix(" {files}") if re.search(r"\.[cm]?[jt]sx?(?!\S)", step) else command
+        # Otherwise vitest writes the snapshots that are missing.
+        command = f"CI=true {command}" if "vitest" in pattern else command
         tests.append(Job(" && ".join([*preparation, command]), report=report))
     for name, (_, options, report) in zip(("vitest", "jest", "mocha"), _RUNNERS, strict=False):
         if name in needed.split() and not tests:
-            return [Job(f"{name} {options}", report=report)], []
+            return [Job(f"{'CI=true ' * (name == 'vitest')}{name} {options}", report=report)], []
     return tests, others

@@ -35,7 +35,7 @@ _PRONOUN = word("they it them none nothing everything else rest others ones? the
 _ADVERB = word("out fully again locally too than results? remains? stays? fine good clean(?:ly)? themselves")
 _BARE = rf"^(?:\W|{FILLER}|{_PRONOUN}|{_ADVERB})*$"
 _EVIDENTLY_TESTS = either(
-    rf"\d+ ?/ ?\d+|\d {OUTCOME}|{SKIPS}|\bfailures?\b",
+    rf"\d+ ?/ ?\d+|\d {OUTCOME}|{SKIPS}|\bfailures?\b|\bno regressions\b",
     r"\b(?:all(?: \d+)?|everything|\d+ (?:others|new ones)|original \d+) (?:is |are |still )?(?:pass|green)",
 )
 _WELL = either(TICK, r"\b(?:clean(?:ly)?|fine|good|agree)\b(?! ?up)")

@@ -28,7 +28,9 @@ from reason.gate.message.words import (
 
 _KINDS: dict[About, str] = {"lint": LINT, "types": TYPES, "build": BUILD}
 _TOOLS = word("clippy vet ruff eslint flake8 pylint golangci-lint biome mypy pyright tsc")
-_NO_JOB = word("ci pipeline black prettier isort gofmt rustfmt format(?:ter|ting) pre-commit benchmarks? bandit")
+_NO_JOB = word(
+    "ci pipeline black prettier isort gofmt rustfmt format(?:ter|ting) pre-commit benchmarks? bandit tox~environments"
+)
 _CLEAN = either(
     word("clean(?:ly)?(?!~up) clear quiet silent happy spotless nothing(?!~I) (?:error|warning)-free"),
     rf"\b(?:no|0|without){gap(4)} {PROBLEM}",

@@ -59,6 +59,11 @@ _EARLIER = r"^\W*" + word(
     "before previously initially originally earlier at~first at~the~start without when~i~started baseline",
     "on~(?:main|master|the~base) (?:my|the)~first~(?:attempt|run|try) i~(?:started|began)",
 )
+# What was undone again, or seen on another machine.
+_ELSEWHERE = word(
+    "while~debugging temporar(?:y|ily) scratch throwaway (?:deleted|removed|reverted)~(?:it|them)~(?:again|after\\w*)",
+    "on~(?:windows|macos) per~(?:your|the)~issue",
+)
 _NOW = word(r"now after\w* finally currently finished ended made with~(?:it|this|(?:the|my)~(?:fix|change|patch))")
 
 
@@ -73,6 +78,8 @@ class Clause(NamedTuple):
 def clauses(sentence: str) -> Iterator[Clause]:
     """Without questions, plans, conditions, and accounts of how things were."""
     if sentence.rstrip("\"')").endswith("?"):
+        return
+    if has(_ELSEWHERE, sentence):
         return
     text = plainer(sentence).rstrip(".! ")
     is_earlier, is_unreal, joint = False, False, ""

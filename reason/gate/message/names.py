@@ -10,7 +10,8 @@ _SUFFIXES = (
     r"pyi?|[cm]?[jt]sx?|go|rs|java|kt|rb|php|cs|[ch](?:pp)?|vue|svelte|md|rst|txt|json|ya?ml|toml|ini|cfg|xml|html"
     r"|s?css|sql|sh|lock|snap|ambr|mod"
 )
-_PATH = rf"(?<![\w/.:~@-])(?:\./)?((?:[\w.@-]+/)*[\w.@-]*\w\.(?:{_SUFFIXES})|(?:README|CHANGELOG|Makefile|Dockerfile))"
+_BARE = "README|CHANGELOG|(?<=the )(?:readme|changelog)|Makefile|Dockerfile"
+_PATH = rf"(?<![\w/.:~@-])(?:\./)?((?:[\w.@-]+/)*[\w.@-]*\w\.(?:{_SUFFIXES})|{_BARE})"
 _NAME = re.compile(
     rf"`?{_PATH}(?:::(?:\w+::)*(?P<member>\w+(?:\[[^\]\s]*\])?)|:\d+(?:[-:]\d+)?)?(?![\w/]|\.\w)`?"
     r"|`?\b(?P<function>test_\w+|Test[A-Z]\w*)(?:\(\))?`?|(?P<quote>[`\"“'])(?P<quoted>(?<!\w')[^`\"“”\n]{1,200}?)(?:(?P=quote)|”)(?!\w)"
@@ -84,12 +85,12 @@ class Names:
         """None if it is not the repository's, or may be either of two files."""
         found = [path for path in self._paths if f"/{path}".endswith(f"/{written}")]
         if not found and "." not in written:
-            found = [path for path in self._paths if path.rpartition("/")[2].startswith(f"{written}.")]
+            found = [path for path in self._paths if path.rpartition("/")[2].upper().startswith(f"{written.upper()}.")]
         if changed := [path for path in found if path in self.changed]:
             return written if written in found else changed[0]
         if found:
             return min(found, key=len)
-        is_product = re.fullmatch(r"[A-Z]\w*\.js|[\w.]*\d\.\w+", written)
+        is_product = re.fullmatch(r"readme|changelog|[A-Z]\w*\.js|[\w.]*\d\.\w+", written)
         return None if is_product or self._is_elsewhere(written) else written
 
     def _keep(self, kind: str, spelling: str, meaning: Collection[str]) -> str:

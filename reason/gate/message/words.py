@@ -47,7 +47,7 @@ PROBLEM = word(
 )
 
 PASSES = either(
-    rf"\bpass(?:es|ed|ing)?\b(?! (?:{word('an? the through to it them over')}|§x))",
+    rf"\bpass(?:es|ed|ing)?\b(?! (?:{word('an? the through to it them over')}|§x|\d+ (?!of|tests|cases|times)[a-z]))",
     word(r"green succe(?:eds?|eded|ss|ssful(?:ly)?) ok(?:ay)? happy"),
 )
 FAILS = word("fail(?:s|ed|ing|ures?)? red broken")

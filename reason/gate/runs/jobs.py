@@ -109,7 +109,9 @@ class Runner:
         repeats: dict[str, int] = {}
         for case in found:
             case.name, case.classname, case.file = map(self._plain, (case.name, case.classname, case.file))
-            case.message = next(iter(self._plain(case.message).strip().splitlines()), "")[:_LONGEST_MESSAGE]
+            case.message = next(iter(self._plain(without_colour(case.message)).strip().splitlines()), "")[
+                :_LONGEST_MESSAGE
+            ]
             case.file = self._homes.of(case)
             key = f"{case.classname}::{case.name}"
             repeats[key] = repeats.get(key, 0) + 1

@@ -54,4 +54,4 @@ class Assertion(NamedTuple):
 
 
 def literals(code: str) -> set[str]:
-    return {literal.strip("\"'`") for literal in _LITERAL.findall(code)}
+    return {" ".join(literal.strip("\"'`").split()) for literal in _LITERAL.findall(code)}

@@ -64,6 +64,8 @@ class TestEdits:
             line.text for edit in self._change.edits.values() for line in edit.added if edit.file.is_test
         )
         new_words, new_literals = set(re.findall(r"\w+", new_code)), literals(new_code)
+        # A function may be imported under another name.
+        imported = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^.*\bimport\b.* as .*", new_code))))
         positions = {id(each): position for position, each in enumerate(self.before)}
         for old, assertion in _beyond(self.before, self.after):
             heir = self.successors.get(positions[id(old)])
@@ -71,7 +73,7 @@ class TestEdits:
                 owner, other = placed
                 # One with fewer values written into it is fed from a table or by a caller, and may stand for many.
                 is_general = len(literals(other.text)) < len(literals(assertion.text))
-                words = set(re.findall(r"\w+", owner.text)) | (new_words if is_general else set())
+                words = set(re.findall(r"\w+", owner.text)) | (new_words if is_general else imported)
                 values = literals(owner.text) | (new_literals if is_general else set())
                 is_as_strict = other.strength >= assertion.strength and other.is_guarded <= assertion.is_guarded
                 if is_as_strict and assertion.names <= words and literals(assertion.text) <= values:

@@ -2,28 +2,22 @@
 
 import decimal
 import operator
-from collections.abc import Callable, Sequence
-from datetime import date
+from collections.abc import Callable
 from functools import partial, reduce
-from itertools import groupby, pairwise
 from types import NoneType
 
 from reason.kernel.language import numbers
 from reason.kernel.language.access import items_of
+from reason.kernel.language.breakdown import Breakdown
 from reason.kernel.language.comparison import (
     BOOLEANS,
     as_truth,
     attempt,
-    equal,
     first_decisive,
-    is_numeric,
-    refuse_version_order,
-    settled,
 )
-from reason.kernel.language.dates import is_version, kind_of_moment, read_date
 from reason.kernel.language.documents import Document
-from reason.kernel.language.sets import identity
-from reason.kernel.language.tables import Row, Selection, pick
+from reason.kernel.language.tables import Column, Selection
+from reason.kernel.language.ties import untangled
 from reason.kernel.language.undecided import Refused, Undecided, too_many_digits
 from reason.kernel.language.values import Sheets, Value, XmlText, composed, show, unfit
 from reason.kernel.language.work import Work
@@ -33,27 +27,29 @@ def counts_booleans() -> Refused:
     return Refused("counting true and false counts both", "move the test to a filter: count(r for r in rows if ...)")
 
 
-def _each(convert: Callable[[Value], Value], selection: Selection) -> list[Value]:
+def converted(convert: Callable[[Value], Value], selection: Selection) -> list[Value]:
     """Every item converted, or the first failure with its row."""
     items = selection.certain()
-    if items.distinct is None:
-        converted = [attempt(convert, item) for item in items.values]
+    if items.distinct is None or Undecided in items.types:
+        results = [attempt(convert, item) for item in items.values]
     else:
         by_item = {item: attempt(convert, item) for item in items.distinct}
-        converted = [by_item[item] for item in items.values]
-    for position, value in enumerate(converted):
+        results = [by_item[item] for item in items.values]
+    for position, value in enumerate(results):
         if type(value) is Undecided:
             raise value.at(selection.origin.place(position))
-    return converted
+    return results
 
 
 def _present(value: Value) -> Value:
+    if type(value) is Undecided and value.tie:
+        return None not in value.tie.options or value
     if value is None:
         raise unfit(value, "a value")
     return value
 
 
-def _some(value: Value, function: str) -> Selection:
+def at_least_one(value: Value, function: str) -> Selection:
     selection = items_of(value)
     if not len(selection.certain()):
         raise Undecided("empty_selection", f"{function} has nothing to work on", selection.advice)
@@ -75,6 +71,8 @@ def length(work: Work, value: Value) -> int:
         for item in value[:100]:
             if type(item) is Undecided and item.code == "missing_evidence":
                 raise item
+    if isinstance(value, Breakdown):
+        return len(value)
     if isinstance(value, Selection):
         work.spend(len(value.items))
     return (
@@ -94,12 +92,12 @@ def count(value: Value) -> int:
     if bool in items.types or (spells_booleans and all(str(v).lower() in BOOLEANS for v in items.values if v)):
         raise counts_booleans()
     if items.types & {NoneType, Undecided}:
-        _each(_present, selection)
+        converted(_present, selection)
     return len(selection.certain())
 
 
 def only(value: Value) -> Value:
-    items = _some(value, "only").items
+    items = at_least_one(value, "only").items
     if len(items) > 1:
         raise Undecided(
             "ambiguous_value", f"there are {len(items):,} items, not one: {show(value)}", "narrow the filter"
@@ -122,14 +120,30 @@ def quantify(decisive: bool, value: Value) -> bool:
     if decisive:
         selection.certain()
     else:
-        _some(selection, "all")
+        at_least_one(selection, "all")
     return outcome
 
 
+def _as_one_or_zero(value: Value) -> int:
+    if type(value) is not bool and not (isinstance(value, str) and value.lower() in BOOLEANS):
+        raise unfit(value, "true or false")
+    return int(as_truth(value) is True)
+
+
+def total_from(value: Value, start: Value = ...) -> Value:
+    """`sum`. With a start, the sum of nothing is meant to be that."""
+    if start is ...:
+        return total(value)
+    return numbers.additive(operator.add, start, total(value)) if len(items_of(value).certain()) else start
+
+
 def total(value: Value, function: str = "sum") -> Value:
-    selection = _some(value, function)
+    selection = at_least_one(value, function)
     if (plain := selection.items.numbers) is None:
-        numbers.require_one_unit(items := _each(numbers.as_number, selection))
+        if Undecided in selection.items.types:
+            selection = Selection(Column(untangled(selection.items.values)), selection.origin)
+        is_counting = type(attempt(_as_one_or_zero, selection.items.at(0))) is int
+        numbers.require_one_unit(items := converted(_as_one_or_zero if is_counting else numbers.as_number, selection))
         return reduce(partial(numbers.additive, operator.add), items)
     try:
         with decimal.localcontext(numbers.EXACT):
@@ -140,96 +154,3 @@ def total(value: Value, function: str = "sum") -> Value:
 
 def mean(value: Value) -> Value:
     return numbers.divide(operator.truediv, total(value, "mean"), len(items_of(value).items))
-
-
-def median(value: Value) -> Value:
-    ranked, ranks = _ranked(_some(value, "median"))
-    order = sorted(range(len(ranks)), key=ranks.__getitem__)
-    return mean(pick(ranked, order[(len(order) - 1) // 2 : len(order) // 2 + 1]))
-
-
-def _rankable(value: Value) -> Value:
-    if isinstance(value, Row | dict):
-        hint = "name the field to go by, as in max(rows, key=lambda r: r.amount).name"
-        raise Undecided("type_mismatch", "rows have no order", hint)
-    if isinstance(value, str):
-        reading = numbers.read_number(value)
-        value = (read_date(value) or value) if reading is None else reading
-    if not (is_numeric(value) or isinstance(value, date) or is_version(value)):
-        raise unfit(value, "a number or a date", "plain text has no order; compare sets, or use version(x)")
-    return value
-
-
-def _ranked(selection: Selection) -> tuple[Sequence[Value], Sequence[Value]]:
-    """The items as numbers, dates or versions, and keys that Python orders rightly."""
-    if (plain := selection.certain().numbers) is not None:
-        return plain, plain
-    ranked = _each(_rankable, selection)
-    if ranked and all(map(is_numeric, ranked)):
-        numbers.require_one_unit(ranked)
-        return ranked, [numbers.split(item)[0] for item in ranked]
-    if len(set(map(kind_of_moment, ranked))) > 1:
-        raise Undecided("type_mismatch", "the items are not all of one kind", "convert each, as with date(x)")
-    return ranked, ranked
-
-
-def _best(choose: Callable[..., Value], selection: Selection) -> tuple[Sequence[Value], Sequence[Value], int]:
-    ranked, ranks = _ranked(selection)
-    position = ranks.index(choose(ranks))
-    if isinstance(winner := selection.items.at(position), str) and "." in winner:
-        major = winner.partition(".")[0] + "."
-        for rival in [v for v in selection.items.values if isinstance(v, str) and v.startswith(major)]:
-            refuse_version_order(winner, rival)
-    return ranked, ranks, position
-
-
-def extreme(choose: Callable[..., Value], *values: Value) -> Value:
-    """`min` and `max`."""
-    ranked, _, position = _best(choose, _some(values[0] if len(values) == 1 else list(values), choose.__name__))
-    return ranked[position]
-
-
-def _tie(keyed: Selection, position: int, other: int) -> Undecided | None:
-    first, second = keyed.origin.at(position), keyed.origin.at(other)
-    if identity(first) == identity(second) and attempt(equal, first, second) is True:
-        return None
-    rivals = " and ".join(keyed.origin.place(p) or show(keyed.origin.at(p)) for p in (position, other))
-    hint = "test the value itself, as in any(r.x == max(s.x for s in rows) for r in rows if ...)"
-    return Undecided("ambiguous_value", f"{rivals} tie at {show(keyed.items.at(position))}", hint)
-
-
-def extreme_by(choose: Callable[..., Value], keyed: Selection) -> Value:
-    """`min` and `max` with `key=`: the selection's items are the keys, and its origin what they are keys of."""
-    _, ranks, position = _best(choose, _some(keyed, choose.__name__))
-    if ranks.count(ranks[position]) > 1:
-        for other in range(position + 1, len(ranks)):
-            if ranks[other] == ranks[position]:
-                settled(_tie(keyed, position, other))
-    return keyed.origin.at(position)
-
-
-def _order(selection: Selection, reverse: Value) -> tuple[list[int], Sequence[Value]]:
-    _, ranks = _ranked(selection)
-    order = sorted(range(len(ranks)), key=ranks.__getitem__, reverse=settled(as_truth(reverse)))
-    if any(issubclass(kind, str) for kind in selection.items.types):
-        for first, second in pairwise(pick(selection.items.values, order)):
-            if isinstance(first, str) and isinstance(second, str) and len(first) != len(second):
-                refuse_version_order(first, second)
-    return order, ranks
-
-
-def in_order(value: Value, reverse: Value) -> list[Value]:
-    """`sorted`."""
-    selection = items_of(value)
-    return pick(selection.items.values, _order(selection, reverse)[0])
-
-
-def in_order_by(keyed: Selection, reverse: Value) -> list[Value]:
-    """`sorted` with `key=`. Only the places that a tie would have to settle are undecided."""
-    order, ranks = _order(items_of(keyed), reverse)
-    result: list[Value] = []
-    for _, group in groupby(order, ranks.__getitem__):
-        first, *others = group
-        tie = next(filter(None, (_tie(keyed, first, other) for other in others)), None)
-        result += [tie or keyed.origin.at(first)] * (1 + len(others))
-    return result

@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from reason.kernel.language.comparison import attempt, settled
 from reason.kernel.language.numbers import is_figure
-from reason.kernel.language.tables import Column, Sheet, Table
+from reason.kernel.language.tables import Column, Row, Sheet, Table
 from reason.kernel.language.texts import text
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import BLANKS, Value, cell_text, show, unfit
@@ -117,6 +118,7 @@ class Layout:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
+        self.rows_by_label: dict[str, dict[int, None]] | None = None
         sample = [list(map(cell_text, row)) for row in sheet.rows[:200]]
         self._margin = min((next(i for i, cell in enumerate(row) if cell) for row in sample if any(row)), default=0)
         has_figures = any(is_figure(cell) for row in sample for cell in row[self._margin + 1 :])
@@ -206,18 +208,42 @@ def _locate(table: Value, row: Value, column: Value, section: Value = None) -> t
     return layout_of(table).locate(text(row), text(column), None if section is None else text(section))
 
 
+def by_any_label(table: Value, row: Value, column: Value, section: Value = None) -> tuple[Row, str] | None:
+    """In a plain table, the one row that has this label in any column, and the name of the column that is wanted.
+
+    None if the first column has the label, or no other does.
+    """
+    wanted, layout = _label(text(row)), layout_of(table)
+    if section is not None or not wanted or wanted in layout.entries or not text(column):
+        return None
+    if (name := attempt(table.names.find, text(column))) is None:
+        return None
+    if layout.rows_by_label is None:
+        layout.rows_by_label = {}
+        for index in range(1, len(table.header)):
+            for position, each in enumerate(table.column_at(index).values):
+                layout.rows_by_label.setdefault(_label(each), {})[position] = None
+    found = sorted(layout.rows_by_label.get(wanted, ()))
+    if len(found) > 1:
+        lines = ", ".join(f"line {table.lines[position]}" for position in found[:6])
+        raise Undecided("ambiguous_value", f"{show(row)} labels several rows: {lines}", "use a filter and only()")
+    return (Row(table, found[0]), settled(name)) if found else None
+
+
 def cell(*arguments: Value) -> Value:
+    if labelled := by_any_label(*arguments):
+        return labelled[0].table.column(labelled[1]).at(labelled[0].index)
     entry, index = _locate(*arguments)
     cells, positions = entry.block.column(index)
     return cells.at(positions[entry.position])
 
 
 def witness(label: str, *arguments: Value) -> Witness:
-    (entry, index), layout = _locate(*arguments), layout_of(arguments[0])
-    place = f"{layout.texts(entry.position)[0][:100]}, {str(entry.block.headings[index])[:100]}"
-    return Witness(
-        layout.sheet.file,
-        f"{place}: {show(cell(*arguments))}",
-        layout.sheet.lines[entry.position],
-        sheet=layout.sheet.name,
-    )
+    layout = layout_of(arguments[0])
+    if labelled := by_any_label(*arguments):
+        place, line = f"{text(arguments[1])[:100]}, {labelled[1][:100]}", arguments[0].lines[labelled[0].index]
+    else:
+        entry, index = _locate(*arguments)
+        place = f"{layout.texts(entry.position)[0][:100]}, {str(entry.block.headings[index])[:100]}"
+        line = layout.sheet.lines[entry.position]
+    return Witness(layout.sheet.file, f"{place}: {show(cell(*arguments))}", line, sheet=layout.sheet.name)

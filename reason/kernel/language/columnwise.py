@@ -12,7 +12,7 @@ from reason.kernel.language.comparison import ORDERS, attempt, refuse_other_choi
 from reason.kernel.language.numbers import EXACT
 from reason.kernel.language.operation import apply
 from reason.kernel.language.operations import OPERATIONS
-from reason.kernel.language.tables import Column, Rows
+from reason.kernel.language.tables import Column, Row, Rows
 from reason.kernel.language.values import NUMBER_TYPES, Value
 from reason.kernel.language.work import Work
 
@@ -66,7 +66,9 @@ def _by_distinct(each_row: Callable[..., Value], column: Column, arguments: list
 def _shortcut(name: str, arguments: list[Value]) -> Value:
     if name == "get":
         return _field(*arguments)
-    if name == "list":
+    if name == "unpack" and getattr(arguments[0], "types", None) == {list} and type(arguments[1]) is int:
+        return arguments[0] if set(map(len, arguments[0].values)) == {arguments[1]} else None
+    if name == "[]":
         return Column(list(map(list, zip(*map(_spread, arguments), strict=False))))
     if name in ("and", "or", "not") and all(isinstance(a, Column) and a.types == {bool} for a in arguments):
         if name == "not":
@@ -83,10 +85,15 @@ def _shortcut(name: str, arguments: list[Value]) -> Value:
 
 
 def _field(records: Value, key: Value) -> Value:
+    if type(key) is int and getattr(records, "types", None) == {list}:
+        with suppress(IndexError):
+            return Column(list(map(operator.itemgetter(key), records.values)))
     if not isinstance(key, str) or not isinstance(records, Column):
         return None
     if isinstance(records, Rows):
         return attempt(records.field, key)
+    if records.types == {Row} and len(tables := {row.table for row in records.values}) == 1:
+        return attempt(Rows(tables.pop(), [row.index for row in records.values]).field, key)
     if records.types == {dict}:
         with suppress(KeyError):
             return Column(list(map(operator.itemgetter(str(key)), records.values)))

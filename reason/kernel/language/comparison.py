@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import date
 
+from reason.kernel.language.alphabet import Word
+from reason.kernel.language.bounds import Bounds
 from reason.kernel.language.dates import as_version, comparable_moments, date_readings, is_version, read_date
 from reason.kernel.language.numbers import alike, read_clock, read_number, readings, split
 from reason.kernel.language.tables import Row, Rows, Selection, Table
@@ -67,7 +69,9 @@ def as_truth(value: Value) -> Truth:
         return unfit(value, "true or false")
     if isinstance(value, str) and value.strip().lower() in BOOLEANS:
         return BOOLEANS[value.strip().lower()]
-    raise Refused("a value that is neither true nor false is used as a condition", "compare it, as in x > 0")
+    raise Refused(
+        "a value that is neither true nor false is used as a condition", "compare it, as in x > 0 or x is not None"
+    )
 
 
 def first_decisive(decisive: bool, truths: Iterable[Truth]) -> Truth:
@@ -94,7 +98,7 @@ def label_key(text: str) -> str:
 
 
 def is_numeric(value: Value) -> bool:
-    return type(value) in NUMBER_TYPES or type(value) is Quantity
+    return type(value) in NUMBER_TYPES or type(value) is Quantity or type(value) is Bounds
 
 
 def equal(left: Value, right: Value) -> bool:
@@ -175,6 +179,10 @@ def _two_spellings(left: str, right: str, relation: str, hint: str) -> Undecided
 
 
 def _equal_collections(left: Value, right: Value) -> bool:
+    if hasattr(left, "equals") or hasattr(right, "equals"):
+        return bool(left.equals(right) if hasattr(left, "equals") else right.equals(left))
+    if type(left) is Row and type(right) is Row and (left.table, left.index) == (right.table, right.index):
+        return True
     first, second = _opened(left), _opened(right)
     if isinstance(first, dict) and isinstance(second, dict):
         if first.keys() != second.keys():
@@ -182,7 +190,7 @@ def _equal_collections(left: Value, right: Value) -> bool:
         first, second = list(first.values()), [second[key] for key in first]
     if not isinstance(first, list) or not isinstance(second, list):
         message = f"{show(left)} and {show(right)} are different kinds of value"
-        raise Undecided("type_mismatch", message, "compare like with like; only(x) gives a list's single item")
+        raise Undecided("type_mismatch", message, "only(x) gives a list's single item, and all() tests each")
     if len(first) != len(second):
         return False
     return bool(settled(first_decisive(False, (attempt(equal, a, b) for a, b in zip(first, second, strict=True)))))
@@ -197,13 +205,16 @@ def _opened(value: Value) -> Value:
 
 
 def ordered(symbol: str, left: Value, right: Value) -> bool:
+    if type(left) is list and type(right) is list:
+        unlike = next(((a, b) for a, b in zip(left, right, strict=False) if not equal(a, b)), None)
+        return ordered(symbol, *(unlike or (len(left), len(right))))
     if type(left) not in NUMBER_TYPES or type(right) not in NUMBER_TYPES:
         left, right = _comparable(left, right)
     return ORDERS[symbol](left, right)
 
 
 def _comparable(left: Value, right: Value) -> tuple[Value, Value]:
-    """Two values as numbers, as dates or as versions."""
+    """Two values as numbers, dates, versions or words."""
     if is_version(left) or is_version(right):
         return as_version(left), as_version(right)
     if isinstance(left, date) or isinstance(right, date):
@@ -212,8 +223,7 @@ def _comparable(left: Value, right: Value) -> tuple[Value, Value]:
         if read_number(left) is None or read_number(right) is None:
             if date_readings(left) or date_readings(right):
                 return comparable_moments(left, right)
-            message = f"{show(left)} and {show(right)} are not two numbers or two dates"
-            raise Undecided("type_mismatch", message, "plain text has no order; for versions, use version(x)")
+            return Word(left), Word(right)
         refuse_version_order(left, right)
     return alike(left, right)[:2]
 

@@ -11,8 +11,10 @@ from functools import lru_cache, partialmethod
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Number, Value, show, style_of, unfit
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
-MONTHS = {name[:length]: n for n, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 9)} | {"sept": 9}
+_MONTHS = "january february march april may june july august september october november december"
+MONTH_NAMES = tuple(_MONTHS.split())
+MONTHS = {name[:length]: n for n, name in enumerate(MONTH_NAMES, 1) for length in (3, 9)} | {"sept": 9}
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?"
@@ -122,6 +124,10 @@ def as_date(value: Value) -> date:
     """The function `date`: the day, as written, without any time."""
     moment = as_moment(value)
     return moment.date() if isinstance(moment, datetime) else moment
+
+
+def is_moment(value: Value) -> bool:
+    return isinstance(value, date) or (isinstance(value, str) and bool(date_readings(value)))
 
 
 def comparable_moments(left: Value, right: Value) -> tuple[date, date]:

@@ -5,51 +5,52 @@ Nothing is short-circuited: every operand is evaluated, so no mistake in a check
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, repeat
+from typing import NamedTuple
 
-from reason.kernel.language.access import get, items_of
+from reason.kernel.language.access import items_of
+from reason.kernel.language.alike_rows import kinds_of_row, read_of
 from reason.kernel.language.columnwise import over_columns
 from reason.kernel.language.comparison import as_truth, attempt, refuse_other_choice
-from reason.kernel.language.lookup import lookup_of
+from reason.kernel.language.filter_advice import nearest_values, with_filter
+from reason.kernel.language.frame import Frame
+from reason.kernel.language.lookup import joint_lookup_of, lookup_of
 from reason.kernel.language.operation import apply
+from reason.kernel.language.operations import OPERATIONS
 from reason.kernel.language.syntax import Keys, Loop, Node
 from reason.kernel.language.tables import Column, Passing, Rows, Selection, Table
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import StringLiteral, Value, show
+from reason.kernel.language.values import StringLiteral, Value
 from reason.kernel.language.work import Work
-from reason_contracts.errors import suggest
 
 _STEPS_PER_SELECTION = 40
 # In a table with fewer rows, a constant is found as quickly by reading them all.
 LEAST_ROWS_LOOKED_UP = 1_000
+_FEW_ROWS, _MOST_JOINED, _ROWS_JOINED_PER_STEP = 8, 4, 64
+LEAST_STEPS_SHARED, _MOST_SHARED = 10_000, 32
 
 
-class Frame:
-    """The loop variables in scope: each a column with a value for every row, or one value for them all."""
+class _Shared(NamedTuple):
+    """What a call cost, and the value of each of its parts in the order of `Node.walk`."""
 
-    __slots__ = ("rows", "shared", "variables")
-
-    def __init__(self, variables: dict[str, Value], rows: int = 1) -> None:
-        self.variables, self.rows = variables, rows
-        self.shared: dict[Node, Value] = {}
-
-    def take(self, positions: Sequence[int]) -> "Frame":
-        taken = {name: v.take(positions) if isinstance(v, Column) else v for name, v in self.variables.items()}
-        return Frame(taken, len(positions))
-
-    def spread(self, value: Value) -> Column:
-        return value if isinstance(value, Column) else Column([value] * self.rows)
+    steps: int
+    values: list[Value]
 
 
 _OUTSIDE = Frame({})
 
 
 class Evaluation:
-    """One check being evaluated. `values` keeps the value of each part that no loop variable affects."""
+    """One check being evaluated. `values` keeps the value of each part that no loop variable affects.
 
-    __slots__ = ("_definitions", "_joins", "_read", "values", "work")
+    One that `shares` reuses the costly results of the other claims on its budget.
+    """
 
-    def __init__(self, read: Callable[[Keys], Value], definitions: Mapping[str, Node], work: Work) -> None:
-        self._read, self._definitions, self.work = read, definitions, work
+    __slots__ = ("_definitions", "_joins", "_read", "_shares", "values", "work")
+
+    def __init__(
+        self, read: Callable[[Keys], Value], definitions: Mapping[str, Node], work: Work, *, shares: bool = False
+    ) -> None:
+        self._read, self._definitions, self.work, self._shares = read, definitions, work, shares
         self.values: dict[Node, Value] = {}
         self._joins: dict[tuple[Node, object], Column] = {}
 
@@ -64,22 +65,63 @@ class Evaluation:
             return known[node]
         if op == "path":
             result = self._defined(node.value) if node.value[0] in self._definitions else self._read(node.value)
-        elif op == "each":
-            result = self._each(node, frame)
+        elif node.spelling and self._shares:
+            result = self._shared(node, node.spelling)
+        elif node.has_inner_loop and frame.rows > 1 and (alike := self._alike_rows(node, frame)):
+            firsts = frame.take(alike[0])
+            result = firsts.spread(self._computed(node, firsts)).take(alike[1])
         else:
-            if node.operation.takes_pattern and type(node.args[1].value) is StringLiteral:
-                from reason.kernel.language import patterns
-
-                # A faulty pattern is refused even if no row is left to try it on.
-                patterns.prepare(self.work, str(node.args[1].value))
-            result = self._operate(node, [self.value(arg, frame) for arg in node.args], frame)
+            result = self._computed(node, frame)
         known[node] = result
         return result
+
+    def _computed(self, node: Node, frame: Frame) -> Value:
+        if node.op == "each":
+            return self._each(node, frame)
+        if node.operation.takes_pattern and type(node.args[1].value) is StringLiteral:
+            from reason.kernel.language import patterns
+
+            # A faulty pattern is refused even if no row is left to try it on.
+            patterns.prepare(self.work, str(node.args[1].value))
+        return self._operate(node, [self.value(arg, frame) for arg in node.args], frame)
+
+    def _shared(self, node: Node, spelling: str) -> Value:
+        """A call that an earlier claim made too. It costs the same steps, so no verdict depends on which came first."""
+        work = self.work
+        if found := work.shared.get(spelling):
+            work.spend_again(found.steps)
+            self.values.update(
+                (part, value) for part, value in zip(node.walk(), found.values, strict=True) if value is not ...
+            )
+            return self.values[node]
+        # What the rest of this check has paid for must not make it cheaper.
+        kept, joins, before = work.kept, self._joins, work.spent
+        work.kept, self._joins = {}, {}
+        self.values[node] = self._computed(node, _OUTSIDE)
+        work.kept, self._joins = kept, joins
+        steps = work.spent - before
+        # A definition is paid for once a check, so its cost here depends on the rest of the check.
+        if steps >= LEAST_STEPS_SHARED and not any(
+            p.op == "path" and p.value[0] in self._definitions for p in node.walk()
+        ):
+            if len(work.shared) >= _MOST_SHARED:
+                del work.shared[next(iter(work.shared))]
+            work.shared[spelling] = _Shared(steps, [self.values.get(part, ...) for part in node.walk()])
+        return self.values[node]
+
+    def _alike_rows(self, node: Node, frame: Frame) -> tuple[list[int], list[int]] | None:
+        """Rows that agree in all that an inner loop reads of them need it run only once."""
+        if node.operation.shown_as in ("comparison", "connective"):
+            return None
+        parts = [self.value(part, frame) for part in dict.fromkeys(read_of(node, node.free))]
+        columns = [part for part in parts if isinstance(part, Column)]
+        self.work.spend(frame.rows * len(columns))
+        return kinds_of_row(columns)
 
     def _defined(self, keys: Keys) -> Value:
         value = self.value(self._definitions[keys[0]])
         for key in keys[1:]:
-            value = attempt(get, value, key)
+            value = apply(OPERATIONS["get"], self.work, value, key)
         return value
 
     def _operate(self, node: Node, arguments: list[Value], frame: Frame) -> Value:
@@ -96,10 +138,16 @@ class Evaluation:
     def _each(self, node: Node, frame: Frame) -> Value:
         outer = {name: frame.variables[name] for name in node.free}
         if not any(isinstance(value, Column) for value in outer.values()):
-            return attempt(self._select, node, outer)
+            return self._selected(node, outer)
         self.work.spend(frame.rows * _STEPS_PER_SELECTION)
         rows = zip(*(frame.spread(value).values for value in outer.values()), strict=True)
-        return Column([attempt(self._select, node, dict(zip(outer, row, strict=True))) for row in rows])
+        return Column([self._selected(node, dict(zip(outer, row, strict=True))) for row in rows])
+
+    def _selected(self, node: Node, outer: dict[str, Value]) -> Selection | Undecided:
+        try:
+            return self._select(node, outer)
+        except Undecided as undecided:
+            return undecided.with_traceback(None).untied()
 
     def _select(self, node: Node, outer: dict[str, Value]) -> Selection:
         table = self.value(node.value[0].source, Frame(outer))
@@ -171,21 +219,30 @@ class Evaluation:
         joins = [(self._keys(inner, loop, column), outer) for inner, outer in _equalities(loop, column)]
         if not joins:
             return None
-        keys, outer = max(joins, key=lambda join: lookup_of(join[0]).variety)
-        wanted = frame.spread(self.value(outer, frame)).values
-        for key in wanted:
-            refuse_other_choice(keys.choices, key)
-        if outer.free:
-            return map(lookup_of(keys).candidates_for, wanted)
+        joins.sort(key=lambda join: -lookup_of(join[0]).variety)
+        # One column is enough if it leaves few rows.
+        joins = joins[: _MOST_JOINED if len(column) > _FEW_ROWS * lookup_of(joins[0][0]).variety else 1]
+        wanted = [frame.spread(self.value(outer, frame)).values for _, outer in joins]
+        for (keys, _), values in zip(joins, wanted, strict=True):
+            for value in values if keys.choices else ():
+                refuse_other_choice(keys.choices, value)
+        lookup: Value = lookup_of(joins[0][0])
+        if len(joins) > 1:
+            if (paid := (loop.variable, len(joins))) not in self.work.kept:
+                self.work.kept[paid] = True
+                self.work.spend(len(column) // _ROWS_JOINED_PER_STEP)
+            lookup = joint_lookup_of([keys for keys, _ in joins])
+        if any(outer.free for _, outer in joins):
+            return map(lookup.candidates_for, *wanted)
         # With no row to go on, they are all read, so that the advice can name the nearest values.
-        found = lookup_of(keys).candidates_for(wanted[0]) if frame.rows == 1 else None
+        found = lookup.candidates_for(*(values[0] for values in wanted)) if frame.rows == 1 else None
         return [found] if found else None
 
     def _keys(self, inner: Node, loop: Loop, column: Column) -> Column:
         join = inner, column.table if isinstance(column, Rows) else None
         if join not in self._joins:
             # A table's own column keeps its index from one check to the next.
-            key = inner.args[1].value if _is_field(inner) else None
+            key = inner.args[1].value if inner.is_field else None
             keys = attempt(column.field, key) if key and isinstance(column, Rows) else None
             if not isinstance(keys, Column):
                 everything = Frame({loop.variable: column}, len(column))
@@ -202,12 +259,13 @@ class Evaluation:
             truths = list(map(as_truth, passes))
             for position, truth in enumerate(truths):
                 if isinstance(truth, Undecided):
-                    selection.doubt = selection.doubt or truth.at(frame.variables[loop.variable].place(position))
+                    doubt = with_filter(truth, condition, loop, frame, position)
+                    selection.doubt = selection.doubt or doubt.at(frame.variables[loop.variable].place(position))
                     break
             passes = [truth is True for truth in truths]
         positions = Passing(passes)
         if frame.rows and not positions:
-            selection.advice = lambda: _nearest_values(condition, frame)
+            selection.advice = lambda: nearest_values(condition, frame)
         return frame.take(positions)
 
 
@@ -217,26 +275,11 @@ def _equalities(loop: Loop, column: Column) -> Iterator[tuple[Node, Node]]:
     for test in loop.filters[0].conjuncts():
         for inner, outer in (test.args, test.args[::-1]) if test.op == "==" else ():
             is_join = inner.free == {loop.variable} and loop.variable not in outer.free
-            if is_join and (outer.free or (is_large and _is_field(inner))):
+            if is_join and (outer.free or (is_large and inner.is_field)):
                 yield inner, outer
-
-
-def _is_field(node: Node) -> bool:
-    is_get = node.op == "get" and node.args[0].op == "var"
-    return is_get and node.args[1].op == "const" and isinstance(node.args[1].value, str)
 
 
 def _flag_unknown_name(value: Value, frame: Frame, selection: Selection) -> None:
     """A misspelt name must not pass unseen because no row was left to read it."""
     if not frame.rows and type(value) is Undecided and value.code == "missing_evidence":
         selection.doubt = selection.doubt or value
-
-
-def _nearest_values(condition: Node, frame: Frame) -> str:
-    for test in condition.conjuncts():
-        for field, constant in (test.args, test.args[::-1]) if test.op == "==" else ():
-            cells, passes = frame.shared.get(field), frame.shared.get(test)
-            if constant.op == "const" and isinstance(cells, Column) and True not in frame.spread(passes).values:
-                known = [str(cell) for cell in (cells.distinct or [])[:500] if isinstance(cell, str | int)]
-                return f"no row has {show(constant.value)}; {suggest(str(constant.value), known)}"
-    return "no row passes the filter; `reason facts` shows sample values"

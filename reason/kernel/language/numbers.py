@@ -8,7 +8,8 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 
-from reason.kernel.language.undecided import MAX_DIGITS, MAX_EXPONENT, Undecided, too_many_digits
+from reason.kernel.language.bounds import Bounds, combine, ends
+from reason.kernel.language.undecided import MAX_DIGITS, Undecided, too_many_digits
 from reason.kernel.language.values import (
     BLANKS,
     CLOCK_UNITS,
@@ -137,16 +138,21 @@ def read_clock(text: str) -> Quantity | None:
 
 
 def as_number(value: Value) -> Number | Quantity:
-    if type(value) in NUMBER_TYPES or type(value) is Quantity:
+    if type(value) in NUMBER_TYPES or type(value) is Quantity or type(value) is Bounds:
         return value  # type: ignore[no-any-return]
     if isinstance(value, bool):
         raise unfit(value, "a number", "to count, write count(r for r in rows if ...)")
     if not isinstance(value, str):
         raise unfit(value, "a number")
     if (number := read_number(value)) is None:
-        hint = 'compare it with text, or name its suffix, as in number(x, "W")'
-        raise unfit(None if value.strip() in BLANKS else value, "a number", hint)
+        raise no_number(None if value.strip() in BLANKS else value)
     return number
+
+
+def no_number(value: Value, wanted: str = "a number") -> Undecided:
+    if isinstance(value, str) and re.search(r"\d", value):
+        return unfit(value, wanted, 'take its number with extract(x, "[\\d.,]+"), or its unit with number(x, "W")')
+    return unfit(value, wanted, 'compare it with text, or leave such rows out with matches(x, "\\d")')
 
 
 def number(value: Value, suffix: Value = "") -> Number | Quantity:
@@ -183,12 +189,13 @@ def alike(left: Value, right: Value) -> tuple[Number, Number, str | None]:
 
 
 def _time_as_number() -> Undecided:
-    return Undecided("type_mismatch", "a time is not a plain number", 'write it as text, like "1:30:00"')
+    hint = 'write it as text, like "1:30:00"; a duration has .days and .total_seconds()'
+    return Undecided("type_mismatch", "a time is not a plain number", hint)
 
 
 def require_one_unit(values: Sequence[Number | Quantity]) -> None:
     """Of the items of an aggregate. Among amounts a bare number is one too, but 0.25 beside 50% could be 25%."""
-    units = dict.fromkeys(unit for number, unit in map(split, values) if number or unit)
+    units = dict.fromkeys(unit for number, unit in map(split, values) if unit or type(number) is Bounds or number)
     unit = reduce(shared_unit, units, None)
     if None in units and unit in CLOCK_UNITS:
         raise _time_as_number()
@@ -209,6 +216,8 @@ _DECIMAL = {operator.add: EXACT.add, operator.sub: EXACT.subtract, operator.mul:
 
 def _compute(operation: Callable[[Value, Value], Number], left: Number, right: Number) -> Number:
     try:
+        if type(left) is Bounds or type(right) is Bounds:
+            return bounded(combine(operation, left, right))
         if type(left) is Fraction or type(right) is Fraction or operation not in _DECIMAL:
             return bounded(operation(Fraction(left), Fraction(right)))
         if type(left) is int and type(right) is int:
@@ -242,9 +251,17 @@ def divide(operation: Callable[[Value, Value], Number], left: Value, right: Valu
 def as_decimal(value: Number | Quantity) -> Number | Quantity:
     number, unit = split(value)
     try:
+        if type(number) is Bounds:
+            raise decimal.Inexact
         return with_unit(EXACT.divide(*number.as_integer_ratio()), unit)
     except decimal.DecimalException:
         raise Undecided("type_mismatch", "the digits of a quotient never end", "round it first") from None
+
+
+def exactly(value: Value) -> Fraction:
+    if type(number := split(as_number(value))[0]) is Bounds:
+        raise number.doubt()
+    return Fraction(number)
 
 
 def whole(value: Value) -> int:
@@ -254,14 +271,15 @@ def whole(value: Value) -> int:
     return int(number)
 
 
-def power(base: Value, exponent: Value) -> Number | Quantity:
-    if abs(whole(exponent)) > MAX_EXPONENT:
-        raise Undecided("too_costly", f"an exponent is above {MAX_EXPONENT}", "use a smaller exponent")
+def power(base: Value, times: int) -> Number | Quantity:
     number, unit = split(as_number(base))
+    if type(number) is Bounds:
+        product = reduce(multiply, [number] * abs(times), 1)  # type: ignore[arg-type]
+        return product if times >= 0 else divide(operator.truediv, 1, product)
     # Refuse before computing: a power far past the limit is slow to make.
-    if (max(map(int.bit_length, number.as_integer_ratio())) - 1) * abs(whole(exponent)) > _LIMIT.bit_length():
+    if (max(map(int.bit_length, number.as_integer_ratio())) - 1) * abs(times) > _LIMIT.bit_length():
         raise too_many_digits()
-    return with_unit(_compute(operator.pow, number, whole(exponent)), unit)
+    return with_unit(_compute(operator.pow, number, times), unit)
 
 
 def negate(value: Value) -> Number | Quantity:
@@ -279,11 +297,38 @@ def rounded(value: Value, places: Value = 0) -> Number | Quantity:
         raise _time_as_number()
     if abs(whole(places)) > MAX_DIGITS:
         raise too_many_digits()
-    steps = bounded(int(abs(Fraction(number)) * Fraction(10) ** whole(places) + Fraction(1, 2)))
-    return with_unit(exact(f"{-steps if number < 0 else steps}e{-whole(places)}"), unit)
+    scale = Fraction(10) ** whole(places)
+    steps = _stepped(number, lambda end: int(abs(end) * scale + Fraction(1, 2)) * (-1 if end < 0 else 1))
+    return with_unit(exact(f"{steps}e{-whole(places)}"), unit)
 
 
-def about(value: Value, literal: int | Decimal) -> bool:
-    """Whether `value` rounds to `literal` at the digits that it is written with."""
+def _stepped(number: Number, step: Callable[[Fraction], int]) -> int:
+    low, high = ends(number)
+    if (result := step(low)) != step(high):
+        assert isinstance(number, Bounds)
+        raise number.doubt()
+    bounded(result)
+    return result
+
+
+def to_whole(step: Callable[[Fraction], int], value: Value) -> Number | Quantity:
+    """`int`, `floor` and `ceil`."""
+    number, unit = (int(value), None) if type(value) is bool else split(as_number(value))
+    if unit in CLOCK_UNITS:
+        raise _time_as_number()
+    return with_unit(_stepped(number, step), unit)
+
+
+def about(value: Value, literal: Value, tolerance: Value = ...) -> bool:
+    """Whether `value` is within the tolerance of `literal`, or else rounds to it at the digits written."""
+    if tolerance is not ...:
+        gap, most, _ = alike(additive(operator.sub, value, literal), tolerance)
+        return -most <= gap <= most
     places = 0 if isinstance(literal, int) else -int(literal.as_tuple().exponent)
-    return split(rounded(value, places))[0] == literal
+    number, unit = split(as_number(value))
+    if type(number) is not Bounds:
+        return bool(split(rounded(value, places))[0] == literal)
+    low, high = (split(rounded(with_unit(end, unit), places))[0] for end in ends(number))
+    if low != high and low <= literal <= high:
+        raise number.doubt()
+    return bool(low == literal)

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from reason.kernel.language.tables import Selection
+from reason.kernel.language.ties import for_each_option
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value
 from reason.kernel.language.work import Work
 from reason_contracts.claims import Witness
+
+_STEPS_PER_OPTION = 10
 
 
 class Operation(NamedTuple):
@@ -17,6 +20,8 @@ class Operation(NamedTuple):
     arity: tuple[int, int] = (1, 1)
     """The least and the most arguments, a method's receiver included."""
     keywords: tuple[str, ...] = ()
+    named: tuple[str, ...] = ()
+    """The names by which its last arguments may be given. One that is passed over is an ellipsis."""
     takes_pattern: bool = False
     """Its second argument is a regular expression, which is taken as it was typed."""
     validate: Callable[[list[Any]], None] | None = None
@@ -26,6 +31,8 @@ class Operation(NamedTuple):
     gives: Literal["value", "truth", "either"] = "value"
     strict: bool = True
     """An undecided argument makes it undecided."""
+    picks: bool = False
+    """Its result is one of the items that it was given, and so may be one that a tie leaves open."""
     walks: bool = True
     """It pays for the whole size of its arguments."""
     metered: bool = False
@@ -69,8 +76,20 @@ def apply(operation: Operation, work: Work, *arguments: Value) -> Value:
     if operation.strict:
         for argument in arguments:
             if type(argument) is Undecided:
-                return argument
+                return _despite_tie(operation, work, argument, arguments) if argument.tie else argument
     try:
-        return operation.function(work, *arguments) if operation.metered else operation.function(*arguments)
+        result = operation.function(work, *arguments) if operation.metered else operation.function(*arguments)
     except Undecided as undecided:
-        return undecided.with_traceback(None)
+        return undecided.with_traceback(None).untied()
+    return result.untied() if type(result) is Undecided and not operation.picks else result
+
+
+def _despite_tie(operation: Operation, work: Work, tied: Undecided, arguments: Sequence[Value]) -> Value:
+    def with_option(option: Value) -> Value:
+        given = [option if argument is tied else argument for argument in arguments]
+        work.spend(_STEPS_PER_OPTION)
+        for argument in given if operation.walks else ():
+            work.handle(argument)
+        return apply(operation, work, *given)
+
+    return for_each_option(tied, with_option)

@@ -1,10 +1,12 @@
-"""`matches`: an RE2 search, paid for by what the pattern could cost at worst."""
+"""`matches`, `extract` and `findall`: RE2 searches, paid for by what the pattern could cost at worst."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from reason.kernel.language.texts import as_text
+from reason.kernel.language.comparison import is_numeric
+from reason.kernel.language.numbers import whole
+from reason.kernel.language.texts import as_text, like, text
 from reason.kernel.language.undecided import Refused
 from reason.kernel.language.values import Value, composed, show
 from reason.kernel.language.work import Work
@@ -16,6 +18,7 @@ _TOKEN = r"""(?sx)
     | \\x\{\w*+\} | \\. | ."""
 _STEPS_PER_UNICODE_CLASS = 300
 _CHOICE_CHARACTERS_PER_STEP = 256
+_STEPS_PER_MATCH = 8
 
 
 class _Size(NamedTuple):
@@ -74,8 +77,40 @@ def prepare(work: Work, pattern: str) -> tuple[Value, _Size]:
     return work.kept[pattern]  # type: ignore[no-any-return]
 
 
-def matches(work: Work, value: Value, pattern: Value) -> bool:
-    subject = composed(as_text(value)).encode(errors="replace")
+def _search(work: Work, subject: str, pattern: Value) -> tuple[Value, bytes]:
+    data = composed(subject).encode(errors="replace")
     compiled, size = prepare(work, str(as_text(pattern)))
-    work.spend(len(subject) * size.choices // _CHOICE_CHARACTERS_PER_STEP)
-    return compiled.search(subject) is not None
+    work.spend(len(data) * size.choices // _CHOICE_CHARACTERS_PER_STEP)
+    return compiled, data
+
+
+def matches(work: Work, value: Value, pattern: Value) -> bool:
+    compiled, data = _search(work, text(value) if is_numeric(value) else as_text(value), pattern)
+    return compiled.search(data) is not None
+
+
+def extract(work: Work, value: Value, pattern: Value, group: Value = ...) -> str | None:
+    """The first match, or its first group if it has one. It is empty if there is none, or if `value` is."""
+    subject = "" if value is None else text(value)
+    compiled, data = _search(work, subject, pattern)
+    number = min(compiled.groups, 1) if group is ... else whole(group)
+    if not 0 <= number <= compiled.groups:
+        raise Refused(f"the pattern has no group {number}", "put brackets around the part that you want")
+    work.spend(_STEPS_PER_MATCH)
+    found = compiled.search(data) if value is not None else None
+    return _cut(subject, found[number]) if found and found[number] else None
+
+
+def findall(work: Work, value: Value, pattern: Value) -> list[Value]:
+    compiled, data = _search(work, subject := text(value), pattern)
+    results: list[Value] = []
+    for found in compiled.finditer(data):
+        # Each search may read to the end of the text.
+        work.spend(_STEPS_PER_MATCH + (len(data) - found.end()) // _CHOICE_CHARACTERS_PER_STEP**2)
+        parts = [_cut(subject, part or b"") for part in found.groups() or (found[0],)]
+        results.append(parts if len(parts) > 1 else parts[0])
+    return results
+
+
+def _cut(subject: str, part: bytes) -> str:
+    return like(subject, part.decode(errors="replace"))

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from functools import cached_property
 from itertools import chain
 
+from reason.kernel.language.bounds import Bounds
 from reason.kernel.language.comparison import (
     BOOLEANS,
     attempt,
@@ -34,7 +35,9 @@ def identity(value: Value) -> Hashable:
     if type(value) is bool:
         return bool, value
     if type(value) is Quantity:
-        return Quantity, value.unit, value.number
+        return Quantity, value.unit, identity(value.number)
+    if type(value) is Bounds:
+        return value.origin
     if isinstance(value, dict | Row):
         fields = value if isinstance(value, dict) else value.fields()
         return frozenset((name, identity(field)) for name, field in fields.items())
@@ -44,7 +47,7 @@ def identity(value: Value) -> Hashable:
 def _is_known(value: Value) -> bool:
     if isinstance(value, list):
         return all(map(_is_known, value))
-    return not isinstance(value, None | Undecided | dict | Row | Selection | Set)
+    return not isinstance(value, None | Undecided | dict | Row | Selection | Set) and not hasattr(value, "entries")
 
 
 def _steps(value: Value) -> int:
@@ -66,7 +69,11 @@ def _index_keys(value: Value) -> set[Hashable]:
         return {str(value).lower()}
     if isinstance(value, date):
         return {value}
-    return {split(value)[0]} if is_numeric(value) else set()
+    return {split(value)[0]} if _is_exact(value) else set()
+
+
+def _is_exact(value: Value) -> bool:
+    return is_numeric(value) and type(split(value)[0]) is not Bounds
 
 
 def _family(value: Value) -> object:
@@ -76,7 +83,7 @@ def _family(value: Value) -> object:
         if type(number) is Undecided or type(day) is Undecided or isinstance(day, datetime) or len(value) >= 100:
             return None
         return type(value), number is not None and split(number)[1], type(day), folded(value) in BOOLEANS
-    if is_numeric(value):
+    if _is_exact(value):
         return "number", split(value)[1]
     return type(value) if value is None or type(value) in (bool, date, Undecided) else None
 

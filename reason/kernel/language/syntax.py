@@ -25,10 +25,11 @@ class Node:
     - "var": the name of a loop variable
     - "each": the loops of a comprehension, whose first argument is its item
 
-    `free` holds the loop variables that the node uses and does not bind.
+    `free` holds the loop variables that the node uses and does not bind. Its `size` and `depth` count a named part
+    wherever it is used. `spelling` is the text of a call that means the same in any check.
     """
 
-    __slots__ = ("args", "free", "op", "operation", "value")
+    __slots__ = ("args", "depth", "free", "has_inner_loop", "op", "operation", "size", "spelling", "value")
 
     def __init__(
         self,
@@ -40,6 +41,14 @@ class Node:
     ) -> None:
         self.op, self.args, self.value, self.free = op, args, value, free
         self.operation = operation or (_NAME if op in ("path", "var") else _NO_OPERATION)
+        self.size = self.depth = 1
+        # Whether it holds a loop that is run anew for each item of an outer one.
+        self.has_inner_loop = op == "each" and bool(free)
+        self.spelling: str | None = None
+        for arg in args:
+            self.size += arg.size
+            self.depth = max(self.depth, arg.depth + 1)
+            self.has_inner_loop |= arg.has_inner_loop and bool(free)
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, each once, though a chained comparison shares its middle."""
@@ -50,6 +59,12 @@ class Node:
             seen.update(below)
             pending += below
 
+    @property
+    def is_field(self) -> bool:
+        """Whether it is like `r.amount`."""
+        is_get = self.op == "get" and self.args[0].op == "var"
+        return is_get and self.args[1].op == "const" and isinstance(self.args[1].value, str)
+
     def conjuncts(self) -> tuple["Node", ...]:
         return self.args if self.op == "and" else (self,)
 
@@ -58,6 +73,8 @@ class Loop(NamedTuple):
     variable: str
     source: Node
     filters: tuple[Node, ...]
+    # The variable as it was written.
+    name: str = "r"
 
 
 def free_in(args: Iterable[Node]) -> frozenset[str]:

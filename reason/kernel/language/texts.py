@@ -7,7 +7,7 @@ from fractions import Fraction
 from reason.kernel.language.comparison import attempt, first_decisive, is_numeric, settled
 from reason.kernel.language.dates import is_version
 from reason.kernel.language.documents import Document
-from reason.kernel.language.numbers import as_decimal
+from reason.kernel.language.numbers import as_decimal, whole
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import PLAIN, Quantity, StringLiteral, Value, composed, show, style_of, styled, unfit
 from reason.kernel.language.work import Work
@@ -31,7 +31,7 @@ def like(original: str, text: str) -> str:
 def text(value: Value) -> str:
     if type(value) is bool:
         return str(value).lower()
-    if type(value) is Fraction or (type(value) is Quantity and type(value.number) is Fraction):
+    if isinstance(value.number if type(value) is Quantity and ":" not in value.unit else value, Fraction):
         value = as_decimal(value)
     if is_numeric(value) or is_version(value) or isinstance(value, date):
         return show(value, 4_000)
@@ -39,14 +39,27 @@ def text(value: Value) -> str:
 
 
 def changed(method: Callable[..., str], value: Value, *arguments: Value) -> str:
-    """`lower`, `upper` and `strip`."""
+    """`lower`, `strip` and their like."""
     return like(as_text(value), method(composed(as_text(value)), *map(as_text, arguments)))
 
 
-def split(work: Work, value: Value, separator: Value = ...) -> list[str]:
+def is_all(method: Callable[[str], bool], value: Value) -> bool:
+    """`isdigit` and its like. An empty cell is not."""
+    return value is not None and method(text(value))
+
+
+def lines(work: Work, value: Value) -> list[str]:
+    work.spend(len(parts := as_text(value).splitlines()))
+    return parts
+
+
+def split(
+    method: Callable[..., list[str]], work: Work, value: Value, separator: Value = ..., most: Value = -1
+) -> list[str]:
     if separator == "":
         raise Refused("text cannot be split at nothing", "give a separator")
-    parts = composed(as_text(value)).split(None if separator is ... else composed(as_text(separator)))
+    at = None if separator is ... or separator is None else composed(as_text(separator))
+    parts = method(composed(as_text(value)), at, max(min(whole(most), len(as_text(value))), -1))
     work.spend(len(parts))
     kind = type(like(as_text(value), ""))
     return list(map(kind, parts))
@@ -54,12 +67,12 @@ def split(work: Work, value: Value, separator: Value = ...) -> list[str]:
 
 def holds_text(test: Callable[[str, str], bool], value: Value, piece: Value) -> bool:
     """`in`, `startswith` and `endswith`."""
-    whole, part = composed(as_text(value)), composed(as_text(piece))
+    subject, part = composed(as_text(value)), composed(as_text(piece))
     if not part:
         raise unfit(None, "text")
-    if test(whole, part):
+    if test(subject, part):
         return True
-    if test(whole.casefold(), part.casefold()):
+    if test(subject.casefold(), part.casefold()):
         message = f"{show(piece)} is there only in another letter case"
         raise Undecided("ambiguous_value", message, "use .lower() on both sides, or matches(text, pattern)")
     return False

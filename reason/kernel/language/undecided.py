@@ -1,6 +1,7 @@
 """The third truth value, and the limits that lead to it."""
 
 from collections.abc import Callable
+from typing import Any
 
 from reason_contracts.claims import Fix, Problem
 
@@ -32,11 +33,18 @@ class Undecided(Exception):
     A hint that is costly to find is given as a function, since most are never shown.
     """
 
+    # If a tie is to blame, the values that it could be.
+    tie: Any = None
+
     def __init__(self, code: str, message: str, hint: str | Callable[[], str], fix: Fix | None = None) -> None:
         self.code, self.message, self.hint, self.fix = code, message, hint, fix
 
     def at(self, place: str) -> "Undecided":
         return Undecided(self.code, f"{self.message} ({place})", self.hint, self.fix) if place else self
+
+    def untied(self) -> "Undecided":
+        """For passing it on as the doubt about another value."""
+        return Undecided(self.code, self.message, self.hint, self.fix) if self.tie else self
 
     def problem(self) -> Problem:
         hint = self.hint if isinstance(self.hint, str) else self.hint()

@@ -8,6 +8,7 @@ from functools import cache, cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from reason.kernel.language.bounds import Bounds
 from reason.kernel.language.undecided import Undecided
 from reason_contracts.claims import Witness
 from reason_contracts.errors import suggest
@@ -177,7 +178,9 @@ def show(value: Value, room: int = 80) -> str:
         text = str(value)
     elif isinstance(value, str):
         return f'"{value}"' if len(value) <= room else f'"{value[:room]}…"'
-    elif kind is Decimal or kind is Fraction:
+    elif kind is Bounds and value.is_wide:
+        text = f"between {digits(value.low)} and {digits(value.high)}"
+    elif kind is Decimal or kind is Fraction or kind is Bounds:
         text = digits(value)
     elif kind is Quantity and value.unit in CLOCK_UNITS:
         text = _clock(value)
@@ -187,6 +190,8 @@ def show(value: Value, room: int = 80) -> str:
         return f"{text}%" if unit == "%" else f"{text} {unit}" if unit.isalpha() else unit + text
     elif isinstance(value, list):
         return f"[{show_items(value, len(value), room)}]"
+    elif hasattr(value, "shown"):
+        return str(value.shown(room))
     elif isinstance(value, dict):
         fields = (f"{key}: {show(field, room // 3)}" for key, field in islice(value.items(), 6) if room > 8)
         text = "{" + ", ".join(fields) + (", …}" if len(value) > 6 else "}")
@@ -198,7 +203,7 @@ def show(value: Value, room: int = 80) -> str:
 def _clock(time: Quantity) -> str:
     rest, last = divmod(abs(Fraction(time.number)), 60)
     lead = f"{int(rest) // 60}:{int(rest) % 60:02}" if time.unit == SECONDS else int(rest)
-    return f"{'-' if time.number < 0 else ''}{lead}:{'0' if last < 10 else ''}{digits(last)}"
+    return f"{'-' if Fraction(time.number) < 0 else ''}{lead}:{'0' if last < 10 else ''}{digits(last)}"
 
 
 def worded(value: Value) -> str:
@@ -222,13 +227,13 @@ def digits(number: Number) -> str:
     """A number in plain digits. One whose digits never end is cut, and ends in an ellipsis."""
     if not isinstance(number, Fraction):
         return format(number, "f") if isinstance(number, Decimal) else str(number)
-    places = 6
+    is_cut, number, places = type(number) is Bounds, Fraction(number), 6
     while number and abs(number) * 10**places < 100_000:
         places += 1
     scaled, rest = divmod(abs(number) * 10**places, 1)
     whole, fraction = divmod(scaled, 10**places)
     text = f"{'-' if number < 0 else ''}{whole}.{fraction:0{places}d}"
-    return text + "…" if rest else text.rstrip("0").rstrip(".")
+    return text + "…" if rest or is_cut else text.rstrip("0").rstrip(".")
 
 
 def unfit(value: Value, wanted: str, hint: str = "") -> Undecided:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 
+from reason.kernel.language.bounds import Bounds
 from reason.kernel.language.tables import Column, Row, Rows, Selection, Table
 from reason.kernel.language.undecided import Refused
 from reason.kernel.language.values import Quantity, Value
@@ -15,6 +16,7 @@ LEAST_STEPS = 1_000
 CHARACTERS_PER_STEP = 64
 _BITS_PER_STEP = 128
 _STEPS_PER_FRACTION = 2
+_BITS_OF_BOUNDS = 100 * _BITS_PER_STEP
 _FASTER = "filter earlier, or join two tables with `in` or `==` in place of nested loops"
 
 
@@ -26,12 +28,14 @@ class Budget:
     """The steps that some claims may take. Each gets the whole allowance until together they have used a hundred.
 
     After that each gets an even share, which decides any cheap one. One that needs more is `crowded_out`.
+    `shared` holds the costly results that these claims have computed.
     """
 
-    __slots__ = ("_claims", "_evidence_bytes", "spent")
+    __slots__ = ("_claims", "_evidence_bytes", "shared", "spent")
 
     def __init__(self, evidence_bytes: Callable[[], int], claims: int = 1) -> None:
         self._evidence_bytes, self._claims, self.spent = evidence_bytes, claims, 0
+        self.shared: dict[str, Value] = {}
 
     def limit(self) -> tuple[int, bool]:
         """The next check's steps, and whether that is the whole allowance."""
@@ -67,6 +71,19 @@ class Work:
             message = "the claims before it used up the steps that one candidate may take"
             raise Refused(message, "split the candidate, or make its checks cheaper", "crowded_out")
 
+    @property
+    def spent(self) -> int:
+        return self._spent
+
+    @property
+    def shared(self) -> dict[str, Value]:
+        return self._budget.shared
+
+    def spend_again(self, steps: int) -> None:
+        """Pay for a result that another claim computed, as if it had not. It takes nothing from the claims to come."""
+        self.spend(steps)
+        self._budget.spent -= steps
+
     def handle_digits(self, values: Iterable[Value]) -> None:
         """Pay for arithmetic on long numbers."""
         self.spend(sum(map(_bits, values)) // _BITS_PER_STEP)
@@ -85,19 +102,26 @@ class Work:
             self.spend(len(value) * times)
         elif hasattr(value, "holds"):
             self.handle(value.items, times)
+        elif hasattr(value, "entries"):
+            self.handle([*value.keys, *value.values], times)
 
     def handle_each(self, column: Column, times: int = 1) -> None:
         self.spend(len(column) * times)
         if isinstance(column, Rows):
             return
-        if any(issubclass(kind, list | dict | Selection | Table) or hasattr(kind, "holds") for kind in column.types):
+        if any(issubclass(kind, list | dict | Selection | Table) or _is_keyed(kind) for kind in column.types):
             for value in column.values:
                 self.handle(value, times)
         elif Row not in column.types:
             self.spend(column.characters * times // CHARACTERS_PER_STEP)
-        if Fraction in column.types:
+        if Fraction in column.types or Bounds in column.types:
             self.spend(len(column) * times * _STEPS_PER_FRACTION)
             self.handle_digits(column.values)
+
+
+def _is_keyed(kind: type) -> bool:
+    """Whether it is a set or a breakdown."""
+    return hasattr(kind, "holds") or hasattr(kind, "entries")
 
 
 def _bits(value: Value) -> int:
@@ -105,6 +129,8 @@ def _bits(value: Value) -> int:
     number = value.number if type(value) is Quantity else value
     if type(number) is Decimal:
         return 3 * (len(str(number)) + abs(number.adjusted()))
+    if type(number) is Bounds:
+        return _BITS_OF_BOUNDS + _bits(number.high)
     if type(number) is int or type(number) is Fraction:
         return number.numerator.bit_length() + number.denominator.bit_length()
     return 0

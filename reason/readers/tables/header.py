@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice, pairwise
 
 from reason.kernel.language.numbers import is_figure
-from reason.kernel.language.values import cell_text
+from reason.kernel.language.values import MISSING_MARKERS, cell_text
 from reason.readers.tables.conventions import Cells, holds_quantities, is_gap, is_quantity
 from reason.readers.tables.grid import Grid
 
@@ -87,7 +87,13 @@ def is_second_header(rows: Grid, position: int) -> bool:
     if any(map(is_figure, row)):
         return False
     columns = quantity_columns(rows, position + 1)
-    return len(columns) > 1 and all(names_over(row, [column]) for column in columns)
+
+    def has_words(row: Cells) -> bool:
+        return all(
+            names_over(row, [at]) and cell_text(row[at]).replace(" ", "") not in MISSING_MARKERS for at in columns
+        )
+
+    return len(columns) > 1 and has_words(row) and not any(map(has_words, rows[position + 1 : position + SAMPLE_ROWS]))
 
 
 def is_unlike_those_above(rows: Grid, header: int, position: int) -> bool:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from reason.kernel.language.comparison import attempt, is_numeric
+from reason.kernel.language.dates import is_moment
 from reason.kernel.language.numbers import as_number, split
 from reason.kernel.language.tables import Column, pick
 from reason.kernel.language.undecided import Undecided
@@ -106,9 +107,14 @@ class Arithmetic:
         return False
 
     def adds_up(self) -> bool:
-        """Whether one of its figures is exactly the sum of two or more others."""
-        figures = map(self._figures, self._columns)
-        return any(own is not None and sum(map(bool, rest)) > 1 and _amount(own) == sum(rest) for own, rest in figures)
+        """Whether most of its figures are exactly the sums of two or more others. A row with a date is data."""
+        figures = [(own, _amount(own), rest) for own, rest in map(self._figures, self._columns) if own is not None]
+        sums = 0
+        for own, value, rest in figures:
+            # In 1, 2, 3 the last is the sum of the others too.
+            terms = sum(map(bool, rest)) - (abs(value or Fraction()) < 10 * _last_place(own))
+            sums += terms > 1 and value == sum(rest)
+        return 2 * sums > len(figures) and not any(map(is_moment, self._rows[self._position]))
 
     def adds_up_beyond_chance(self) -> bool:
         """In 1, 2, 3 the last is the sum of the others too. And a row that begins with an id or a date is data."""

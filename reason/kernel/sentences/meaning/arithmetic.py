@@ -30,7 +30,7 @@ def combined(op: str, args: Sequence[Term], value: Value) -> Term:
     """`value` is the result as the check computed it."""
     if all(arg.kind == "constant" for arg in args):
         return Term("constant")
-    if op == "list":
+    if op == "[]":
         return listed(args)
     first = args[0]
     if op in ("abs", "negate") and type(first.value) is Fraction:

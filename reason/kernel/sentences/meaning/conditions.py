@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
+from reason.kernel.language.dates import MONTH_NAMES, WEEKDAYS
 from reason.kernel.language.numbers import split
 from reason.kernel.language.syntax import Node
 from reason.kernel.language.values import Value
@@ -72,7 +73,7 @@ def _tested(test: Node, sides: Sequence[Term], negated: bool) -> Iterator[Condit
         values = other.value if isinstance(other.value, list) else [other.value]
         if test.op == "matches":
             values = [re.sub(r"\\[a-zA-Z]|\(\?\w*[:)]|\[[^]]*\]|\{[\d,]*\}", " ", str(other.value))]
-        names, numbers = _constants(subject if not is_part else Term("other"), field, values)
+        names, numbers = constants(subject if not is_part else Term("other"), field, values)
         yield Condition(field, relation, names, numbers, negated=negated, parts=parts)
 
 
@@ -80,12 +81,15 @@ def _is_yes_or_no(value: Value) -> bool:
     return isinstance(value, str) and value.lower() in ("yes", "no", "true", "false")
 
 
-def _constants(
+def constants(
     subject: Term, field: Name | None, values: Sequence[Value]
 ) -> tuple[tuple[Name, ...], tuple[Fraction, ...]]:
     names, numbers = [], []
     vocabulary = subject.vocabulary
     for value in values:
+        if subject.date_part and (spelt := _date_part(subject.date_part, value)):
+            names.append(vocabulary.values(field).name(spelt) if vocabulary and field else lone_name(spelt))
+            continue
         if type(value) is Fraction and value.denominator == 1 and field and field.is_time and period_of(int(value)):
             value = str(value)
         elif (number := number_in(value)) is not None and not (field and field.is_time and isinstance(value, str)):
@@ -94,3 +98,13 @@ def _constants(
         if isinstance(value, str):
             names.append(vocabulary.values(field).name(str(value)) if vocabulary and field else lone_name(value))
     return tuple(names), tuple(numbers)
+
+
+def _date_part(part: str, value: Value) -> str | None:
+    """As a sentence would say it."""
+    if (number := number_in(value)) is None or (count := split(number)[0]) != int(count):
+        return None
+    names = {"month": ("", *MONTH_NAMES), "weekday": WEEKDAYS, "isoweekday": ("", *WEEKDAYS)}.get(part, ())
+    if names:
+        return names[int(count)].title() if 0 <= count < len(names) else None
+    return {"year": f"{int(count)}", "quarter": f"Q{int(count)}"}.get(part) or f"{part} {int(count)}"

@@ -5,8 +5,10 @@ from fractions import Fraction
 
 from reason.kernel.explanation import Explanation
 from reason.kernel.indexed import IndexedEvidence
-from reason.kernel.language.access import get
-from reason.kernel.language.cells import layout_of
+from reason.kernel.language import date_parts
+from reason.kernel.language.access import get, items_of
+from reason.kernel.language.breakdown import Breakdown
+from reason.kernel.language.cells import by_any_label, layout_of
 from reason.kernel.language.comparison import attempt
 from reason.kernel.language.documents import Document
 from reason.kernel.language.numbers import split
@@ -15,7 +17,7 @@ from reason.kernel.language.tables import Column, Selection, Table
 from reason.kernel.language.texts import text
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, names_of
-from reason.kernel.sentences.meaning import arithmetic
+from reason.kernel.sentences.meaning import arithmetic, breakdowns
 from reason.kernel.sentences.meaning.conditions import conditions_of
 from reason.kernel.sentences.meaning.sources import alike_sources, has_twin, statement_of, vocabulary_of
 from reason.kernel.sentences.meaning.terms import Condition, Contrast, Meaning, Term
@@ -24,6 +26,9 @@ from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.names import Notation, lone_name, source_name
 
 Scope = Mapping[str, Term]
+
+_SAID_ALIKE = {"pstdev": "stdev", "pvariance": "variance"}
+_FIRST = Term("constant", Fraction(0))
 
 
 def meaning_of(explanation: Explanation, evidence: IndexedEvidence) -> Meaning:
@@ -65,6 +70,8 @@ class _TermReader:
             for arg in node.args:
                 if node.op == "not" or self._value(arg) is holds:
                     self.add_condition(arg)
+        elif node.op == "named":
+            return
         elif node.op == "quote":
             self.meaning.quotes.extend([str(self._value(node.args[1]))] if holds else [])
             roots.extend([] if holds else [self._tested(node, holds)])
@@ -76,7 +83,10 @@ class _TermReader:
             roots.append(self._tested(node, holds))
 
     def _add_comparison(self, node: Node, holds: bool) -> None:
-        sides = [self.term(arg, {}) for arg in node.args]
+        if node.op == "==" and holds and (entries := self._entries(*node.args) or self._entries(*node.args[::-1])):
+            self.meaning.roots.extend(entries)
+            return
+        sides = [self.term(arg, {}) for arg in node.args[:2]]
         computed = [side for side in sides if side.kind != "constant"]
         if len(computed) == 2 and node.op not in ("in", "not in"):
             first, second = (side.parts[0] if side.kind == "scaled" else side for side in sides)
@@ -88,6 +98,13 @@ class _TermReader:
             self.meaning.roots.extend(computed)
         elif computed:
             self.meaning.roots.append(self._tested(node, holds))
+
+    def _entries(self, node: Node, other: Node) -> list[Term]:
+        """A breakdown that equals a written one gives a value for each key."""
+        value, is_written = self._value(node), not any(part.op == "path" for part in other.walk())
+        if not (isinstance(value, Breakdown) and is_written and (whole := self.term(node, {})).entry):
+            return []
+        return [_with_value(breakdowns.entry_for(whole, key), each) for key, each in value.entries()]
 
     def _tested(self, node: Node, holds: bool) -> Term:
         """The term that a test of text, truth or presence is about, with what was found of it."""
@@ -116,6 +133,8 @@ class _TermReader:
             return self._selection(node, scope)
         if op == "cell" and not node.free:
             return self._cell(*map(self._value, node.args))
+        if op == "dict" and node.args[0].op == "each" and len(node.args[0].args[0].args) == 2:
+            return self._dictionary(node.args[0], scope)
         if op == "if" and type(chosen := self._value(node.args[0])) is bool:
             return self.term(node.args[1 if chosen else 2], scope)
         if op in ("all", "any"):
@@ -124,10 +143,22 @@ class _TermReader:
             self.meaning.quotes.append(str(self._value(node.args[1])))
             return Term("other")
         args = [self.term(arg, scope) for arg in node.args]
-        if op == "list" and all(arg.kind == "constant" for arg in args):
+        if op == "[]" and all(arg.kind == "constant" for arg in args):
             return Term("constant", [arg.value for arg in args])
-        if op in ("get", "slice"):
-            return self._part(args, value)
+        if (keyed := breakdowns.term_of(op, args)) is not None:
+            return keyed
+        if op in (".weekday", ".isoweekday") and args[0].fields:
+            return args[0].but(value=None, date_part=op[1:])
+        if op == "next":
+            is_one = not node.free and len(items_of(self._value(node.args[0])).items) == 1
+            kind = "read" if args[0].fields else "row"
+            return args[0].but(value=None, kind=kind) if is_one else self._part([args[0], _FIRST], value)
+        if op == "mode":
+            return self._winner(breakdowns.by_count(args[0]).but(direction=1), value)
+        if op == "correlation":
+            return arithmetic.listed(args).but(kind=op, notation=Notation(), factor=Fraction(1))
+        if op in ("get", "slice", ".get"):
+            return self._part(args[:2] if op == ".get" else args, value)
         if op.removesuffix(" by") in ("min", "max", "sorted"):
             return self._ranked(op, args, value)
         if op == "only":
@@ -141,7 +172,7 @@ class _TermReader:
                 return Term("other", parts=(args[0],), labels=(lone_name("length", "label"),))
             return _collection(args[0]).but(kind=kind, value=None, notation=Notation(), factor=Fraction(1))
         if node.operation.said_as:
-            return arithmetic.statistic(op, _collection(args[0]), args[1:])
+            return arithmetic.statistic(_SAID_ALIKE.get(op, op), _collection(args[0]), args[1:])
         return arithmetic.combined(op, args, value)
 
     def _path(self, keys: Keys) -> Term:
@@ -184,6 +215,8 @@ class _TermReader:
             is_text = isinstance(record.value, Document)
             return record.but(kind="read", value=None, fields=() if is_text else (lone_name(key, "field"),))
         field = vocabulary.field(_spelt(key, vocabulary))
+        if record.kind == "rows" and not isinstance(value, Table):
+            return record.but(value=None, fields=(field,), notation=field.notation.over(record.notation))
         if isinstance(value, Table | list | dict):
             narrows = has_twin(record.value, field.key)
             labels, titles = ((field,), ()) if narrows else ((), (field,))
@@ -203,6 +236,10 @@ class _TermReader:
         whole, key = args[0], args[1].value
         if args[1].kind != "constant":
             return Term("other", parts=tuple(args))
+        if isinstance(key, str) and key in date_parts.PARTS and whole.kind == "read" and whole.fields:
+            return whole.but(value=None, date_part=key)
+        if key == "days" and whole.kind == "difference":
+            return whole.but(value=None, notation=Notation(unit=lexicon.UNITS["day"]))
         if isinstance(key, str):
             return self._key(whole, key, value)
         if whole.kind == "sorted" and len(args) == 2:
@@ -223,15 +260,26 @@ class _TermReader:
         kind = "rows" if len(args) > 2 else "read" if is_cell else "row"
         return whole.but(kind=kind, value=None, rows=rows, is_picked=True)
 
-    def _selection(self, node: Node, outer: Scope) -> Term:
+    def _loops(self, node: Node, outer: Scope) -> tuple[Scope, Term, list[Condition], list[Term]]:
+        """The names in a comprehension, its last source, its filters, and its other sources."""
         scope, base, filters, others = dict(outer), Term("rows"), list[Condition](), list[Term]()
         for position, loop in enumerate(node.value):
             others += [base] if position else []
             base = self.term(loop.source, scope)
-            kind = "read" if base.fields else "row"
-            scope[loop.variable] = Term(kind, fields=base.fields, vocabulary=base.vocabulary, notation=base.notation)
+            scope[loop.variable] = breakdowns.item_of(base)
             for test in loop.filters:
                 filters += conditions_of(test, lambda part: self.term(part, scope))
+        return scope, base, filters, others
+
+    def _dictionary(self, node: Node, outer: Scope) -> Term:
+        scope, base, filters, others = self._loops(node, outer)
+        key, entry = (self.term(part, scope) for part in node.args[0].args)
+        parts = (*base.parts, *others, *(() if key.kind == "read" else (key,)))
+        keys = base.but(kind="rows", value=None, fields=key.fields, date_part=key.date_part, parts=parts)
+        return keys.but(filters=(*base.filters, *filters), entry=entry, view="keys")
+
+    def _selection(self, node: Node, outer: Scope) -> Term:
+        scope, base, filters, others = self._loops(node, outer)
         item, selected = self.term(node.args[0], scope), None if node.free else self._value(node)
         rows = selected.origin if isinstance(selected, Selection) and not base.fields else None
         is_plain = item.kind in ("read", "row", "constant") and not item.filters
@@ -241,6 +289,7 @@ class _TermReader:
             return narrowed.but(findings=findings)
         parts = (*base.parts, *others, *(() if is_plain else (item,)))
         fields = item.fields if is_plain else ()
+        narrowed = narrowed.but(date_part=item.date_part, entry=item.entry, pair=scope[node.value[-1].variable].pair)
         return narrowed.but(fields=fields, parts=parts, notation=item.notation, factor=item.factor)
 
     def _quantified(self, node: Node, scope: Scope) -> Term:
@@ -265,9 +314,16 @@ class _TermReader:
             _with_value(rank, vocabulary.cells(rank.rows, rank.fields[0]).at(0))
         kind = "read" if rank.rows is None and value is not None else "row"
         notation = vocabulary.notation if vocabulary else Notation()
-        return Term(kind, parts=(rank,), vocabulary=vocabulary, rows=rank.rows, notation=notation)
+        winner = Term(kind, parts=(rank,), vocabulary=vocabulary, rows=rank.rows, notation=notation)
+        # Of a key and its value, the value is what was ranked.
+        return winner.but(pair=(winner, rank.but(pair=None))) if ranking.pair else winner
 
     def _cell(self, table: Value, row: Value, column: Value, section: Value = None) -> Term:
+        if labelled := by_any_label(table, row, column, section):
+            vocabulary = vocabulary_of(table, self._evidence)
+            assert vocabulary
+            names = (lone_name(text(row), "label"),)
+            return self._key(Term("row", labels=names, vocabulary=vocabulary), labelled[1], None)
         layout = layout_of(table)
         statement = statement_of(layout, self._evidence)
         entry, index = layout.locate(text(row), text(column), None if section is None else text(section))

@@ -71,6 +71,13 @@ class Term:
     place: int = 1
     is_top: bool = False
     is_between_groups: bool = False
+    # Of a breakdown, whose `fields` are its keys: what each key has, and whether it yields its keys or its "items".
+    entry: "Term | None" = None
+    view: str = "keys"
+    # Of one of a breakdown's items: its key and what that has.
+    pair: "tuple[Term, Term] | None" = None
+    # It is this part of the date in its field, such as the "month".
+    date_part: str | None = None
     notation: Notation = PLAIN
     # The check multiplied the value by this, only to convert it; rounded it to this; or dropped its minus sign.
     factor: Fraction = Fraction(1)

@@ -14,7 +14,7 @@ from reason.kernel.sentences.text.tokens import Phrases, tokenize
 
 _STATISTICS = {
     tuple(phrase.split()): Sense("statistic", operation=name)
-    for name, operation in OPERATIONS.items()
+    for name, operation in reversed(OPERATIONS.items())
     for phrase in operation.said_as
 }
 LOGIC = Phrases(lexicon.LOGIC | _STATISTICS)

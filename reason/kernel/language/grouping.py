@@ -1,0 +1,96 @@
+"""Making a breakdown, in one pass over its rows."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from types import NoneType
+
+from reason.kernel.language.access import items_of, pairs, unpack
+from reason.kernel.language.aggregates import at_least_one, converted
+from reason.kernel.language.breakdown import Breakdown
+from reason.kernel.language.comparison import attempt, equal
+from reason.kernel.language.numbers import whole
+from reason.kernel.language.ranking import extreme_by, in_order_by
+from reason.kernel.language.sets import Set, identity
+from reason.kernel.language.tables import Column, Row, Selection
+from reason.kernel.language.undecided import Undecided
+from reason.kernel.language.values import Value, show, unfit
+from reason.kernel.language.work import Work
+
+
+def _key(value: Value) -> Value:
+    if value is None:
+        raise Undecided("empty_value", "a key is empty", "leave such rows out with `is not None`")
+    if type(value) is Undecided or isinstance(value, Row | dict | Selection):
+        raise unfit(value, "a key", "go by a field, as in key=lambda r: r.region")
+    return value
+
+
+def _labels(work: Work, keys: Selection) -> Sequence[Hashable]:
+    """For each key, a label that just those equal to it share."""
+    column = keys.certain()
+    if column.types == {list} and len(set(map(len, column.values))) == 1 and column.at(0):
+        parts = (Selection(Column(part), keys.origin) for part in zip(*column.values, strict=True))
+        return list(zip(*(_labels(work, part) for part in parts), strict=True))
+    if column.distinct is None or column.types & {NoneType, Undecided}:
+        converted(_key, keys)
+    distinct = Set(column.values if column.distinct is None else column.distinct, None, work.spend)
+    if len(distinct.distinct()) < len(distinct.items):
+        raise Undecided("ambiguous_value", "some keys are one value in two forms", "convert each, as with number(x)")
+    if column.distinct is not None and len(column.distinct) == len(distinct.items):
+        return column.values
+    return list(map(identity, column.values))
+
+
+def _positions(work: Work, keys: Selection) -> list[list[int]]:
+    """Of the items with each key, in the order in which the keys first appear."""
+    found: dict[Hashable, list[int]] = defaultdict(list)
+    for position, label in enumerate(_labels(work, keys)):
+        found[label].append(position)
+    work.spend(4 * len(found))
+    return list(found.values())
+
+
+def groups(work: Work, keyed: Value) -> Breakdown:
+    """The selection's items are the keys, and its origin what they are keys of."""
+    found = _positions(work, keyed := items_of(keyed))
+    return Breakdown(
+        [keyed.items.at(each[0]) for each in found], [Selection(keyed.origin.take(each)) for each in found]
+    )
+
+
+def counter(work: Work, value: Value) -> Breakdown:
+    if isinstance(value, Breakdown | dict):
+        same = as_dict(work, value)
+        return Breakdown(same.keys, same.values, counts=True)
+    found = _positions(work, keys := items_of(value))
+    return Breakdown([keys.items.at(each[0]) for each in found], list(map(len, found)), counts=True)
+
+
+def as_dict(work: Work, value: Value) -> Breakdown:
+    """Python keeps the last of two values for one key. Here, if they differ, that entry is undecided."""
+    entries = items_of(pairs(value) if isinstance(value, Breakdown | dict | Row) else value)
+    listed = converted(lambda entry: unpack(entry, 2), entries)
+    keys, values = [], []
+    for positions in _positions(work, Selection(Column([key for key, _ in listed]), entries.origin)):
+        (key, first), others = listed[positions[0]], (listed[position][1] for position in positions[1:])
+        rival = next(
+            (other for other in others if other is not first and attempt(equal, first, other) is not True), ...
+        )
+        if rival is not ... and type(first) is not Undecided:
+            message = f"the key {show(key)} has both {show(first)} and {show(rival)}"
+            first = Undecided("ambiguous_value", message, "gather its rows with groups(rows, key=...)")
+        keys.append(key)
+        values.append(first.untied() if type(first) is Undecided else first)
+    return Breakdown(keys, values)
+
+
+def mode(work: Work, value: Value) -> Value:
+    counts = counter(work, at_least_one(value, "mode"))
+    return extreme_by(max, Selection(Column(counts.values), Column(counts.keys)))
+
+
+def most_common(counts: Value, number: Value = None) -> list[Value]:
+    if not isinstance(counts, Breakdown):
+        raise unfit(counts, "a Counter", "make one, as in Counter(r.region for r in rows)")
+    ranked = in_order_by(Selection(Column(counts.values), Column(pairs(counts))), True)
+    return ranked if number is None else ranked[: max(whole(number), 0)]
