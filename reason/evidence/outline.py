@@ -32,7 +32,7 @@ from reason_contracts.names import counted
 from reason_contracts.results.checks import Computed, Field, Offer, Outline
 
 MAX_FIELDS = 60
-_SAMPLES = 4
+_SAMPLES, _MOST_LABELS, _LONGEST_SAMPLE = 4, 50, 60
 _ROWS_SAMPLED = 2_000
 _DEPTH = 4
 _ABOUT_XML = "an element with attributes or children is in a list even when alone: read it with [0] or only()"
@@ -169,21 +169,33 @@ def _fields(path: str, value: Value, depth: int) -> Iterator[Field]:
             yield from _fields(f"{path}[{position}]", table, depth + 1)
     for name, cells in columns.items():
         kinds = Counter(_kind(cell) for cell in cells if cell is not None)
-        shown = dict.fromkeys(show(cell, 30) for cell in cells[:200] if cell is not None)
         kind = " or ".join(kind for kind, _ in kinds.most_common(3)) or "empty"
-        yield Field(_access("r", name), kind + _gaps(value, name), tuple(islice(shown, _SAMPLES)))
+        column = _whole_column(value, name)
+        gaps = sum(cell is None for cell in column)
+        kind += f", {gaps:,} empty" if 0 < gaps < len(column) else ""
+        yield Field(_access("r", name), kind, *_samples(cells, column, are_labels="text" in kinds))
     for name, part in value.parts.items() if isinstance(value, Table) else ():
         yield from _fields(_access(path, name), part, depth + 1) if part is not value else ()
 
 
-def _gaps(rows: Value, name: str) -> str:
-    cells = (
-        rows.column_at(rows.header.index(name)).values
-        if isinstance(rows, Table)
-        else [_cell(row, name) for row in rows]
-    )
-    gaps = sum(cell is None for cell in cells)
-    return f", {gaps:,} empty" if 0 < gaps < len(cells) else ""
+def _whole_column(rows: Value, name: str) -> Sequence[Value]:
+    return rows.column_at(rows.header.index(name)).values if isinstance(rows, Table) else [_cell(r, name) for r in rows]
+
+
+def _samples(first: Sequence[Value], column: Sequence[Value], *, are_labels: bool) -> tuple[tuple[str, ...], bool]:
+    """Every label of a column that has few, or else the first and some of other shapes; and whether that is all."""
+    shown = list(dict.fromkeys(show(cell, _LONGEST_SAMPLE) for cell in first if cell is not None))
+    most = _MOST_LABELS if are_labels else _SAMPLES
+    if len(shown) <= most and len(first) < len(column) and set(map(type, first)).isdisjoint((list, dict)):
+        others = islice(dict.fromkeys(cell for cell in column if isinstance(cell, str | int | Decimal)), most + 1)
+        shown = list(dict.fromkeys([*shown, *(show(cell, _LONGEST_SAMPLE) for cell in others)]))
+    if len(shown) <= most and sum(map(len, shown)) <= _MOST_LABELS * _LONGEST_SAMPLE // 2:
+        return tuple(shown), True
+    by_shape = {
+        re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", re.sub(r"\d[\d,.]*", "9", each)): each for each in reversed(shown)
+    }
+    odd = [each for each in shown[_SAMPLES:] if each in by_shape.values()]
+    return (*shown[:_SAMPLES], *odd[:_SAMPLES]), False
 
 
 def _cell(row: Value, name: str) -> Value:

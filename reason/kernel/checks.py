@@ -80,5 +80,15 @@ def _unread(_: Keys) -> Undecided:
     return _UNREAD
 
 
+def _needs_evidence(node: Node, evidence: IndexedEvidence) -> bool:
+    """Whether it is plain, without evaluating it, that the node is undecided if the evidence is."""
+    if node.op == "path":
+        return node.value[0] not in evidence.definitions
+    parts = [node.value[0].source] if node.op == "each" else node.args if node.operation.strict else ()
+    return any(_needs_evidence(part, evidence) for part in parts)
+
+
 def constants_decide(tree: Node, evidence: IndexedEvidence, budget: Budget) -> bool:
+    if _needs_evidence(tree, evidence):
+        return False
     return type(Evaluation(_unread, evidence.definitions, Work(budget)).value(tree)) is not Undecided

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 MAX_SHOWN = {"contradicted": 100, "undecided": 100, "supported": 40}
 _MOST_NOT_CHECKED = 40
 _MAX_CHECK_COLUMN = 60
+_SAMPLES_WIDTH = 90
 _CAUSES = {"too_few_sources": "with too few sources", "samples_disagree": "on which the samples disagree"}
 _RED, _GREEN, _YELLOW, _BOLD, _DIM = "31", "32", "33", "1", "2"
 _COLOURS = {
@@ -177,11 +178,10 @@ class Terminal:
             names = min(max((len(field.name) for field in offer.fields), default=0), _MAX_CHECK_COLUMN)
             kinds = max((len(field.kind) for field in offer.fields), default=0)
             for field in offer.fields:
-                kind, samples = (
-                    self._paint(field.kind.ljust(kinds), _DIM),
-                    self._paint(", ".join(field.samples)),
-                )
-                yield f"  {self._paint(field.name.ljust(names))}  {kind}  {samples}".rstrip()
+                head = f"  {self._paint(field.name.ljust(names))}  {self._paint(field.kind.ljust(kinds), _DIM)}  "
+                for line in _in_lines([*field.samples, *["…"] * (field.is_complete is False)]):
+                    yield f"{head}{self._paint(line)}".rstrip()
+                    head = " " * (names + kinds + 6)
             yield from (self._paint(f"  note: {note}", _YELLOW) for note in offer.notes)
             if offer.example:
                 yield f"  try: {self._paint(offer.example, _GREEN)}"
@@ -199,3 +199,12 @@ class Terminal:
             yield f"  failed to run      {result.failed}"
         if result.skipped:
             yield self._paint(f"{len(result.skipped)} JSON file(s) without an expected_verdict were skipped", _DIM)
+
+
+def _in_lines(items: Sequence[str]) -> list[str]:
+    lines = [""]
+    for item in items:
+        if lines[-1] and len(lines[-1]) + len(item) > _SAMPLES_WIDTH:
+            lines[-1:] = [f"{lines[-1]},", ""]
+        lines[-1] += f", {item}" if lines[-1] else item
+    return lines

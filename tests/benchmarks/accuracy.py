@@ -3,12 +3,13 @@
 import random
 import sys
 
-from tests.benchmarks import logic2text, passages, sentences, tatqa
+from tests.benchmarks import logic2text, passages, sentences, tatqa, wikitable
 from tests.benchmarks.tally import tally
 
 if __name__ == "__main__":
     print(f"Logic2Text: {tally(logic2text.cases())}")
     print(f"TAT-QA: {tally(tatqa.cases())}")
+    print(f"WikiTableQuestions: {wikitable.summary('untuned')}")
     print(f"Logic2Text's sentences: {sentences.score(sentences.logic2text_sentences(tuning=False))}")
     print(f"TAT-QA's sentences: {sentences.score(sentences.tatqa_sentences(tuning=False))}")
     for path in sys.argv[1:]:

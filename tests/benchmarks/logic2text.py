@@ -2,6 +2,9 @@
 
 The strict reading is decided here, apart from the kernel: a filter matches whole cells, a number or a date is a
 whole cell, a look-up finds exactly one row, no tie is broken, and a mean rounds to the digits claimed.
+
+Logic2Text's own executor takes the first number in a cell, and passes over cells that have none. So where a column
+that is used as a number holds other text, its checks do the same, with `extract`.
 """
 
 import json
@@ -13,6 +16,7 @@ from itertools import count
 
 from tests.benchmarks.tally import CORPORA, Case, NotStrict
 
+FIRST_NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
 RELATIONS = {
     "eq": ("==", operator.eq),
     "not_eq": ("!=", operator.ne),
@@ -99,14 +103,38 @@ def literal(value, relation):
     return json.dumps(value, ensure_ascii=False)
 
 
-def translate(form, names):
+def is_quantity(text):
+    try:
+        return quantity(text) is not None
+    except NotStrict:
+        return False
+
+
+def first_number(text):
+    found = re.search(FIRST_NUMBER, text)
+    return found and Decimal(found[0].replace(",", ""))
+
+
+def needs_extract(column, rows):
+    cells = [row.get(column, "") for row in rows]
+    return not all(map(is_quantity, cells)) and not any(
+        isinstance(quantity(c), datetime) for c in cells if is_quantity(c)
+    )
+
+
+def translate(form, names, table, as_number=False):
+    """With `as_number`, a cell that the form looks up is used as a number."""
     if form == "all_rows":
         return "t"
     name, args = form["func"], form["args"]
     kind, _, relation = name.partition("_")
 
     def operand(arg, relation):
-        return translate(arg, names) if isinstance(arg, dict) else literal(arg, relation)
+        is_numeric = not relation.startswith("str_")
+        if isinstance(arg, dict):
+            return translate(arg, names, table, is_numeric)
+        is_partial = is_numeric and not is_quantity(arg) and first_number(arg) is not None
+        return str(first_number(arg)) if is_partial else literal(arg, relation)
 
     if name == "and" or name == "diff":
         return f"({operand(args[0], '')} {'and' if name == 'and' else '-'} {operand(args[1], '')})"
@@ -114,19 +142,26 @@ def translate(form, names):
         return f"about({operand(args[0], name)}, {operand(args[1], name)})"
     if name.removeprefix("str_") in RELATIONS:
         return f"{operand(args[0], name)} {RELATIONS[name.removeprefix('str_')][0]} {operand(args[1], name)}"
-    source, row = translate(args[0], names), f"r{next(names)}"
+    source, row = translate(args[0], names, table), f"r{next(names)}"
     rows = f"[{source}]" if is_row(args[0]) else source
     if name in ("count", "only", "filter_all"):
         return {"count": f"len({rows})", "only": f"len({rows}) == 1", "filter_all": rows}[name]
     key = json.dumps(args[1], ensure_ascii=False)
+    is_partial = (as_number if relation == "hop" else not relation.startswith("str_")) and needs_extract(args[1], table)
+
+    def cell(row):
+        return f'extract({row}[{key}], r"{FIRST_NUMBER}")' if is_partial else f"{row}[{key}]"
+
     if relation == "hop":
-        return f"{source}[{key}]" if is_row(args[0]) else f"only({rows})[{key}]"
+        return cell(source if is_row(args[0]) else f"only({rows})")
     if kind in ("filter", "all", "most"):
-        test = f"{row}[{key}] {RELATIONS[relation.removeprefix('str_')][0]} {operand(args[2], relation)}"
+        test = f"{cell(row)} {RELATIONS[relation.removeprefix('str_')][0]} {operand(args[2], relation)}"
+        test = f"{cell(row)} is not None and {test}" if is_partial else test
         passing = f"[{row} for {row} in {rows} if {test}]"
         most = f"len({passing}) * 2 > len({rows})"
         return {"filter": passing, "all": f"all({test} for {row} in {rows})", "most": most}[kind]
-    subject = f"{rows}, key=lambda {row}: {row}[{key}]" if "arg" in name else f"[{row}[{key}] for {row} in {rows}]"
+    rows = f"[{row} for {row} in {rows} if {cell(row)} is not None]" if is_partial else rows
+    subject = f"{rows}, key=lambda {row}: {cell(row)}" if "arg" in name else f"[{cell(row)} for {row} in {rows}]"
     if kind == "nth":
         return f"sorted({subject}, reverse={name.endswith('max')})[{int(args[2]) - 1}]"
     return f"{'mean' if name == 'avg' else name[-3:]}({subject})"
@@ -161,7 +196,7 @@ def cases():
         header, form = example["table_header"], example["logic"]
         rows = [dict(zip(header, cells, strict=False)) for cells in example["table_cont"]]
         twins = (twin for twin in falsified(form, rows) if holds(twin, rows) is False)
-        check, twin = translate(form, count()), None
+        check, twin = translate(form, count(), rows), None
         if holds(form, rows):
-            twin = next((translate(twin, count()) for twin in twins), f"not ({check})")
+            twin = next((translate(twin, count(), rows) for twin in twins), f"not ({check})")
         yield Case([header, *example["table_cont"]], check, twin)

@@ -151,7 +151,7 @@ def logic2text_sentences(*, tuning):
         for kind, text, other in logic2text_twins(example, rows, strangers, chance):
             if text and text != example["sent"] and not (other and logic2text.holds(other, rows) is not False):
                 twins.setdefault(kind, text)
-        check = logic2text.translate(form, count())
+        check = logic2text.translate(form, count(), [])
         yield Sentence([header, *example["table_cont"]], example["topic"], example["sent"], check, twins)
 
 

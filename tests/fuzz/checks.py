@@ -24,6 +24,7 @@ FILES = {
 }
 DATA = {"n": 3, "x": 0.1, "s": "a b", "yes": True, "no": None, "v": "1.10.0", "e": [], "ns": [3, 1, 2.5], "r": {}}
 DATA |= {"mix": [1, "1", True, None, [1], {"k": 1}], "rows": [{"k": 1, "v": [1, 2]}, {"K": "2"}], "big": 10**400}
+DATA |= {"schema": {"type": "array", "items": {"required": ["k"], "properties": {"K": {"pattern": "2"}}}}}
 SEEDS = [
     "about(sum(r.amount for r in t if r.region == 'EU') / mean(d.ns) * 100, 41.7)",
     "max(u, key=lambda r: r.id).name == min(r.name for r in u) or only(r for r in u if r.n == 0).id != 2",
@@ -43,6 +44,19 @@ SEEDS = [
     "'plan' in doc.text and 'x' in doc.lines and 'id' in t[0] and a.c == 1 and pom.name.endswith('x')",
     "all(r.ok for r in t if r.ok is not None) or not any(x == d.e for x in d.mix) or d.r == d.rows",
     "tests.failed == 0",
+    "{k: sum(g.n, 0) for k, g in groups(u, key=lambda r: (r.id, r.name)).items()}.get((1, 'Acme'), 0) == 3",
+    "(c := Counter(u.n)).most_common(1)[0][1] == c[mode(u.n)] and dict(c) != {'3': 2} and 3 in c",
+    "stdev(u.n) * pstdev(d.ns) > variance(u.id) - pvariance(u.n) + correlation(u.id, u.n)",
+    "percentile(d.ns, 90) >= percentile(u.n, 25, method='lower') and about(sqrt(d.n) ** 0.5, log(exp(d.x), 2), 9)",
+    "int(d.x) + floor(d.ns[2]) + ceil(float(d.x)) == next(x for x in reversed(list(range(d.n))))",
+    "[i for i, (a, b) in enumerate(zip(u, pairwise(t)), 1)].index(1) == u.name.count('Acme')",
+    "t[0].day.year + t[3].day.hour + t[0].day.weekday() + t[1].day.isoweekday() + t[0].day.quarter > 0",
+    "(datetime(t[3].day).date() - date(2026, 1, 1) + timedelta(hours=1)).total_seconds() > (t[0].day - t[1].day).days",
+    "strptime(t[1].day, '%d %b %Y').strftime('%A %m') != t[0].day.isoformat() + timedelta(1)",
+    "f'{d.s} {d.x:.1%}'.replace('a', str(d.n)).title().casefold().lstrip().rstrip('0').isdigit()",
+    "', '.join(d.s.rsplit(' ', 1) + d.s.splitlines()).removeprefix('a').removesuffix('b').isalpha()",
+    r"extract(t[0].price, '(\d)\.') == findall(d.v, '\d+')[0] and d.v.isnumeric()",
+    "conforms(d.rows, d.schema) and max(u.name, default='') > sorted(u, key=lambda r: (r.n, r.id))[0].name",
     "max(1e999, 1e-999, 0, -1, 64, 0.0) > d.n or d.s in ['', None, True, '\\ud800', '1,234', '(', '9999-12-31']",
 ]
 WORDS = [*{word for seed in SEEDS for word in seed.split()}, "\n", "\\", '"""', "1_0", "0x", "1e", "9" * 40]

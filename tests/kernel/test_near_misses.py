@@ -75,7 +75,7 @@ VALUES = {
         false      `"a"` == ""
         false      `""` != ""
         false      `"XXXX"` == ""
-        mismatch   `"a"` <= "a"
+        true       `"a"` <= "a"
         false      `"false"` == True
         false      `"true"` == False
         false      `1.5` == 1
@@ -182,7 +182,7 @@ VALUES = {
         true       `7` % 4 == 3
         true       `2` ** 3 == 8
         true       `2` ** -1 == 0.5
-        mismatch   `4` ** 0.5 == 1
+        false      `4` ** 0.5 == 1
         mismatch   `1` / 0 != 0
         true       `1` ** 64 == 1
         costly     `1` ** 65 == 1
@@ -224,7 +224,7 @@ VALUES = {
         true       `" TRUE "` == True
         mismatch   `"yes"` != True
         mismatch   True != `"yes"`
-        mismatch   `"a"` < "b"
+        true       `"a"` < "b"
         mismatch   `"1"` < "b"
         ambiguous  `"1.9"` > "1.10"
         ambiguous  "1.9" > `"1.12"`
@@ -411,8 +411,8 @@ VALUES = {
         nothing    sum(2 for x in `[]`) == 0
         true       sum(1 for x in `[]`) == 0
         true       sum(2 for x in `[5]`) == 2
-        mismatch   sum(True for x in `[5]`) == 1
-        mismatch   sum(`[true]`) == 1
+        true       sum(True for x in `[5]`) == 1
+        true       sum(`[true]`) == 1
         mismatch   sum(`["1\n2"]`) != 0
         mismatch   sum(`["1", "2_0"]`) != 0
         ambiguous  only(`[1, 1]`) == 1
@@ -422,14 +422,14 @@ VALUES = {
         true       sorted(`["2", "10"]`) == [2, 10]
         true       sorted(`[1, 2]`, key=lambda x: -x, reverse=True) == [1, 2]
         empty      sorted(`[1, 2]`, reverse=`null`) == [1, 2]
-        mismatch   max(`["a", "b"]`) == "b"
+        true       max(`["a", "b"]`) == "b"
         true       max(`1`, 2, key=lambda x: -x) == 1
-        ambiguous  max(`[-2, 2, 1]`, key=lambda x: abs(x)) != 0
-        ambiguous  max(`[1, 2, 2, -2]`, key=lambda x: abs(x)) != 0
+        ambiguous  max(`[-2, 2, 1]`, key=lambda x: abs(x)) == 2
+        ambiguous  max(`[1, 2, 2, -2]`, key=lambda x: abs(x)) == 2
         true       max(`[2, 2, 1]`, key=lambda x: x) == 2
-        ambiguous  max(`[1, "1"]`, key=lambda x: x) == 1
-        ambiguous  max(`[[1, null], [1, null]]`, key=lambda x: x[0])[0] == 1
-        ambiguous  sorted(`[2, -2, 1]`, key=lambda x: abs(x))[2] != 0
+        true       max(`[1, "1"]`, key=lambda x: x) == 1
+        true       max(`[[1, null], [1, null]]`, key=lambda x: x[0])[0] == 1
+        ambiguous  sorted(`[2, -2, 1]`, key=lambda x: abs(x))[2] == 2
         true       sorted(`[3, -2, 2]`, key=lambda x: abs(x))[2] == 3
         false      all(`["true", "false"]`)
         empty      all(`[true, null]`)
@@ -566,12 +566,12 @@ VALUES = {
         invalid    max(`[1]`, reverse=True) == 1
         invalid    sorted(`[1]`, reverse=True, reverse=False) == [1]
         invalid    max(`[1]`, key=lambda x=1: x) == 1
-        invalid    max(`[1]`, key=abs) == 1
-        invalid    `"a b"`.split(sep="b") == ["a", "b"]
+        true       max(`[1]`, key=abs) == 1
+        false      `"a b"`.split(sep="b") == ["a", "b"]
         invalid    `"a"`.lower(1) == "a"
         invalid    `"a"`.startswith()
         invalid    count() == 0 or `true`
-        invalid    sum(`[1]`, 5) == 1
+        false      sum(`[1]`, 5) == 1
         invalid    number(`"1"`, "", 5) == 1
         invalid    set(`[1]`, 5) == {1}
         invalid    fact("v0", 1) == 1

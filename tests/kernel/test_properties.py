@@ -40,7 +40,9 @@ def test_taking_evidence_away_never_decides_a_check_anew(tmp_path):
     @given(RANDOMS)
     def compare(random):
         tables = make_tables(random)
-        checks = [check for _ in range(25) if "None" not in (check := make_check(random, depth=2))]
+        checks = [make_check(random, depth=2) for _ in range(25)]
+        # These ask whether a cell is empty.
+        checks = [check for check in checks if "None" not in check and ".isalpha" not in check]
         before = outcomes(checks, load(tables, tmp_path))
         name, key = random.choice(list(tables)), random.choice("nmwf")
         row = random.choice(tables[name])

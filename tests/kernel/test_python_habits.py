@@ -2,12 +2,15 @@
 # ruff: noqa: E501 - a table reads best with one row to a line.
 
 import random
+import re
 import statistics
 
 import pytest
 
 import reason
-from tests.support import decide
+from reason.kernel.language.operations import FUNCTIONS, OPERATIONS
+from tests.fuzz.checks import SEEDS
+from tests.support import PROJECT, decide
 
 SALES = """\
 day,region,rep,amount,units,paid,start,score
@@ -38,6 +41,9 @@ OUTCOMES = {
     "(n := len(t)) and n == 5": True,
     "[d for r in t if (d := r.amount / r.units) > 55] == [60, 80]": True,
     "[r for r in t if (d := r.units) > 4] == [t[4]] and d == 5": "missing_evidence",
+    "(n := 0) == 0 and [(n := n + r.units) for r in t][-1] == 5": "invalid_check",
+    "str(t[0].units) + str(t[1].units) == 3": "invalid_check",
+    "len(groups([('Ab', t[0].units), ('ab', 9)], key=lambda k: (k[0], k[1]))) == 2": True,
     "variance(t.amount) == 4700 and pvariance(t.amount) == 3760": True,
     "about(stdev(t.amount), 68.56) and 61.31 < statistics.pstdev(t.amount) < 61.32": True,
     "sqrt(t[2].units) == 2 and 27 ** (1 / 3) == t[0].units + 1 and log(t[2].units * 250, 10) == 3": True,
@@ -137,6 +143,14 @@ SENTENCES = [
     ("The amount for Cy was 200.", "The amount for Bo was 200.", 'cell(t, "Cy", "amount") == 200'),
     ("The most common amount was 200.", "The least common amount was 200.", "mode(t.amount) == 200"),
     ("The total amount was 650.", "The EU amount was 650.", "(total := sum(t.amount)) and total == 650"),
+    ("The 50th percentile of amount was 120 and the 100th was 200.", "The 50th percentile of amount was 200 and the 100th was 120.", "percentile(t.amount, 50) == 120 and percentile(t.amount, 100) == 200"),
+    ("The 50th percentile of amount was 120.", "The 120th percentile of amount was 50.", "percentile(t.amount, 50) == 120"),
+    ("Amount and units are positively correlated (0.96).", "Amount and units are negatively correlated (0.96).", "about(correlation(t.amount, t.units), 0.96)"),
+    ("Amount and units are strongly correlated (0.96).", "Amount and units are weakly correlated (0.96).", "about(correlation(t.amount, t.units), 0.96)"),
+    ("APAC was the least common region, with 1 row.", "APAC was the least common rep, with 1 row.", 'Counter(t.region).most_common()[-1] == ("APAC", 1)'),
+    ("APAC was the least common region.", "APAC was the least common rep.", 'min((c := Counter(t.region)), key=c.get) == "APAC"'),
+    ("February had the fewest rows.", "April had the fewest rows.", "min((c := Counter(r.day.month for r in t)), key=c.get) == 2"),
+    ("The score is missing for 1 row.", "The score is there for 1 row.", "count(r for r in t if r.score is None) == 1"),
 ]  # fmt: skip
 
 
@@ -207,3 +221,12 @@ def test_a_shared_result_changes_no_claim(tmp_path):
         second.witnesses,
         second.reading,
     )
+
+
+def test_every_operation_is_worded_taught_and_fuzzed():
+    guide, seeds = (PROJECT / "reason/guide.txt").read_text(), " ".join(SEEDS)
+    for name, operation in OPERATIONS.items():
+        assert operation.wording or operation.shown_as == "connective", name
+        if name in FUNCTIONS or name.startswith("."):
+            assert re.search(rf"\s{re.escape(name)}\s", guide), name
+            assert f"{name}(" in seeds, name

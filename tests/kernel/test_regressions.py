@@ -33,7 +33,7 @@ def evidence():
         ('note not in ["one""two"]', "invalid_check"),
         ('note not in ["one" r"two"]', "invalid_check"),
         ("max(copies, key=lambda true: 1).n == 1", "invalid_check"),
-        ("max(twins, key=lambda r: r.n).n == 1", "ambiguous_value"),
+        ("max(twins, key=lambda r: r.n).n == 1", True),
         ("max(copies, key=lambda r: r.n).n == 1", True),
         ('text(one / 1024) == "0.0009765625"', True),
         ('text(one / 3) != "0.333333"', "type_mismatch"),

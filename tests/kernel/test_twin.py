@@ -4,6 +4,7 @@ import csv
 import os
 import re
 from collections import Counter
+from random import Random
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -30,6 +31,7 @@ def make_rows(random, *, typed):
     """Rows of a CSV file, or with `typed`, of a JSON list."""
     blanks = random.choice([0, 0, 0, 0.15])
     pools = {"n": random.choice(NUMBERS), "m": PLAIN, "w": random.choice(WORDS), "f": ["true", "false", "TRUE"]}
+    pools["d"] = ["2024-02-29", "2026-01-05", "2026-12-31"]
     if typed:
         pools |= {"m": [0, 1, 2, 2.0, 3, 0.1], "f": [True, False]}
         pools["n"] = random.choice([pools["n"], pools["m"], pools["n"] + pools["m"]])
@@ -78,6 +80,12 @@ GRAMMAR = {
             "<numset> <setcmp> <numset>",
             "<wordset> <setcmp> <wordset>",
             "<pairset> <setcmp> <pairset>",
+            "about(<num>, <num>, 1)",
+            "<inexact> <order> 0.7",
+            "<word> <order> <word>",
+            "(x := <num>) > 1 < x",
+            "date(@.d) + timedelta(days=360) <cmp> date(@.d)",
+            "@.w.isalpha()",
             *["any(~<test>)", "all(~<test>)"] * 3,
         ],
     ),
@@ -99,10 +107,42 @@ GRAMMAR = {
             "count(<pairset>)",
             "<nums>[<index>]",
             "<row>.n",
+            "<newer>",
+            "<newer>",
         ],
     ),
-    "word": (["@.w", "@.w", '"ant"', '"bee"'], ["@.w", '"bee"', "@.w.lower()", "<row>.w"]),
-    "nums": (["[~@.n]", "[~@.m]", "[1, 2]"], ["[~<num>]", "[~<num>]", "[<num>, <num>]", "sorted(<nums>)"]),
+    "newer": 2
+    * (
+        [
+            "sum(~<digit> < @.m)",
+            "mean(~<digit> < @.m)",
+            'percentile(<nums>, 30, "<method>")',
+            "Counter(<table>.w)[<word>]",
+            "Counter(<table>.m).get(<digit>, 7)",
+            "max(count(g) for g in groups(<table>, key=lambda k: (k.w, k.m)).values())",
+            '{k: sum(g.m) for k, g in groups(<table>, key=lambda k: k.w).items()}["bee"]',
+            "<table>.w.count(<word>)",
+            "<table>.m.index(<digit>)",
+            "@.d.<part>",
+            "(date(@.d) - date(@.d)).days",
+        ],
+    ),
+    "inexact": 2 * (["<root>(@.m)", "stdev(<nums>)", "pstdev(<nums>)", "correlation(sheet.m, sheet.n)"],),
+    "word": (
+        ["@.w", "@.w", '"ant"', '"bee"'],
+        [
+            *["@.w", '"bee"', "@.w.lower()", "<row>.w", "@.w.<change>", "mode(<table>.w)"],
+            *['extract(@.w, "[a-c]+")', 'f"{sheet[0].w}ler"', '@.d.strftime("x%a")'],
+        ],
+    ),
+    "nums": (
+        ["[~@.n]", "[~@.m]", "[1, 2]", "<table>.m"],
+        [
+            *["[~<num>]", "[~<num>]", "[<num>, <num>]", "sorted(<nums>)", "list(reversed(<nums>))", "range(3)"],
+            *["[i * a for i, a in enumerate(<nums>)]", "[a - b for a, b in zip(<nums>, <nums>)]"],
+            "[b - a for a, b in pairwise(<nums>)]",
+        ],
+    ),
     "numset": (["{~@.n}", "{~@.m}", "{1, 2}"], ["set(<nums>)", "(<numset> <setop> <numset>)"]),
     "wordset": (["{~@.w}", '{"ant", "bee"}'], ["{~<word>}", "(<wordset> <setop> <wordset>)"]),
     "pairset": (["{~(@.w, @.n)}", "{~(@.w, @.m)}"], ["{~(@.w, <num>)}", "(<pairset> <setop> <pairset>)"]),
@@ -123,8 +163,13 @@ TOKENS = {
     "setcmp": ["==", "!=", "<="],
     "setop": ["-", "&", "|"],
     "op": ["+", "-", "*", "/", "//", "%"],
-    "unary": ["abs", "round", "number"],
-    "fold": ["sum", "min", "max", "mean", "median", "count"],
+    "unary": ["abs", "round", "number", "int", "floor", "ceil"],
+    "order": ["<", ">="],
+    "root": ["sqrt", "log", "exp"],
+    "method": ["linear", "nearest_rank"],
+    "part": ["year", "month", "day", "weekday()"],
+    "change": ["upper()", "title()", 'replace("e", "")', 'removesuffix("ler")', 'rstrip("e")'],
+    "fold": ["sum", "min", "max", "mean", "median", "count", "variance", "pvariance", "next"],
     "digit": ["0", "1", "2", "3", "0.3", "2.5"],
     "index": ["0", "0", "-1", "1"],
     "table": ["sheet", "listed"],
@@ -177,10 +222,14 @@ def test_the_kernel_agrees_with_its_twin(tmp_path, monkeypatch):
                 assert twin.decide(check, {}) is not None, check
                 continue
             if outcome == "missing_evidence":  # The kernel reports a bad index even where no row reaches it.
-                assert re.search(r"\[-?\d\]", check), check
+                assert re.search(r"\[-?\d\]|\.index\(|\[\"bee", check), check
                 continue
             truth = outcome if isinstance(outcome, bool) else None
-            assert truth == twin.decide(check, tables), f"{check} is {outcome} on {tables}"
+            expected = [twin.decide(check, tables)]
+            if truth is not None and expected == [None]:
+                # The kernel may look past a tie, if the check is the same however it is broken.
+                expected = [twin.decide(check, tables, Random(seed)) for seed in range(8)]
+            assert {truth} == set(expected), f"{check} is {outcome} on {tables}"
             seen[truth] += 1
 
     compare()

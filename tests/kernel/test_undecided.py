@@ -87,7 +87,6 @@ CLAIMS = {
         "app.name != 3",
         "app.ok == 1",
         "orders[0].price + orders[1].price == 10",
-        'app.name < "B"',
         "app.n / app.zero > 0",
     ],
     "ambiguous_value": [

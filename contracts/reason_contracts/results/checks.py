@@ -42,6 +42,8 @@ class Field:
     name: str
     kind: str
     samples: tuple[str, ...] = ()
+    # Of a column: whether the samples are all of its values.
+    is_complete: bool | None = None
 
 
 @define

@@ -39,7 +39,9 @@ class Word:
             self._read == other._read or (self.text < other.text) != (self._read < other._read)
         ):
             message = f"{show(self.text)} and {show(other.text)} have one order in Python, and another for a reader"
-            raise Undecided("ambiguous_value", message, "order by x.lower(), or by a number that extract() takes")
+            by_digits = (self.text.casefold() < other.text.casefold()) != (self._read < other._read)
+            hint = "order by a number that extract() takes" if by_digits else "order by x.lower()"
+            raise Undecided("ambiguous_value", message, hint)
         return self.text < other.text
 
     def __gt__(self, other: "Word") -> bool:

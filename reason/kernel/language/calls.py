@@ -11,6 +11,7 @@ _SAME = {
     "fabs": "abs",
     "fsum": "sum",
 }
+_REWRITTEN = {*_SAME, "pow", "log10", "log2", "map", "filter"}
 _SET_OPERATORS = {"union": ast.BitOr, "intersection": ast.BitAnd, "difference": ast.Sub}
 _SET_TESTS = {"issubset": ast.LtE, "issuperset": ast.GtE}
 _ITEM = "item of key"
@@ -44,6 +45,8 @@ def as_lambda(function: ast.expr) -> tuple[ast.expr, ast.expr] | None:
 
 def plainer(tree: ast.Call, shadowed: object, methods: object) -> ast.expr:
     """`tree` itself, if it is already as checks write it. `shadowed` holds the check's own names."""
+    if type(tree.func) is ast.Name and tree.func.id not in _REWRITTEN:
+        return tree
     match tree:
         case ast.Call(func=ast.Attribute(value=ast.Call() as found, attr="group"), args=[] | [_] as group):
             inner = _search(found, shadowed)

@@ -12,7 +12,7 @@ from reason.kernel.language.comparison import ORDERS, attempt, refuse_other_choi
 from reason.kernel.language.numbers import EXACT
 from reason.kernel.language.operation import apply
 from reason.kernel.language.operations import OPERATIONS
-from reason.kernel.language.tables import Column, Row, Rows
+from reason.kernel.language.tables import Column, Row, Rows, Tuples
 from reason.kernel.language.values import NUMBER_TYPES, Value
 from reason.kernel.language.work import Work
 
@@ -69,7 +69,10 @@ def _shortcut(name: str, arguments: list[Value]) -> Value:
     if name == "unpack" and getattr(arguments[0], "types", None) == {list} and type(arguments[1]) is int:
         return arguments[0] if set(map(len, arguments[0].values)) == {arguments[1]} else None
     if name == "[]":
-        return Column(list(map(list, zip(*map(_spread, arguments), strict=False))))
+        rows = next(len(argument) for argument in arguments if isinstance(argument, Column))
+        return Tuples([each if isinstance(each, Column) else Column([each] * rows) for each in arguments])
+    if name == "negate" and arguments[0].numbers is not None:
+        return Column(list(map(EXACT.minus, arguments[0].numbers)), {Decimal})
     if name in ("and", "or", "not") and all(isinstance(a, Column) and a.types == {bool} for a in arguments):
         if name == "not":
             return Column(list(map(operator.not_, arguments[0].values)), {bool})
@@ -85,6 +88,8 @@ def _shortcut(name: str, arguments: list[Value]) -> Value:
 
 
 def _field(records: Value, key: Value) -> Value:
+    if type(key) is int and isinstance(records, Tuples) and 0 <= key < len(records.parts):
+        return records.parts[key]
     if type(key) is int and getattr(records, "types", None) == {list}:
         with suppress(IndexError):
             return Column(list(map(operator.itemgetter(key), records.values)))

@@ -11,7 +11,7 @@ from reason.kernel.language.comparison import attempt, equal
 from reason.kernel.language.numbers import whole
 from reason.kernel.language.ranking import extreme_by, in_order_by
 from reason.kernel.language.sets import Set, identity
-from reason.kernel.language.tables import Column, Row, Selection
+from reason.kernel.language.tables import Column, Row, Selection, parts_of, pick
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, show, unfit
 from reason.kernel.language.work import Work
@@ -28,9 +28,15 @@ def _key(value: Value) -> Value:
 def _labels(work: Work, keys: Selection) -> Sequence[Hashable]:
     """For each key, a label that just those equal to it share."""
     column = keys.certain()
-    if column.types == {list} and len(set(map(len, column.values))) == 1 and column.at(0):
-        parts = (Selection(Column(part), keys.origin) for part in zip(*column.values, strict=True))
-        return list(zip(*(_labels(work, part) for part in parts), strict=True))
+    if parts := parts_of(column):
+        labels = [attempt(_labels, work, Selection(part, keys.origin)) for part in parts]
+        doubts = [each for each in labels if type(each) is Undecided]
+        if not doubts:
+            return list(zip(*labels, strict=True))
+        # Keys that are alike in one part may plainly differ in another.
+        for doubt in doubts:
+            if doubt.code != "ambiguous_value":
+                raise doubt
     if column.distinct is None or column.types & {NoneType, Undecided}:
         converted(_key, keys)
     distinct = Set(column.values if column.distinct is None else column.distinct, None, work.spend)
@@ -69,10 +75,12 @@ def counter(work: Work, value: Value) -> Breakdown:
 def as_dict(work: Work, value: Value) -> Breakdown:
     """Python keeps the last of two values for one key. Here, if they differ, that entry is undecided."""
     entries = items_of(pairs(value) if isinstance(value, Breakdown | dict | Row) else value)
-    listed = converted(lambda entry: unpack(entry, 2), entries)
-    keys, values = [], []
-    for positions in _positions(work, Selection(Column([key for key, _ in listed]), entries.origin)):
-        (key, first), others = listed[positions[0]], (listed[position][1] for position in positions[1:])
+    if len(parts := parts_of(entries.certain())) != 2:
+        listed = converted(lambda entry: unpack(entry, 2), entries)
+        parts = [Column([entry[at] for entry in listed]) for at in (0, 1)]
+    keys, values, given = [], [], parts[1].values
+    for positions in _positions(work, Selection(parts[0], entries.origin)):
+        key, (first, *others) = parts[0].at(positions[0]), pick(given, positions)
         rival = next(
             (other for other in others if other is not first and attempt(equal, first, other) is not True), ...
         )

@@ -9,6 +9,7 @@ from reason_contracts.errors import nearest
 HELP = "see `reason help checks`"
 NO_MARKS = "write numbers without thousands marks or units, and put a space after a comma that separates two"
 FILTER_ROWS = 'select rows with a comprehension, as in [r for r in rows if r.region == "EU"]'
+JOIN_TEXTS = 'write an f-string, as in f"{a} {b}"'
 _GROUP = "{k: sum(r.x for r in g) for k, g in groups(rows, key=lambda r: r.k).items()}"
 
 # In these, X stands for what the function or method was given.
@@ -24,6 +25,7 @@ _INSTEAD = {
     **dict.fromkeys(("unique", "distinct", "drop_duplicates", "frozenset"), "set(X)"),
     "nunique": "len(set(X))",
     **dict.fromkeys(("size", "length", "shape"), "len(X)"),
+    "total": "sum(X.values())",
     "value_counts": "Counter(X)",
     "multimode": "Counter(X).most_common()",
     **dict.fromkeys(("groupby", "group_by", "agg", "pivot_table", "defaultdict"), _GROUP),

@@ -38,6 +38,13 @@ def require_written_number(args: Sequence[Node]) -> None:
         raise Refused("the second argument of about is a written number", hint)
 
 
+def require_whole_date(args: Sequence[Node]) -> None:
+    if len(args) == 2:
+        raise Refused(
+            "date takes one value, or a year, a month and a day", 'for a layout, write strptime(x, "%d/%m/%Y")'
+        )
+
+
 def require_owners_schema(args: Sequence[Node]) -> None:
     if args[1].op != "path":
         raise Refused("the schema must be evidence", "give it as a file, and write conforms(value, schema)")

@@ -292,7 +292,12 @@ FUNCTIONS = {
     "number": _conversion(numbers.number, (1, 2), selects=True, wording=by_count("{0}", "{0} in {1}")),
     "text": _conversion(texts.text, wording="{0} as text"),
     "str": _conversion(_on_demand("formatting", "as_str"), wording="{0} as text"),
-    "date": _conversion(operators.make_date, (1, 3), wording="the date {all}"),
+    "date": _conversion(
+        operators.make_date,
+        (1, 3),
+        validate=mistakes.require_whole_date,
+        wording=by_count("the date {0}", "the date {0}-{1}-{2}"),
+    ),
     "datetime": _conversion(operators.make_datetime, (1, 6), wording="the time {all}"),
     "strptime": _conversion(date_parts.parsed, (2, 2), selects=True, wording="the date {0}"),
     "timedelta": Operation(date_parts.duration, (1, 5), named=wordings.DURATIONS, wording=wordings.of_duration),

@@ -14,6 +14,7 @@ from reason.kernel.language.comparison import (
     ordered,
     settled,
 )
+from reason.kernel.language.habits import JOIN_TEXTS
 from reason.kernel.language.sets import Set
 from reason.kernel.language.tables import Selection, Table
 from reason.kernel.language.undecided import MAX_EXPONENT, Refused, Undecided
@@ -59,7 +60,9 @@ def add(left: Value, right: Value) -> Value:
     if dates.is_moment(left):
         return date_parts.shifted(operator.add, left, right)
     if any(type(side) is StringLiteral and numbers.read_number(side) is None for side in (left, right)):
-        raise Refused("+ does not join texts", 'write an f-string, as in f"{a} {b}"')
+        raise Refused("+ does not join texts", JOIN_TEXTS)
+    if all(isinstance(side, str) and attempt(numbers.read_number, side) is None for side in (left, right)):
+        raise unfit(left, "a number", f"to join texts, {JOIN_TEXTS}")
     return numbers.additive(operator.add, left, right)
 
 

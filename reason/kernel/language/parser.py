@@ -116,6 +116,29 @@ class _Translator:
 
     def _translate(self, tree: ast.expr, scope: Scope) -> Node:
         match tree:
+            case ast.Name(id=name) if name in CONSTANTS:
+                return _constant(CONSTANTS[name])
+            case ast.Name(id=name):
+                self._names_used += name in self._names
+                return scope.get(name) or self._names.get(name) or Node("path", (), (name,))
+            case ast.Attribute(value=ast.Name(id="math"), attr="e"):
+                return combine("exp", _constant(1))
+            case ast.Attribute(value=record, attr=key):
+                return _get(self.translate(record, scope), _constant(StringLiteral(key)))
+            case ast.Compare(left=ast.Call() as found, ops=[ast.Is() | ast.IsNot() as op]) if self._is_search(
+                found, scope
+            ):
+                test = self.translate(found, scope)
+                return test if isinstance(op, ast.IsNot) else combine("not", test)
+            case ast.Compare(left=left, ops=ops, comparators=others):
+                sides = pairwise(self.translate(side, scope) for side in (left, *others))
+                links = [_compare(_SYMBOLS[type(op)], *pair) for op, pair in zip(ops, sides, strict=True)]
+                return links[0] if len(links) == 1 else combine("and", *links)
+            case ast.Call():
+                used, node = self._names_used, self._call(tree, scope)
+                if used == self._names_used and not node.free and node.args and self._is_spelt(tree):
+                    node.spelling = self._spelling(tree) if any(arg.op == "each" for arg in node.args) else None
+                return node
             case ast.Constant(value=bool() | None):
                 return _constant(tree.value)
             case ast.Constant(value=types.EllipsisType()) if not hasattr(tree, "lineno"):
@@ -126,21 +149,14 @@ class _Translator:
                 return _constant(numbers.bounded(number))
             case ast.Constant(value=float()):
                 return _constant(numbers.exact(self._spelling(tree).replace("_", "")))
-            case ast.Name(id=name) if name in CONSTANTS:
-                return _constant(CONSTANTS[name])
-            case ast.Name(id=name):
-                self._names_used += name in self._names
-                return scope.get(name) or self._names.get(name) or Node("path", (), (name,))
             case ast.NamedExpr(target=ast.Name(id=name), value=value) if name not in CONSTANTS and name not in scope:
+                if scope and (name in self._names or any(getattr(n, "id", "") == name for n in ast.walk(value))):
+                    raise Refused("a loop cannot change what a name stands for", habits.instead_of("cumsum", "", ()))
                 self._names[name] = named = self.translate(value, scope)
                 self._names_used += 1
                 return named
             case ast.Subscript(slice=ast.Compare() | ast.BinOp(left=ast.Compare())):
                 raise Refused("a check cannot select rows by a mask", habits.FILTER_ROWS)
-            case ast.Attribute(value=ast.Name(id="math"), attr="e"):
-                return combine("exp", _constant(1))
-            case ast.Attribute(value=record, attr=key):
-                return _get(self.translate(record, scope), _constant(StringLiteral(key)))
             case ast.Subscript(value=items, slice=ast.Slice(lower=start, upper=stop, step=step)):
                 bounds = (self.translate(b, scope) if b else _constant(...) for b in (start, stop, step))
                 return combine("slice", self.translate(items, scope), *bounds)
@@ -153,16 +169,10 @@ class _Translator:
             case ast.UnaryOp(op=ast.USub() | ast.UAdd(), operand=operand):
                 return _signed(isinstance(tree.op, ast.USub), self.translate(operand, scope))
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _SYMBOLS:
-                return combine(_SYMBOLS[type(op)], self.translate(left, scope), self.translate(right, scope))
-            case ast.Compare(left=ast.Call() as found, ops=[ast.Is() | ast.IsNot() as op]) if self._is_search(
-                found, scope
-            ):
-                test = self.translate(found, scope)
-                return test if isinstance(op, ast.IsNot) else combine("not", test)
-            case ast.Compare(left=left, ops=ops, comparators=others):
-                sides = pairwise(self.translate(side, scope) for side in (left, *others))
-                links = [_compare(_SYMBOLS[type(op)], *pair) for op, pair in zip(ops, sides, strict=True)]
-                return links[0] if len(links) == 1 else combine("and", *links)
+                operated = [self.translate(side, scope) for side in (left, right)]
+                if isinstance(op, ast.Add) and any(side.op in ("str", "f-string") for side in operated):
+                    raise Refused("+ does not join texts", habits.JOIN_TEXTS)
+                return combine(_SYMBOLS[type(op)], *operated)
             case ast.IfExp(test=test, body=chosen, orelse=otherwise):
                 condition = self._condition(test, scope)
                 return combine("if", condition, *(self.translate(branch, scope) for branch in (chosen, otherwise)))
@@ -179,11 +189,6 @@ class _Translator:
                 return combine("dict", self._comprehension(ast.List([key, value]), tree.generators, scope))
             case ast.JoinedStr(values=parts):
                 return combine("f-string", *(self._interpolated(part, scope) for part in parts))
-            case ast.Call():
-                used, node = self._names_used, self._call(tree, scope)
-                if used == self._names_used and not node.free and node.args and self._is_spelt(tree):
-                    node.spelling = self._spelling(tree) if any(arg.op == "each" for arg in node.args) else None
-                return node
         raise Refused(f"a check cannot hold `{self._spelling(tree)[:60]}`", habits.HELP)
 
     def _is_spelt(self, tree: ast.expr) -> bool:
@@ -240,8 +245,12 @@ class _Translator:
         if not isinstance(target, ast.Tuple | ast.List):
             raise Refused(f"`{self._spelling(target)[:60]}` cannot be a loop variable", "use a plain name")
         parts = combine("unpack", item, _constant(len(target.elts)))
-        bound = (self._bind(name, combine("get", parts, _constant(i))) for i, name in enumerate(target.elts))
-        return {name: node for names in bound for name, node in names.items()}
+        bound: Scope = {}
+        for position, inner in enumerate(target.elts):
+            part = combine("get", parts, _constant(position))
+            part.value = getattr(inner, "id", None)
+            bound |= self._bind(inner, part)
+        return bound
 
     def _call(self, call: ast.Call, scope: Scope) -> Node:
         if (plain := calls.plainer(call, scope | self._names, METHODS)) is not call:

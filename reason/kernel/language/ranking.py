@@ -11,7 +11,7 @@ from reason.kernel.language.alphabet import Word
 from reason.kernel.language.comparison import as_truth, attempt, equal, is_numeric, refuse_version_order, settled
 from reason.kernel.language.dates import is_version, kind_of_moment, read_date
 from reason.kernel.language.sets import identity
-from reason.kernel.language.tables import Column, Row, Selection, pick
+from reason.kernel.language.tables import Row, Selection, parts_of, pick
 from reason.kernel.language.ties import MAX_OPTIONS, Tie, one_of
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, show, unfit
@@ -33,21 +33,29 @@ def _ranked(selection: Selection) -> tuple[Sequence[Value], Sequence[Value]]:
     """The items as what they are read as, and keys that Python orders rightly."""
     if (plain := selection.certain().numbers) is not None:
         return plain, plain
+    if parts := parts_of(selection.items):
+        ranks = (_ranked(Selection(part, selection.origin))[1] for part in parts)
+        return selection.items.values, list(zip(*ranks, strict=True))
     ranked = converted(_rankable, selection)
     if all(map(is_numeric, ranked)):
         numbers.require_one_unit(ranked)
         return ranked, [numbers.split(item)[0] for item in ranked]
     if all(isinstance(item, str) for item in ranked):
-        return ranked, converted(Word, selection)
-    if all(isinstance(item, list) for item in ranked) and len(set(map(len, ranked))) == 1:
-        parts = (Selection(Column(part), selection.origin) for part in zip(*ranked, strict=True))
-        return ranked, list(zip(*(_ranked(part)[1] for part in parts), strict=True)) or ranked
+        return ranked, _alphabetical(converted(Word, selection))
     for position, item in enumerate(ranked):
         if isinstance(item, str | list):
             raise numbers.no_number(item, "a number or a date").at(selection.origin.place(position))
     if len(set(map(kind_of_moment, ranked))) > 1:
         raise Undecided("type_mismatch", "the items are not all of one kind", "convert each, as with date(x)")
     return ranked, ranked
+
+
+def _alphabetical(words: list[Word]) -> Sequence[Value]:
+    """Numbers are quicker to compare. But two words whose order is in doubt may not matter to the result."""
+    in_order = attempt(sorted, dict.fromkeys(words))
+    if type(in_order) is Undecided:
+        return words
+    return list(map({word: rank for rank, word in enumerate(in_order)}.__getitem__, words))
 
 
 def median(value: Value) -> Value:

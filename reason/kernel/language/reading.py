@@ -41,6 +41,8 @@ class Reading:
         if op == "each":
             rows, item = self._loops(node), args[0]
             return rows if item.op == "var" else f"{self._operand(item)} over {rows}"
+        if op == "get" and node.value:
+            return f"its {node.value}"
         if op == "get" and args[0].op == "var" and args[1].op == "const" and isinstance(args[1].value, str):
             return args[1].value if self._words(args[0]) == "it" else f"{self._words(args[0])}'s {args[1].value}"
         if node.operation.shown_as == "connective":

@@ -23,6 +23,7 @@ class Node:
     - "const": the value
     - "path": the keys of a dotted name in the evidence
     - "var": the name of a loop variable
+    - "get", of one part of a loop's item: the name that it is unpacked into
     - "each": the loops of a comprehension, whose first argument is its item
 
     `free` holds the loop variables that the node uses and does not bind. Its `size` and `depth` count a named part
@@ -55,9 +56,10 @@ class Node:
         pending, seen = [self], {self}
         while pending:
             yield (node := pending.pop())
-            below = [arg for arg in dict.fromkeys(reversed(node.args)) if arg not in seen]
-            seen.update(below)
-            pending += below
+            for arg in reversed(node.args):
+                if arg not in seen:
+                    seen.add(arg)
+                    pending.append(arg)
 
     @property
     def is_field(self) -> bool:

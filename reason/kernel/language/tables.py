@@ -109,6 +109,35 @@ class _Part(Column):
         return Column(self.values, self.types).numbers
 
 
+class Tuples(Column):
+    """A list of the same length for each row, kept as one column for each of its `parts`."""
+
+    def __init__(self, parts: Sequence[Column]) -> None:
+        self.parts, self.types = parts, {list}
+
+    def __len__(self) -> int:
+        return len(self.parts[0])
+
+    def at(self, position: int) -> list[Value]:
+        return [part.at(position) for part in self.parts]
+
+    def take(self, positions: Sequence[int]) -> "Tuples":
+        return Tuples([part.take(positions) for part in self.parts])
+
+    @cached_property
+    def values(self) -> Sequence[Value]:  # type: ignore[override]
+        return list(map(list, zip(*(part.values for part in self.parts), strict=True)))
+
+
+def parts_of(column: Column) -> Sequence[Column]:
+    """Of a column of lists that all have one length. Any other has no parts."""
+    if isinstance(column, Tuples):
+        return column.parts
+    if column.types != {list} or len(set(map(len, column.values))) != 1:
+        return ()
+    return [Column(part) for part in zip(*column.values, strict=True)]
+
+
 class Passing(Sequence[int]):
     """The positions at which a test is true. Picking by them is quicker than listing them."""
 

@@ -16,6 +16,10 @@ def by_count(*wordings: str) -> Callable[[Sequence[Node]], str]:
 
 def of_item(args: Sequence[Node]) -> str:
     position = args[1].value if args[1].op == "const" else None
+    if args[0].op in ("Counter", "groups", "dict"):
+        return "the entry for {1} in ({0})"
+    if position == "days":
+        return "the whole days in ({0})"
     if type(position) is not int:
         return "the {1} of {0}" if args[1].op != "const" else f"the {_escaped(str(position))} of {{0}}"
     return {0: "the first of {0}", -1: "the last of {0}"}.get(position) or (

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from reason.kernel.language.bounds import Bounds
-from reason.kernel.language.tables import Column, Row, Rows, Selection, Table
+from reason.kernel.language.tables import Column, Row, Rows, Selection, Table, Tuples
 from reason.kernel.language.undecided import Refused
 from reason.kernel.language.values import Quantity, Value
 
@@ -108,6 +108,10 @@ class Work:
     def handle_each(self, column: Column, times: int = 1) -> None:
         self.spend(len(column) * times)
         if isinstance(column, Rows):
+            return
+        if isinstance(column, Tuples):
+            for part in column.parts:
+                self.handle_each(part, times)
             return
         if any(issubclass(kind, list | dict | Selection | Table) or _is_keyed(kind) for kind in column.types):
             for value in column.values:

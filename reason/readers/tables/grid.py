@@ -22,7 +22,8 @@ class Grid(Sequence[Cells]):
 
     def __init__(self, rows: Iterable[Cells], *, pack: bool = False) -> None:
         self._blocks: list[list[Cells] | tuple[str, ...]] = []
-        self._length = 0
+        self._length = self._peeks = 0
+        self._split: dict[int, list[list[str]]] = {}
         self._unpacked = lru_cache(maxsize=2)(self._unpack)
         remaining = iter(rows)
         while block := list(islice(remaining, _BLOCK_ROWS)):
@@ -58,6 +59,12 @@ class Grid(Sequence[Cells]):
         number, at = divmod(position, _BLOCK_ROWS)
         if isinstance(block := self._blocks[number], list):
             return block[at]
+        self._peeks += 1
+        if self._peeks > len(self._blocks):
+            # So many rows are wanted that it is quicker to keep the blocks that they are in.
+            if number not in self._split:
+                self._split[number] = [text.split(_CELL_SEPARATOR) for text in block]
+            return [cells[at] for cells in self._split[number]]
         if 2 * at < _BLOCK_ROWS:
             return [text.split(_CELL_SEPARATOR, at + 1)[at] for text in block]
         return [text.rsplit(_CELL_SEPARATOR, _BLOCK_ROWS - at)[1] for text in block]

@@ -14,7 +14,7 @@ def term_of(op: str, args: Sequence[Term]) -> Term | None:
     first = args[0] if args else Term("other")
     if op in ("groups", "Counter"):
         rows = _all_rows(first)
-        return first.but(value=None, entry=rows if op == "groups" else _count(rows), view="keys")
+        return first.but(value=None, entry=rows if op == "groups" else _count(rows), view="keys", key=key_of(first))
     if (
         first.pair
         and first.kind != "rows"
@@ -58,13 +58,20 @@ def _count(rows: Term) -> Term:
 
 def by_count(keys: Term) -> Term:
     """The keys, to be ranked by how often each occurs."""
-    return keys.but(kind="rows", value=None, fields=(), parts=(*keys.parts, _count(_all_rows(keys))))
+    return keys.but(kind="rows", value=None, fields=(), parts=(*keys.parts, _count(_all_rows(keys))), key=key_of(keys))
+
+
+def key_of(keys: Term) -> Term:
+    """A number in a column of months stands for that month."""
+    key = item_of(keys.but(entry=None))
+    is_month = len(key.fields) == 1 and key.fields[0].is_one_of(frozenset({"month"}))
+    return key.but(date_part=key.date_part or "month") if is_month else key
 
 
 def entry_for(breakdown: Term, key: Value) -> Term:
     assert breakdown.entry
     field = breakdown.fields[0] if len(breakdown.fields) == 1 else None
-    names, numbers = constants(breakdown, field, key if isinstance(key, list) else [key])
+    names, numbers = constants(breakdown.key or breakdown, field, key if isinstance(key, list) else [key])
     filters = (*breakdown.entry.filters, *(f for f in breakdown.filters if f not in breakdown.entry.filters))
     own = [Condition(field, "==", names, numbers)] if field else [Condition(None, names=(name,)) for name in names]
     own += [Condition(None, numbers=(number,)) for number in numbers if not field]

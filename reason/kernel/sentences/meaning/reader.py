@@ -18,7 +18,7 @@ from reason.kernel.language.texts import text
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, names_of
 from reason.kernel.sentences.meaning import arithmetic, breakdowns
-from reason.kernel.sentences.meaning.conditions import conditions_of
+from reason.kernel.sentences.meaning.conditions import conditions_of, constants
 from reason.kernel.sentences.meaning.sources import alike_sources, has_twin, statement_of, vocabulary_of
 from reason.kernel.sentences.meaning.terms import Condition, Contrast, Meaning, Term
 from reason.kernel.sentences.meaning.vocabulary import Vocabulary, notation_for, number_in
@@ -51,6 +51,20 @@ def _with_value(term: Term, value: Value) -> Term:
     if unit and term.kind not in arithmetic.GAPS:
         term.notation = notation_for(unit).over(term.notation)
     return term
+
+
+def _is_pair(value: Value) -> bool:
+    return isinstance(value, list) and len(value) == 2
+
+
+def _key_and_value(item: Term) -> list[Term]:
+    """What it means that an item of a breakdown equals a written pair."""
+    assert item.pair
+    (key, entry), (name, value) = item.pair, item.value
+    field = key.fields[0] if len(key.fields) == 1 else None
+    found = Condition(field, "==", *constants(key, field, name if isinstance(name, list) else [name]))
+    entry.titles += found.names
+    return [key.but(value=name, pair=None, findings=(found,)), _with_value(entry, value)]
 
 
 class _TermReader:
@@ -88,10 +102,14 @@ class _TermReader:
             return
         sides = [self.term(arg, {}) for arg in node.args[:2]]
         computed = [side for side in sides if side.kind != "constant"]
-        if len(computed) == 2 and node.op not in ("in", "not in"):
+        if node.op == "==" and holds and len(computed) == 1 and computed[0].pair and _is_pair(computed[0].value):
+            self.meaning.roots.extend(_key_and_value(computed[0]))
+        elif len(computed) == 2 and node.op not in ("in", "not in"):
             first, second = (side.parts[0] if side.kind == "scaled" else side for side in sides)
             self.meaning.contrasts.append(Contrast(first, second))
             self.meaning.roots.extend(sides)
+        elif node.op == "==" and holds and len(computed) == 1 and computed[0].date_part and computed[0].parts:
+            self.meaning.roots.append(self._tested(node, holds))
         elif len(computed) == 1 and type(computed[0].value) is Fraction and node.op not in ("is", "is not"):
             numbers = (side.value for side in sides if side.kind == "constant" and type(side.value) is Fraction)
             computed[0].bounds += tuple(number / computed[0].factor for number in numbers)
@@ -276,7 +294,7 @@ class _TermReader:
         key, entry = (self.term(part, scope) for part in node.args[0].args)
         parts = (*base.parts, *others, *(() if key.kind == "read" else (key,)))
         keys = base.but(kind="rows", value=None, fields=key.fields, date_part=key.date_part, parts=parts)
-        return keys.but(filters=(*base.filters, *filters), entry=entry, view="keys")
+        return keys.but(filters=(*base.filters, *filters), entry=entry, view="keys", key=breakdowns.key_of(keys))
 
     def _selection(self, node: Node, outer: Scope) -> Term:
         scope, base, filters, others = self._loops(node, outer)
@@ -315,6 +333,8 @@ class _TermReader:
         kind = "read" if rank.rows is None and value is not None else "row"
         notation = vocabulary.notation if vocabulary else Notation()
         winner = Term(kind, parts=(rank,), vocabulary=vocabulary, rows=rank.rows, notation=notation)
+        if ranking.key and kind == "read":
+            winner = winner.but(fields=ranking.key.fields, date_part=ranking.key.date_part)
         # Of a key and its value, the value is what was ranked.
         return winner.but(pair=(winner, rank.but(pair=None))) if ranking.pair else winner
 

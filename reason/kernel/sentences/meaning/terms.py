@@ -74,6 +74,8 @@ class Term:
     # Of a breakdown, whose `fields` are its keys: what each key has, and whether it yields its keys or its "items".
     entry: "Term | None" = None
     view: str = "keys"
+    # Of a breakdown and of what is made from it: one of its keys.
+    key: "Term | None" = None
     # Of one of a breakdown's items: its key and what that has.
     pair: "tuple[Term, Term] | None" = None
     # It is this part of the date in its field, such as the "month".
@@ -101,6 +103,7 @@ class Term:
 
     def own_names(self) -> Iterator[Name]:
         yield from (*self.fields, *self.labels, *self.titles, *filter(None, [self.definition]))
+        yield from self.key.fields if self.key else ()
         for condition in (*self.filters, *self.findings):
             yield from (*condition.names, *filter(None, [condition.field]))
 

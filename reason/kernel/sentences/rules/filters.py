@@ -130,3 +130,9 @@ def negation_of(sentence: Sentence, named: Sequence[Span], taken: Sequence[Span]
                 return word
     figures = (span for span in named if isinstance(span, Figure) and span.relation == "!=")
     return next((LogicWord(figure.start, figure.end, Sense("negation")) for figure in figures), None)
+
+
+def word_for_empty(sentence: Sentence, named: Sequence[Span]) -> Span | None:
+    """As in "the delay is missing"."""
+    places = (at for at, word in enumerate(sentence.words) if word in ("missing", "empty", "blank", "null"))
+    return next((LogicWord(at, at + 1, Sense("neutral")) for at in places if sentence.in_clause(at, named)), None)

@@ -8,7 +8,7 @@ from reason.kernel.language.operations import OPERATIONS
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value
 from reason.kernel.sentences.meaning.terms import Condition, Term
-from reason.kernel.sentences.rules import filters, ordering
+from reason.kernel.sentences.rules import filters, ordering, statistics
 from reason.kernel.sentences.rules.binding import OR_ALIAS, Binding, misfit, shown
 from reason.kernel.sentences.rules.implied import implied_by, is_current, is_said_by_unit
 from reason.kernel.sentences.rules.scope import saying, selects_rows
@@ -52,13 +52,18 @@ class Narrowing:
         self._selection(term, implied)
         self._operation(term)
         for constant in term.constants:
-            figure = filters.figure_for_constant(constant, self._figures)
+            figure = filters.figure_for_constant(constant, self._figures_for(term))
             self._add(figure, f"the check computes with {shown(constant)}", "give that figure")
         left_out = [*implied, *implied_by(term, self._sentence)]
         for part in term.parts:
             if not (part.kind == "rank" and term.kind in ("read", "row") and self._is_identified(term)):
                 self.of(part, left_out)
         return self.spans
+
+    def _figures_for(self, term: Term) -> list[Figure]:
+        if term.kind == "percentile" and isinstance(self._subject, Figure):
+            return statistics.rank_given_with(self._sentence, self._subject)
+        return self._figures
 
     def findings(self, term: Term) -> list[Span]:
         for finding in term.findings:
@@ -169,6 +174,8 @@ class Narrowing:
             if condition.negated:
                 named = self.spans[before:] or self.spans
                 negation = filters.negation_of(self._sentence, named, self.spans, is_finding=is_finding)
+                if condition.relation == "is":
+                    negation = negation or filters.word_for_empty(self._sentence, named)
                 what = f"the check {'finds no' if is_finding else 'leaves out'} {filters.described(condition)}"
                 self._add(negation, what, 'say so, as with "not"')
             for part in condition.parts:
@@ -220,6 +227,8 @@ class Narrowing:
             found = (LogicWord(at, *word) for at in range(len(words)) if (word := LOGIC.at(words, at)))
             fitting = (w for w in found if term.kind == ("mean" if w.sense.kind == "rate" else w.sense.operation))
             self._add(next(fitting, None), f"the check takes the {term.kind}", f'say "{operation.said_as[0]}"')
+            if term.kind == "correlation":
+                self.spans += statistics.words_for_correlation(self._sentence, term)
         elif term.kind == "rank":
             self.spans += ordering.words_for_rank(self._binding, term, self._subject, self._reading)
 
