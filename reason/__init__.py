@@ -15,10 +15,10 @@ if TYPE_CHECKING:
     from reason.api import ask as ask
     from reason.api import check as check
     from reason.api import gate as gate
+    from reason.api import load as load
     from reason.api import think as think
     from reason.api import verify as verify
     from reason.evidence.load import Evidence as Evidence
-    from reason.evidence.load import load as load
     from reason.kernel.judge import Judgement as Judgement
     from reason.library.manage import search as search
     from reason.library.research import Research as Research
@@ -38,7 +38,7 @@ _HOMES = {
     "ask": "reason.api",
     "check": "reason.api",
     "gate": "reason.api",
-    "load": "reason.evidence.load",
+    "load": "reason.api",
     "search": "reason.library.manage",
     "think": "reason.api",
     "to_json": "reason_contracts.codec",

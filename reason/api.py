@@ -1,23 +1,58 @@
 """The Python API: keyword arguments in, and the same request out that the command line makes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from reason.check.run import CheckRequest, run_check
 from reason.evidence.candidates import Proposal
 from reason.evidence.case import OwnersSide, Receipts
+from reason.evidence.databases import configured
 from reason.evidence.disk import StrPath
-from reason.evidence.load import Evidence, load
+from reason.evidence.load import Evidence, Pairs, Spec, declare
 from reason.kernel.judge import Judgement
 from reason_contracts.errors import InputError
 
 if TYPE_CHECKING:
     from reason.check.verify import Saved
     from reason.library.research import Research
+    from reason_contracts.config import Database
     from reason_contracts.results.answer import Answer
     from reason_contracts.results.checks import Verification
     from reason_contracts.results.gate import GateResult
     from reason_contracts.results.thought import Thought
+
+
+def _databases(config: StrPath | None) -> Mapping[str, "Database"]:
+    from reason.settings.load import load_settings
+
+    return load_settings(config, discover=False).config.databases or {}
+
+
+def load(
+    input: StrPath | Mapping[str, Any] | None = None,
+    *,
+    files: Mapping[str, Spec] | Iterable[StrPath] | StrPath = (),
+    data: Mapping[str, Any] | None = None,
+    documents: Mapping[str, str] | None = None,
+    facts: Pairs = (),
+    hypotheses: Pairs = (),
+    definitions: Mapping[str, str] | None = None,
+    aliases: Mapping[str, str] | None = None,
+    root: StrPath | None = None,
+    config: StrPath | None = None,
+) -> Evidence:
+    """Read the owner's side: an input document or its path, and whatever the keywords add to it.
+
+    `files` maps names to a path, a glob, or `{"path": ..., reader options}`; in a list, each goes by its stem.
+    Paths are relative to `root`. Without one, they are relative to the input file that names them, or else
+    to the current folder. `data` may hold data frames. `config` is a file that names databases.
+    """
+    declared = declare(input, files, data, documents, facts, hypotheses, definitions, aliases, root)
+    if config is None:
+        return declared.load()
+    with configured(partial(_databases, config)):
+        return declared.load()
 
 
 def check(
@@ -70,13 +105,14 @@ def verify(
     library: StrPath | None = None,
     candidate: StrPath | None = None,
     base: str | None = None,
+    config: StrPath | None = None,
 ) -> "Verification":
     """Say whether an artifact, or the JSON output of `run` or `ask`, follows from its evidence.
 
     With an `anchor`, the verdict comes from its evidence, the `checks` and the `receipts`, and only the proposer's
     claims come from the artifact. With a public `key`, the artifact must be signed by it. Retrieved files are read
     again through the `library`. `candidate` is the report that the claims came from, if that has moved. `base` is
-    what a gate must have compared with, if not the main branch.
+    what a gate must have compared with, if not the main branch. `config` names the databases to query again.
     """
     from reason.check.verify import VerifyRequest, run_verify
 
@@ -84,7 +120,9 @@ def verify(
         raise InputError("checks and receipts need an anchor to run against; give its evidence too")
     owner = None if anchor is None else OwnersSide(anchor, checks, receipts)
     reports = () if candidate is None else [candidate]
-    return run_verify(VerifyRequest(artifact, owner, key=key, root=root, library=library, reports=reports, base=base))
+    request = VerifyRequest(artifact, owner, key=key, root=root, library=library, reports=reports, base=base)
+    with configured(partial(_databases, config)):
+        return run_verify(request)
 
 
 def ask(

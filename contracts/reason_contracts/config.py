@@ -174,11 +174,24 @@ class Releases:
 
 
 @define
+class Database:
+    """`password_from` is "keyring", or the name of a variable. `driver` is an ADBC driver, if not PostgreSQL's."""
+
+    url: str
+    password_from: str | None = None
+    queries: dict[str, str] = Factory(dict)
+    timeout_ms: int = 60_000
+    driver: str | None = None
+    options: dict[str, str] = Factory(dict)
+
+
+@define
 class Config:
     schema_version: Literal["reason-config-v1"]
     run: Run = Factory(Run)
     resolution: Resolution = Factory(Resolution)
     update: Releases = Factory(Releases)
+    databases: dict[str, Database] | None = None
 
 
 @define

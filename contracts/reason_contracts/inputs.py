@@ -91,6 +91,7 @@ class FileRecord:
     stale: bool | None = None
     pattern: str | None = None
     unread: tuple[str, ...] | None = None
+    query: str | None = None
 
 
 @define

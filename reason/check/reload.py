@@ -7,9 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from reason.evidence.databases import PREFIX, query_for
 from reason.evidence.disk import StrPath, read_bytes
 from reason.evidence.files import Loaded, expand, path_from_label, read_recorded
 from reason.evidence.privacy import NONE_PRIVATE, PrivateFiles, is_env_file
+from reason.evidence.streaming import opened
 from reason.readers.file import File
 from reason_contracts.artifact import Artifact
 from reason_contracts.candidate import Diagnostic
@@ -40,7 +42,7 @@ class Reloader:
     ) -> None:
         self._root, self._offered, self._private = root, offered, private
         self._own_files = {Path(path).resolve() for path in own_files}
-        self._by_digest = {digest: data for files in offered.values() for digest, data in files.contents.items()}
+        self._by_digest = {digest: file for files in offered.values() for digest, file in files.contents.items()}
 
     def reload(self, name: str, records: Sequence[FileRecord], changes: list[Diagnostic]) -> Loaded | None:
         if name in self._offered and [record.file for record in self._offered[name].records] == records:
@@ -54,7 +56,7 @@ class Reloader:
                 continue
             # Whether a guess at a private file's hash was right is not told.
             is_guess = file.private and not record.private
-            if is_guess or record.sha256 not in (None, hashlib.sha256(file.data).hexdigest()):
+            if is_guess or record.sha256 not in (None, file.digest()):
                 cause = "is private now" if is_guess else "has changed"
                 changes.append(Diagnostic("evidence_file_changed", f"{record.path} {cause}"))
         if len(files) < len(records):
@@ -87,9 +89,18 @@ class Reloader:
         # A private file has no hash to be found by, so it is the one that is offered under its name.
         namesake = self._offered.get(record.name) if record.sha256 is None else None
         digest = namesake.digests[position] if namesake and position < len(namesake.digests) else record.sha256
-        data = self._by_digest[digest] if digest in self._by_digest else _read_within(self._root, record.path)
+        if (file := self._by_digest.get(digest or "")) is None and self._root and record.path.startswith(PREFIX):
+            from reason.evidence.querying import rows_of
+
+            if (query := query_for(record.path)).sql != (record.query or query.sql):
+                raise InputError(f"{record.path} is now another query than the one that was run")
+            file = File(rows_of(query), record.path)
+        elif file is None:
+            file = opened(_within(self._root, record.path), record.path, record.reader)
         private = bool(record.private) or is_env_file(path) or self._private.holds(path, digest)
-        return File(data, record.path, record.options or ReaderOptions(), str(self._root or ""), private)
+        return File(
+            file.data, record.path, record.options or ReaderOptions(), str(self._root or ""), private, file.streamed
+        )
 
     def report_changes(self, artifact: Artifact, given: Sequence[bytes]) -> Iterator[Diagnostic]:
         """How the report that the claims came from differs from what was checked. It may be among those `given`."""
@@ -110,7 +121,7 @@ class Reloader:
         for folder in dict.fromkeys((self._root, Path.cwd())) if self._root else ():
             with suppress(InputError):
                 if not (is_env_file(path := path_from_label(folder, label)) or self._private.holds(path)):
-                    yield _read_within(folder, label)
+                    yield read_bytes(_within(folder, label), label)
 
 
 def _report_flaw(path: str, *, is_there: bool) -> Diagnostic:
@@ -136,7 +147,7 @@ def _has_same_claims(artifact: Artifact, report: File) -> bool:
     return said <= written and has_checks and all({each.words, each.claimed} & said for each in claiming)
 
 
-def _read_within(root: Path | None, label: str) -> bytes:
+def _within(root: Path | None, label: str) -> Path:
     if root is None:
         raise InputError(f"{label} has changed, or is none of the evidence that is offered")
     real = Path(os.path.realpath(path_from_label(root, label)))
@@ -144,4 +155,4 @@ def _read_within(root: Path | None, label: str) -> bytes:
         raise InputError(f"{label} leads outside the root; pass --root, or give the file with -e")
     if not os.path.lexists(real):
         raise InputError(f"{label} is not under the root; pass --root, or give the file with -e")
-    return read_bytes(real, label)
+    return real

@@ -39,7 +39,7 @@ def _fix(request: CheckRequest) -> OwnersSide:
     from reason.check.fix import fix_report
 
     if not (is_path(request.candidate) and is_markdown(request.candidate)):
-        raise InputError("--fix rewrites a report; give one as --candidate FILE.md")
+        raise InputError("--fix rewrites a Markdown report; give one as --candidate FILE.md")
     evidence = request.owner.loaded()
     refuse_overwriting([request.candidate], [path for files in evidence.loaded.values() for path in files.paths])
     for line, old, new in fix_report(request.candidate, fresh(evidence, [request.candidate, *request.owner.outputs])):

@@ -75,6 +75,10 @@ def app(output: Output, folder: str | None, no_config: bool) -> None:
 
     Exit codes: 0 completed, 1 failure, 2 usage, 3 reject, 4 unknown.
     """
+    from reason.cli.options.settings import load_settings
+    from reason.evidence.databases import configured
+
+    click.get_current_context().with_resource(configured(lambda: load_settings(output).config.databases or {}))
     output.no_config = no_config
     if folder:
         os.chdir(folder)

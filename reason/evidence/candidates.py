@@ -31,7 +31,7 @@ def read_proposal(given: Proposal, evidence: Evidence) -> tuple[Candidate, list[
         return *read_candidate(given), None
     if isinstance(given, str) and re.match(r'\s*(?:\[\s*["{\]]|\{\s*["}])', given):
         return *read_candidate(parse_text(given, "the candidate")), None
-    if is_markdown(given):
+    if is_report(given):
         from reason.evidence.report_claims import claims_of
 
         file, record = read_report(given, evidence)
@@ -48,6 +48,10 @@ def read_proposal(given: Proposal, evidence: Evidence) -> tuple[Candidate, list[
 
 def is_markdown(path: StrPath) -> bool:
     return Path(path).suffix.lower() in (".md", ".markdown")
+
+
+def is_report(path: StrPath) -> bool:
+    return is_markdown(path) or Path(path).suffix.lower() in (".docx", ".ipynb")
 
 
 def read_report(path: StrPath, evidence: Evidence) -> tuple[File, "ReportRecord | None"]:

@@ -8,10 +8,9 @@ from typing import Any, BinaryIO, TypeGuard
 
 from reason.readers import registry
 from reason.readers.data import json_data
-from reason.readers.file import File
+from reason.readers.file import MAX_FILE_BYTES, File, too_large
 from reason_contracts.errors import InputError, nearest
 
-MAX_FILE_BYTES = 256 * 2**20
 STDIN = "-"
 
 StrPath = str | os.PathLike[str]
@@ -46,12 +45,15 @@ def open_file(path: StrPath, label: str | None = None) -> BinaryIO:
         raise InputError(f"{label}: {getattr(error, 'strerror', None) or 'this is no valid path'}") from None
 
 
-def read_bytes(path: StrPath, label: str | None = None) -> bytes:
+def read_bytes(path: StrPath, label: str | None = None, limit: int = MAX_FILE_BYTES) -> bytes:
     with open_file(path, label) as file:
         size = 0 if path == STDIN else os.fstat(file.fileno()).st_size
-        data = b"" if size > MAX_FILE_BYTES else file.read() if size else file.read(MAX_FILE_BYTES + 1)
-    if max(size, len(data)) > MAX_FILE_BYTES:
-        raise InputError(f"{label or shown(path)}: it is larger than {MAX_FILE_BYTES // 2**20} MiB; split it")
+        data = b"" if size > limit else file.read() if size else file.read(limit + 1)
+    if max(size, len(data)) > limit:
+        cause = (
+            too_large(shown(path)) if limit == MAX_FILE_BYTES else f"it is larger than {limit // 2**30} GiB; split it"
+        )
+        raise InputError(f"{label or shown(path)}: {cause}")
     return data
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -11,13 +11,15 @@ from typing import NamedTuple
 
 import attrs
 
-from reason.evidence.disk import MAX_FILE_BYTES, STDIN, read_bytes, shown
+from reason.evidence import databases
+from reason.evidence.disk import STDIN, read_bytes, shown
 from reason.evidence.globs import WILDCARD, Walk
 from reason.evidence.privacy import NONE_PRIVATE, PrivateFiles, is_env_file
 from reason.evidence.progress import observer
+from reason.evidence.streaming import limit_for, opened
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.namespace import Source
-from reason.readers import registry
+from reason.readers import compression, registry
 from reason.readers.file import File, Reading
 from reason_contracts.errors import InputError
 from reason_contracts.inputs import Evidence, FileRecord, FileSpec, ReaderOptions
@@ -42,16 +44,17 @@ class Found(NamedTuple):
 class Loaded(NamedTuple):
     """What one name offers, and for each file behind it a record, a hash and a path. `contents` is by hash.
 
-    `wanted` is what was asked for, and the folder that it is relative to.
+    `wanted` is what was asked for, and the folder that it is relative to. `requery` asks a database again.
     """
 
     source: Source
     records: tuple[Evidence, ...]
-    contents: dict[str, bytes]
+    contents: dict[str, File]
     root: Path
     digests: tuple[str, ...] = ()
     paths: tuple[Path, ...] = ()
     wanted: tuple[FileSpec, Path] | None = None
+    requery: "Callable[[], Loaded] | None" = None
 
     def files(self) -> Iterator[tuple[FileRecord, str, Path | None]]:
         for record, digest, path in zip_longest(self.records, self.digests, self.paths):
@@ -87,29 +90,60 @@ def _privacy_notes(records: Sequence[FileRecord]) -> tuple[str, ...]:
 def default_name(path: str) -> str:
     """A file's stem in lower case, with other characters as `_`."""
     name = Path(path).name if Path(path).name not in ("", "..") else Path(path).resolve().name
+    name = compression.inner_name(name)
     stem = Path(name.lstrip(".")).stem if path != STDIN else "stdin"
-    return re.sub(r"\W", "_", stem.lower())
+    return re.sub(r"\W", "_", (name.rpartition(".")[2] if path.startswith(databases.PREFIX) else stem).lower())
 
 
 def load_files(name: str, spec: FileSpec, base: Path, root: Path, private: PrivateFiles = NONE_PRIVATE) -> Loaded:
     """`spec.path` is relative to `base`. What is recorded is relative to `root`."""
+    if spec.path.startswith(databases.PREFIX):
+        return _load_query(name, spec, root, databases.query_for(spec.path))
     observer().progress(f"reading {shown(spec.path)}", 0, 0)
     return load_found(name, spec, base, root, expand(spec.path, base), private)
+
+
+def _load_query(name: str, spec: FileSpec, root: Path, query: databases.Query) -> Loaded:
+    from reason.evidence.querying import rows_of
+
+    file = File(rows_of(query), spec.path, _options_of(spec), str(root), spec.private)
+    loaded = read_files(name, [file], ["arrow"], merged=False, query=query.sql)
+    return loaded._replace(requery=lambda: _load_query(name, spec, root, query))
+
+
+def load_frame(name: str, frame: object, root: Path) -> Loaded:
+    """A table of pandas, Polars or Arrow. Like a file, it is recorded by its hash."""
+    from reason.readers.tables.arrow import as_bytes
+
+    try:
+        data = as_bytes(frame)
+    except (TypeError, ValueError, NotImplementedError) as error:
+        raise InputError(f"data.{name}: this is no table with one type in each column: {error}") from None
+    return read_files(name, [File(data, f"<{name}>", root=str(root))], ["arrow"], merged=False)
+
+
+def _options_of(spec: FileSpec) -> ReaderOptions:
+    return ReaderOptions(*(getattr(spec, field.name) for field in attrs.fields(ReaderOptions)))
 
 
 def load_found(
     name: str, spec: FileSpec, base: Path, root: Path, found: Found, private: PrivateFiles = NONE_PRIVATE
 ) -> Loaded:
-    options = ReaderOptions(*(getattr(spec, field.name) for field in attrs.fields(ReaderOptions)))
-    files, readers, size = [], [], 0
+    options = _options_of(spec)
+    files, readers, size, limit = [], [], 0, 0
     for path, label in zip(found.paths, labels(found.paths, root, base), strict=True):
         is_env = spec.path != STDIN and is_env_file(path)
-        data = read_bytes(STDIN) if spec.path == STDIN else read_bytes(path, label if found.merged else spec.path)
-        label = shown(STDIN) if spec.path == STDIN else label
-        files.append(File(data, label, options, str(root), spec.private or is_env or private.holds(path)))
+        if spec.path == STDIN:
+            file = File(read_bytes(STDIN), shown(STDIN))
+        else:
+            file = opened(path, label if found.merged else spec.path, spec.reader)._replace(path=label)
+        files.append(
+            file._replace(options=options, root=str(root), private=spec.private or is_env or private.holds(path))
+        )
         readers.append(spec.reader or ("env" if is_env and not found.merged and not path.suffix else None))
-        if (size := size + len(data)) > MAX_FILE_BYTES:
-            raise InputError(f"{spec.path}: its files are larger than {MAX_FILE_BYTES // 2**20} MiB in all; narrow it")
+        size, limit = size + file.size, max(limit, limit_for(path, spec.reader))
+        if found.merged and size > limit:
+            raise InputError(f"{spec.path}: its files are larger than {limit // 2**20:,} MiB in all; narrow it")
     pattern = _pattern_from(root, base / spec.path) if found.merged else None
     loaded = read_files(name, files, readers, merged=found.merged, unread=found.unread, pattern=pattern)
     source = loaded.source._replace(notes=found.notes + loaded.source.notes)
@@ -124,7 +158,8 @@ def _pattern_from(root: Path, pattern: Path) -> str | None:
 def read_recorded(name: str, files: Sequence[File], records: Sequence[FileRecord]) -> Loaded:
     """Files that are read again, as their records say."""
     first, readers = records[0], [record.reader for record in records]
-    return read_files(name, files, readers, merged=bool(first.merged), unread=first.unread or (), pattern=first.pattern)
+    merged, unread = bool(first.merged), first.unread or ()
+    return read_files(name, files, readers, merged=merged, unread=unread, pattern=first.pattern, query=first.query)
 
 
 def read_files(
@@ -135,20 +170,19 @@ def read_files(
     merged: bool,
     unread: Sequence[str] = (),
     pattern: str | None = None,
+    query: str | None = None,
 ) -> Loaded:
-    from hashlib import sha256
-
     files = [file._replace(private=True) if registry.holds_secrets(file.path) else file for file in files]
     reading, readers = _read(files, chosen, merged)
-    digests = tuple(sha256(file.data).hexdigest() for file in files)
+    digests = tuple(file.digest() for file in files)
     records = []
     for file, reader, digest in zip(files, readers, digests, strict=True):
         options = None if file.options == ReaderOptions() else file.options
-        record = FileRecord(name=name, path=file.path, sha256=digest, size=len(file.data), reader=reader)
+        record = FileRecord(name=name, path=file.path, sha256=digest, size=file.size, reader=reader)
         record.options, record.merged = options, merged or None
         records.append(_without_hash(record) if file.private or reader == "env" else record)
-    value, notes = reading
-    records[0].pattern = pattern
+    value, notes, size = reading
+    records[0].pattern, records[0].query = pattern, query if records[0].sha256 else None
     if unread:
         records[0].unread = tuple(unread)
         value = Undecided("missing_evidence", f"{name} was not read whole: {unread[0]}", _READ_IT_ALL)
@@ -164,22 +198,26 @@ def read_files(
         files[0].path if len(files) == 1 else f"{files[0].path} and {len(files) - 1:,} more",
         private,
         _privacy_notes(records) if private else notes,
-        size=sum(len(file.data) for file in files),
+        size=max(size, sum(file.size for file in files)),
     )
-    contents = {digest: file.data for digest, file in zip(digests, files, strict=True)}
+    contents = dict(zip(digests, files, strict=True))
     return Loaded(source, evidence, contents, Path(files[0].root), digests)
 
 
 def _read(files: Sequence[File], chosen: Sequence[str | None], merged: bool) -> tuple[Reading, list[str]]:
     readers = []
     try:
+        files = list(map(registry.unpacked, files, chosen))
+        size = sum(file.size for file in files)
         for file, reader in zip(files, chosen, strict=True):
             with _with_glob_advice(file, files if merged else ()):
                 readers.append(registry.reader_for(file, reader))
         if merged and any(reader in registry.DOCUMENTS for reader in readers):
             readers = [c or (r if r in registry.DOCUMENTS else "text") for c, r in zip(chosen, readers, strict=True)]
-            return _read_folder(files, readers), readers
-        return registry.read(files, readers, merged=merged), readers
+            reading = _read_folder(files, readers)
+        else:
+            reading = registry.read(files, readers, merged=merged)
+        return reading._replace(size=max(size, reading.size)), readers
     except InputError:
         # Only the .env reader is known to quote nothing.
         if readers != ["env"] and (secret := next((file.path for file in files if file.private), None)):

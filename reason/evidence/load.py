@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from reason.evidence.disk import STDIN, StrPath, read_document, shown
-from reason.evidence.files import Loaded, default_name, expand, load_files
+from reason.evidence.files import Loaded, default_name, expand, load_files, load_frame
 from reason.evidence.privacy import NONE_PRIVATE, PrivateFiles
 from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.documents import Document, Excerpts, Readout
@@ -128,25 +128,8 @@ def refuse_names(names: list[str]) -> None:
         raise NameClashError(f'two pieces of evidence are named "{name}"; name each, as in -e NAME=PATH')
 
 
-def load(
-    input: StrPath | Mapping[str, Any] | None = None,
-    *,
-    files: Mapping[str, Spec] | Iterable[StrPath] | StrPath = (),
-    data: Mapping[str, Any] | None = None,
-    documents: Mapping[str, str] | None = None,
-    facts: Pairs = (),
-    hypotheses: Pairs = (),
-    definitions: Mapping[str, str] | None = None,
-    aliases: Mapping[str, str] | None = None,
-    root: StrPath | None = None,
-) -> Evidence:
-    """Read the owner's side: an input document or its path, and whatever the keywords add to it.
-
-    `files` maps names to a path, a glob, or `{"path": ..., reader options}`; in a list, each goes by its stem.
-    Paths are relative to `root`. Without one, they are relative to the input file that names them, or else
-    to the current folder.
-    """
-    return declare(input, files, data, documents, facts, hypotheses, definitions, aliases, root).load()
+def load(input: StrPath | Mapping[str, Any] | None = None, **given: Any) -> Evidence:
+    return declare(input, **given).load()
 
 
 class Declared(NamedTuple):
@@ -156,14 +139,18 @@ class Declared(NamedTuple):
     wanted: Sequence[Wanted]
     root: Path
     origin: str
+    frames: Mapping[str, object] = {}
 
     @property
     def has_evidence(self) -> bool:
-        return bool(self.wanted or self.brief.evidence or self.brief.data or self.brief.documents)
+        return bool(self.wanted or self.frames or self.brief.evidence or self.brief.data or self.brief.documents)
 
     def load(self, private: PrivateFiles = NONE_PRIVATE) -> Evidence:
         """`private` holds the files that are known from elsewhere to be so."""
         loaded = load_all(self.wanted, self.root, private) if self.wanted else {}
+        if self.frames:
+            refuse_names([*loaded, *self.frames])
+            loaded |= {name: load_frame(name, frame, self.root.absolute()) for name, frame in self.frames.items()}
         return Evidence(self.brief, loaded, self.origin, private)
 
 
@@ -186,8 +173,9 @@ def declare(
         brief = Input() if input is None else read_input(fit(input, origin), origin)
     if input is not None:
         refuse_names([*brief.data, *brief.documents, *(data or ()), *(documents or ())])
+    frames = {name: each for name, each in data.items() if hasattr(each, "__arrow_c_stream__")} if data else {}
     if data:
-        brief.data |= fit(data, "data")
+        brief.data |= fit({name: data[name] for name in data if name not in frames} if frames else data, "data")
     if documents:
         brief.documents |= structure(documents, dict[str, str], "documents")
     if definitions:
@@ -200,12 +188,12 @@ def declare(
         given = (Proposition(key, _spelt(value)) for key, value in _pairs(hypotheses))
         brief.hypotheses += tuple(each for each in dict.fromkeys(given) if each not in brief.hypotheses)
     if not files and not brief.files:
-        return Declared(brief, (), base, origin)
+        return Declared(brief, (), base, origin, frames)
     files = [files] if isinstance(files, str | os.PathLike) else files
     named = files.items() if isinstance(files, Mapping) else [(default_name(os.fspath(p)), p) for p in files]
     wanted = [Wanted(name, as_spec(spec, name), base) for name, spec in brief.files.items()]
     wanted += [Wanted(name, as_spec(spec, name), Path(root or "")) for name, spec in named]
-    return Declared(brief, wanted, Path(root or ""), origin)
+    return Declared(brief, wanted, Path(root or ""), origin, frames)
 
 
 def load_all(

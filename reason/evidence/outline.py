@@ -8,6 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 from keyword import iskeyword
+from types import NoneType
 
 from reason.evidence.case import fresh
 from reason.evidence.load import Evidence
@@ -15,8 +16,10 @@ from reason.kernel.checks import evaluate
 from reason.kernel.indexed import owners_mistake
 from reason.kernel.judge import Judgement
 from reason.kernel.language.access import items_of
+from reason.kernel.language.aggregates import each_kind
 from reason.kernel.language.bounds import Bounds
 from reason.kernel.language.breakdown import Breakdown, as_table
+from reason.kernel.language.columns import Column
 from reason.kernel.language.comparison import BOOLEANS, attempt, is_numeric
 from reason.kernel.language.dates import read_date
 from reason.kernel.language.documents import Document
@@ -148,7 +151,8 @@ def _access(owner: str, key: str) -> str:
 def _columns(value: Value) -> dict[str, Sequence[Value]]:
     """The first cells of each column of a table, or of a list of records."""
     if isinstance(value, Table):
-        return {name: value.column_at(i).values[:_ROWS_SAMPLED] for i, name in enumerate(value.header[:MAX_FIELDS])}
+        first = range(min(len(value), _ROWS_SAMPLED))
+        return {name: value.column_at(i).picked(first) for i, name in enumerate(value.header[:MAX_FIELDS])}
     rows = value[:_ROWS_SAMPLED] if isinstance(value, list) else []
     if not all(isinstance(row, dict) for row in rows):
         return {}
@@ -171,23 +175,27 @@ def _fields(path: str, value: Value, depth: int) -> Iterator[Field]:
         kinds = Counter(_kind(cell) for cell in cells if cell is not None)
         kind = " or ".join(kind for kind, _ in kinds.most_common(3)) or "empty"
         column = _whole_column(value, name)
-        gaps = sum(cell is None for cell in column)
+        gaps = len(column.where_is(None)) if NoneType in column.types else 0
         kind += f", {gaps:,} empty" if 0 < gaps < len(column) else ""
         yield Field(_access("r", name), kind, *_samples(cells, column, are_labels="text" in kinds))
     for name, part in value.parts.items() if isinstance(value, Table) else ():
         yield from _fields(_access(path, name), part, depth + 1) if part is not value else ()
 
 
-def _whole_column(rows: Value, name: str) -> Sequence[Value]:
-    return rows.column_at(rows.header.index(name)).values if isinstance(rows, Table) else [_cell(r, name) for r in rows]
+def _whole_column(rows: Value, name: str) -> Column:
+    return (
+        rows.column_at(rows.header.index(name)) if isinstance(rows, Table) else Column([_cell(r, name) for r in rows])
+    )
 
 
-def _samples(first: Sequence[Value], column: Sequence[Value], *, are_labels: bool) -> tuple[tuple[str, ...], bool]:
+def _samples(first: Sequence[Value], column: Column, *, are_labels: bool) -> tuple[tuple[str, ...], bool]:
     """Every label of a column that has few, or else the first and some of other shapes; and whether that is all."""
     shown = list(dict.fromkeys(show(cell, _LONGEST_SAMPLE) for cell in first if cell is not None))
     most = _MOST_LABELS if are_labels else _SAMPLES
     if len(shown) <= most and len(first) < len(column) and set(map(type, first)).isdisjoint((list, dict)):
-        others = islice(dict.fromkeys(cell for cell in column if isinstance(cell, str | int | Decimal)), most + 1)
+        others = islice(
+            dict.fromkeys(cell for cell in each_kind(column) if isinstance(cell, str | int | Decimal)), most + 1
+        )
         shown = list(dict.fromkeys([*shown, *(show(cell, _LONGEST_SAMPLE) for cell in others)]))
     if len(shown) <= most and sum(map(len, shown)) <= _MOST_LABELS * _LONGEST_SAMPLE // 2:
         return tuple(shown), True

@@ -8,9 +8,9 @@ from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.parser import parse_check, parse_expression
 from reason.kernel.language.undecided import Refused
 from reason.kernel.sentences.fit import needs_check
-from reason.readers import markdown_report
 from reason.readers.file import File
 from reason.readers.markdown_report import Comment, Sentence
+from reason.readers.reports import sentences_of
 from reason_contracts.artifact import NotChecked
 from reason_contracts.candidate import MAX_CLAIMS, Candidate, CandidateClaim
 
@@ -25,7 +25,7 @@ class ReportClaims(NamedTuple):
 def claims_of(file: File, evidence: IndexedEvidence, *, every_sentence: bool = False) -> ReportClaims:
     """With `every_sentence`, one that needs no check is a claim too."""
     claims, not_checked = list[CandidateClaim](), list[NotChecked]()
-    for sentence in markdown_report.read(file, file.text()):
+    for sentence in sentences_of(file):
         location = f"{file.path}:{sentence.line}"
         if sentence.comments:
             claims += _checked(sentence, file.path, evidence)

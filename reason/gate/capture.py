@@ -8,13 +8,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from reason.evidence.destinations import CAPTURE, Destination
-from reason.evidence.disk import MAX_FILE_BYTES, read_bytes
+from reason.evidence.disk import read_bytes
 from reason.evidence.files import Found, expand
 from reason.evidence.privacy import is_env_file
 from reason.evidence.redaction import Redactor
 from reason.evidence.worktree import Tree, saved_form, scan
 from reason.gate.edits import Watch
 from reason.readers.ci.capture import FIELDS
+from reason.readers.file import MAX_FILE_BYTES
 from reason.readers.registry import holds_secrets
 from reason_contracts.capture import Capture, Stream, Taken, TakenFile
 from reason_contracts.codec import to_json

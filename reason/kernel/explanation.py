@@ -120,7 +120,7 @@ class Explanation:
             return [found] if found else []
         if use and use.operation.witness:
             return ()
-        if node.op == "each" and isinstance(value, Selection):
+        if isinstance(value, Selection) and (node.op == "each" or (node.op == "path" and type(value.origin) is Rows)):
             return self._selected(node, value, use)
         if node.op == "<=" and value is False and isinstance(left := self.value(node.args[0]), Set):
             lacking = left.lacking(self.value(node.args[1]))
@@ -155,7 +155,7 @@ class Explanation:
         """How many rows were selected, and the first of those that matter to what was done with them."""
         origin = selection.origin
         positions = use.operation.rows_shown(selection, self.value(use)) if use and use.operation.rows_shown else ()
-        label = self._label(node.value[-1].source)
+        label = self._label(node.value[-1].source if node.op == "each" else node)
         shown = list(islice(positions, ROWS_SHOWN))
         if isinstance(origin, Rows):
             summary = Witness(label, f"{len(origin):,} of {len(origin.table):,} rows")

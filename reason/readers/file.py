@@ -1,12 +1,17 @@
 """The input and the output of every reader."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import NamedTuple, Protocol
 
 from reason.kernel.language.values import Value
 from reason_contracts.errors import InputError
 from reason_contracts.inputs import ReaderOptions
 
+MAX_FILE_BYTES = 256 * 2**20
+# Of a table that the engine reads.
+MAX_TABLE_BYTES = 8 * 2**30
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # A letter in UTF-8; or what no Western word has: four accented letters in a row, or a sign such as £ among letters.
 _NOT_WESTERN = (
@@ -15,14 +20,62 @@ _NOT_WESTERN = (
 )
 
 
+class Streamed(Protocol):
+    """A large file that stays on disk."""
+
+    size: int
+
+    @property
+    def digest(self) -> str: ...
+
+    def blocks(self, size: int) -> Iterator[bytes]: ...
+
+
+def has_engine() -> bool:
+    return find_spec("pyarrow") is not None
+
+
+def too_large(path: str) -> str:
+    cause = f"it is larger than {MAX_FILE_BYTES // 2**20} MiB"
+    if has_engine() or not re.search(r"(?i)\.(?:[ct]sv|tab)\b", path):
+        return f"{cause}; split it"
+    from reason_contracts.extras import install_command
+
+    return f"{cause}, which needs the tables extra; install it with: {install_command('tables')}"
+
+
 class File(NamedTuple):
-    """A file to read. `path` is its name in messages. Paths inside a report are made relative to `root`."""
+    """A file to read. `path` is its name in messages. Paths inside a report are made relative to `root`.
+
+    Of one that is `streamed`, `data` is only the opening.
+    """
 
     data: bytes
     path: str
     options: ReaderOptions = ReaderOptions()
     root: str = ""
     private: bool = False
+    streamed: Streamed | None = None
+
+    @property
+    def size(self) -> int:
+        return self.streamed.size if self.streamed else len(self.data)
+
+    def digest(self) -> str:
+        from hashlib import sha256
+
+        return self.streamed.digest if self.streamed else sha256(self.data).hexdigest()
+
+    def blocks(self, size: int) -> Iterator[bytes]:
+        if self.streamed:
+            return self.streamed.blocks(size)
+        return (self.data[start : start + size] for start in range(0, len(self.data), size))
+
+    def whole(self) -> "File":
+        """The same, with all of its bytes in `data`."""
+        if self.size > MAX_FILE_BYTES:
+            raise self.refusal(too_large(self.path), code="too_large")
+        return self._replace(data=b"".join(self.blocks(MAX_FILE_BYTES)), streamed=None) if self.streamed else self
 
     def refusal(self, cause: str, line: int | None = None, *, code: str = "malformed") -> InputError:
         """Return an error. `code` is malformed, wrong_format, too_large, too_slow, encrypted or no_text."""
@@ -43,7 +96,11 @@ class File(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """The value read from a file. `notes` say what was left out, and why."""
+    """The value read from a file. `notes` say what was left out, and why.
+
+    If the file is compressed, `size` is about what it would take as text.
+    """
 
     value: Value
     notes: tuple[str, ...] = ()
+    size: int = 0

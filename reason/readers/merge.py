@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import chain
 
+from reason.kernel.language.columns import Column
 from reason.kernel.language.documents import Document, Folder
-from reason.kernel.language.tables import Column, Table, Unsure
+from reason.kernel.language.tables import Table, Unsure
 from reason.kernel.language.values import Value
 from reason.readers.file import File, Reading
 from reason_contracts.names import loose_name
@@ -13,12 +14,13 @@ from reason_contracts.names import loose_name
 def merge(files: Sequence[File], readings: Sequence[Reading]) -> Reading:
     values = [reading.value for reading in readings]
     notes = tuple(f"{file.path}: {note}" for file, read in zip(files, readings, strict=True) for note in read.notes)
+    size = sum(reading.size for reading in readings)
     if all(isinstance(value, Document) for value in values):
         return Reading(Folder(values), notes)
     if len(values) == 1:
-        return Reading(values[0], notes)
+        return Reading(values[0], notes, size)
     if all(isinstance(value, Table) for value in values):
-        return Reading(_ConcatenatedTable(files, values), notes)
+        return Reading(_ConcatenatedTable(files, values), notes, size)
     if all(isinstance(value, list) for value in values):
         return Reading(list(chain.from_iterable(values)), notes)
     raise files[0].refusal("only reports, tables, lists and documents can share a name; name each file by itself")

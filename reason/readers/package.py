@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, iterparse
@@ -47,13 +47,19 @@ class Package:
     def linked(self, part: str, kind: str) -> list[str]:
         return [link.part for link in self.links(part).values() if link.kind == kind]
 
-    def elements(self, part: str, *tags: str) -> Iterator[Element]:
-        """Each element with one of the tags, in any namespace. It is emptied once the next is asked for."""
+    def elements(self, part: str, *tags: str, opening: Sequence[str] = ()) -> Iterator[Element]:
+        """Each element with one of the tags, in any namespace. It is emptied once the next is asked for.
+
+        One with an `opening` tag is given as soon as it starts, for its attributes.
+        """
         name = self._names[_key(part)]
         self._refuse_entities(name)
         wanted: dict[str, bool] = {}
         with self._archive.open(name) as stream:
-            for _, element in iterparse(stream):
+            for event, element in iterparse(stream, ("start", "end") if opening else ("end",)):
+                if event == "start":
+                    yield from [element] if local(element.tag) in opening else ()
+                    continue
                 if (is_wanted := wanted.get(element.tag)) is None:
                     is_wanted = wanted[element.tag] = local(element.tag) in tags
                 if is_wanted:

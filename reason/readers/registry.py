@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import PurePath
 
+from reason.readers import compression
 from reason.readers.file import File, Reading
 from reason_contracts.errors import suggest
 
@@ -23,6 +24,12 @@ READERS = {
     "xml": ("data.xml_data", ".xml"),
     "csv": ("tables.delimited", ".csv .tsv .tab"),
     "xlsx": ("tables.workbook", ".xlsx .xlsm"),
+    "ods": ("tables.ods", ".ods"),
+    "parquet": ("tables.parquet", ".parquet .parq"),
+    "arrow": ("tables.arrow", ".arrow .arrows .feather .ipc"),
+    "sqlite": ("tables.sqlite", ".sqlite .sqlite3"),
+    "columns": ("data.json_columns", ""),
+    "zip": ("", ".zip"),
     "junit": ("ci.junit", ""),
     "nunit": ("ci.nunit", ""),
     "xunit": ("ci.xunit", ""),
@@ -40,8 +47,10 @@ READERS = {
     "html": ("documents.html", ".html .htm .xhtml"),
     "pdf": ("documents.pdf.reader", ".pdf"),
     "epub": ("documents.epub", ".epub"),
+    "docx": ("documents.docx", ".docx"),
+    "notebook": ("documents.notebook", ".ipynb"),
 }
-DOCUMENTS = ("text", "markdown", "html", "pdf", "epub")
+DOCUMENTS = ("text", "markdown", "html", "pdf", "epub", "docx", "notebook")
 _BY_SUFFIX = {suffix: reader for reader, (_, suffixes) in READERS.items() for suffix in suffixes.split()}
 _BY_XML_ROOT = {
     **dict.fromkeys(("testsuites", "testsuite", "testcase"), "junit"),
@@ -54,15 +63,15 @@ _BY_XML_ROOT = {
 # The first bytes of binary formats, each with its description and the readers that accept it.
 _SIGNATURES = {
     b"%PDF-": ("a PDF", ("pdf",)),
-    b"PK\x03\x04": ("a zip archive, such as a workbook or an EPUB", ("xlsx", "epub")),
+    b"PK\x03\x04": ("a zip archive, such as a workbook or an EPUB", ("xlsx", "epub", "ods", "docx", "zip")),
     b"\x1f\x8b": ("a gzip archive", ()),
     b"\xd0\xcf\x11\xe0": ("an old or password-protected Office file", ()),
     b"\x89PNG\r\n": ("a PNG image", ()),
     b"\xff\xd8\xff": ("a JPEG image", ()),
     b"GIF89a": ("a GIF image", ()),
-    b"PAR1\x15": ("a Parquet file", ()),
-    b"ARROW1\0": ("an Arrow file", ()),
-    b"SQLite format 3\0": ("an SQLite database", ()),
+    b"PAR1\x15": ("a Parquet file", ("parquet",)),
+    b"ARROW1\0": ("an Arrow file", ("arrow",)),
+    b"SQLite format 3\0": ("an SQLite database", ("sqlite",)),
     b"\x28\xb5\x2f\xfd": ("a zstd archive", ()),
     b"\xfd7zXZ\0": ("an xz archive", ()),
     b"\x7fELF": ("a program", ()),
@@ -74,7 +83,7 @@ _SNIFF_BYTES = 4_096
 
 def holds_secrets(path: str) -> bool:
     """Return whether the name is like `.env`, `.env.production` or `prod.env`. Such files are always private."""
-    name = PurePath(path).name.lower()
+    name = PurePath(compression.inner_name(path)).name.lower()
     return name.startswith(".env.") or name.endswith(".env")
 
 
@@ -90,12 +99,17 @@ def reader_for(file: File, chosen: str | None = None) -> str:
 
 
 def reader_by_name(path: str) -> str | None:
-    return _BY_SUFFIX.get(PurePath(path).suffix.lower()) or ("env" if holds_secrets(path) else None)
+    return _BY_SUFFIX.get(PurePath(compression.inner_name(path)).suffix.lower()) or (
+        "env" if holds_secrets(path) else None
+    )
 
 
 def reader_by_content(file: File) -> str:
     """Detect the reader from the file's suffix and first bytes. The default is text."""
-    suffix, reader = PurePath(file.path).suffix.lower(), reader_by_name(file.path)
+    suffix, reader = PurePath(compression.inner_name(file.path)).suffix.lower(), reader_by_name(file.path)
+    for signature, (_, readers) in _SIGNATURES.items() if reader is None else ():
+        if file.data.startswith(signature) and readers in (("parquet",), ("arrow",), ("sqlite",)):
+            return readers[0]
     # Dropping NULs and the byte order mark lets the same patterns match UTF-8 and UTF-16.
     opening = file.data[:_SNIFF_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
     if reader is None and suffix in ("", ".info", ".dat", ".out"):
@@ -123,7 +137,11 @@ def reader_by_content(file: File) -> str:
 
 def read(files: Sequence[File], readers: Sequence[str], *, merged: bool = False) -> Reading:
     """Read the files of one evidence name. `merged` is set if a glob or a folder named them, even if only one."""
+    if "zip" in readers:
+        return _read_zipped(files, readers, merged=merged)
     modules = [import_module(f"reason.readers.{READERS[reader][0]}") for reader in readers]
+    pairs = zip(files, readers, strict=True)
+    files = [file.whole() if file.streamed and reader != "csv" else file for file, reader in pairs]
     reading: Reading
     if not merged:
         reading = modules[0].read(files[0])
@@ -134,3 +152,27 @@ def read(files: Sequence[File], readers: Sequence[str], *, merged: bool = False)
 
         reading = merge(files, [module.read(file) for module, file in zip(modules, files, strict=True)])
     return reading
+
+
+def unpacked(file: File, chosen: str | None) -> File:
+    return compression.unpacked(file, is_csv=(chosen or reader_by_name(file.path)) == "csv")
+
+
+def _read_zipped(files: Sequence[File], readers: Sequence[str], *, merged: bool) -> Reading:
+    """An archive of one file stands for that file, and one of several is a record of them."""
+    from reason.kernel.language.values import Sheets
+    from reason.readers.zipped import members
+
+    inner = [members(file) if reader == "zip" else [file] for file, reader in zip(files, readers, strict=True)]
+    found = [(each, reader_for(each)) for archive in inner for each in archive]
+    for each, reader in found:
+        if reader in ("zip", "env"):
+            raise each.refusal("an archive or a .env file cannot be read from inside an archive; unpack it")
+    size = sum(each.size for each, _ in found)
+    if merged or len(found) == 1:
+        return read(*zip(*found, strict=True), merged=merged)._replace(size=size)
+    readings = {PurePath(each.path).stem: read([each], [reader]) for each, reader in found}
+    if len(readings) < len(found):
+        raise files[0].refusal("two of its files have one name; unpack it")
+    notes = tuple(f"{name}: {note}" for name, reading in readings.items() for note in reading.notes)
+    return Reading(Sheets({name: reading.value for name, reading in readings.items()}), notes, size)

@@ -59,6 +59,8 @@ class WatchedEvidence:
 
 
 def _reread(name: str, old: Loaded, known: dict[str, tuple[Stamp, int]], private: PrivateFiles) -> Loaded | None:
+    if old.requery:
+        return new if (new := old.requery()).digests != old.digests else None
     if old.wanted is None:
         return None
     (spec, base), (before, read_ns) = old.wanted, known[name]

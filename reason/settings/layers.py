@@ -55,6 +55,9 @@ def combine(layers: Mapping[str, Config], run: Mapping[str, Any], command: Mappi
                 if (value := getattr(getattr(layer, section), field)) is not None:
                     setattr(getattr(config, section), field, value)
                     origins[f"{section}.{field}"] = name
+        for key, database in (layer.databases or {}).items():
+            config.databases = {**(config.databases or {}), key: database}
+            origins[f"databases.{key}"] = name
     if command:
         configured = config.resolution.external_command
         if "program" in command:

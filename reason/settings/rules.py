@@ -13,6 +13,7 @@ from reason_contracts.config import (
     MCP_VERSIONS,
     Admission,
     Config,
+    Database,
     Investigation,
     LocalMcp,
     OAuth,
@@ -33,7 +34,7 @@ _UPPER_BOUNDS = {"max_tool_list_pages": 32, "planner_max_tokens": 2_048, "timeou
 _UNBOUNDED_FIELDS = ("selection_priority", "evaluation_time_unix_seconds")
 PRICING = ("input_cost_per_million", "output_cost_per_million", "pricing_source")
 # The owner chooses the keys under these fields, so one such as "token" is only a name.
-_NAMED_BY_OWNER = ("authority_ranks", "sources", "scope", "required_scope")
+_NAMED_BY_OWNER = ("authority_ranks", "sources", "scope", "required_scope", "queries")
 
 Problem = tuple[str, str]  # A field's path, and advice.
 
@@ -65,7 +66,7 @@ def problems(block: Any, path: str = "") -> Iterator[Problem]:
             yield from ((flaw.path, flaw.advice) for flaw in scope_flaws(value, path + name))
             if not value:
                 yield path + name, "this is empty; fill it in, or leave it out"
-        elif name in ("sources", "capabilities"):
+        elif name in ("sources", "capabilities", "databases") and value:
             for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
                 yield from problems(inner, f"{path}{name}.{key}.")
         elif attrs.has(type(value)):
@@ -85,6 +86,12 @@ def _block_problems(block: Any) -> Iterator[Problem]:
             yield from _url_problems("base_url", url)
         case RemoteMcp(endpoint=url) | Web(endpoint=str(url)):
             yield from _url_problems("endpoint", url)
+        case Database(url=url) if re.search(
+            r"(?i)^[^@/]*//[^/@]*:[^/@]*@|^[^@/:]+:[^@/]+@|\b(?:password|pwd)\s*=", url
+        ):
+            yield "url", "a password cannot be configured; name its variable, or the keyring, in password_from"
+        case Database(url=url, driver=None) if not url.startswith(("postgresql://", "postgres://")):
+            yield "url", "begin it with postgresql://, or name an ADBC driver"
         case Web(service="searxng"):
             yield "endpoint", "give the address of your SearXNG"
         case Releases(signer=str(signer)) if not re.fullmatch(_SIGNER, signer):

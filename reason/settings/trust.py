@@ -37,6 +37,9 @@ def _describe_permissions(config: Config) -> Iterator[str]:
     if web := config.resolution.web:
         hosts = f", and fetch pages from {', '.join(web.allow_hosts)}" if web.allow_hosts else ""
         yield f"send questions to {web.endpoint or web.service}{hosts}"
+    for database in (config.databases or {}).values():
+        password = f", with the password from {database.password_from}" if database.password_from else ""
+        yield f"query {database.url}{password}" + (f", through {database.driver}" if database.driver else "")
     if run := _risky_run_settings(config):
         yield f"send prompts and the provider's key to {run['base_url'] or run['provider']}"
 
@@ -94,6 +97,7 @@ def status(project: Path, config: Config | None, store: TrustStore) -> TrustStat
             unstructure(config.resolution),
             _risky_run_settings(config),
             list(map(unstructure, identities)),
+            *([name, unstructure(database)] for name, database in (config.databases or {}).items()),
         ]
         fingerprint = f"sha256:{hashlib.sha256(to_json(facts, indent=0)).hexdigest()}"
         state = "untrusted" if not approval else "trusted" if approval.config_fingerprint == fingerprint else "stale"

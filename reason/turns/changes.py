@@ -63,7 +63,7 @@ def _frozen(deriver: Deriver, name: str, loaded: Loaded) -> HeldFiles:
         held = HeldFiles(private=True, spec=spec, paths=paths, identities=tuple(identities))
     else:
         held = HeldFiles(str(loaded.root), tuple(record for record, _, _ in loaded.files()))
-        deriver.session.unsaved |= loaded.contents
+        deriver.session.unsaved |= {digest: file.whole().data for digest, file in loaded.contents.items()}
     deriver.keep(name, held, loaded)
     return held
 

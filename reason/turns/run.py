@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from reason.ask.options import ProposalOptions
-from reason.evidence.candidates import Proposal, is_markdown, read_report
+from reason.evidence.candidates import Proposal, is_report, read_report
 from reason.evidence.case import OwnersSide, checked_question
 from reason.evidence.disk import is_path
 from reason.turns.deriver import Deriver
@@ -116,9 +116,9 @@ def take_turn(request: TurnRequest) -> SessionView:
 
 def _turn_input(path: Path, owner: OwnersSide, candidate: Proposal, proposal: ProposalOptions) -> TurnInput:
     own_files = [path, *owner.outputs, *owner.own_files, *filter(is_path, [candidate])]
-    is_report = is_path(candidate) and is_markdown(candidate)
-    case = owner._replace(own_files=own_files).case(() if is_report else candidate)
-    report = read_report(candidate, case.evidence)[0] if is_path(candidate) and is_report else None
+    has_sentences = is_path(candidate) and is_report(candidate)
+    case = owner._replace(own_files=own_files).case(() if has_sentences else candidate)
+    report = read_report(candidate, case.evidence)[0] if is_path(candidate) and has_sentences else None
     return TurnInput(case, context=proposal.with_files_read(case.evidence).context, own_files=own_files, report=report)
 
 

@@ -8,12 +8,12 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reason.evidence.case import OwnersSide
-from reason.evidence.disk import MAX_FILE_BYTES
 from reason.evidence.files import Loaded, load_files
 from reason.evidence.load import Evidence, Wanted, as_spec, load_all, read_input
 from reason.evidence.privacy import PrivateFiles
 from reason.kernel.judge import Judgement
 from reason.readers.data.json_data import parse
+from reason.readers.file import MAX_FILE_BYTES
 from reason_contracts.candidate import read_candidate
 from reason_contracts.codec import to_json_lines
 from reason_contracts.errors import InputError, ReasonError, internal_error, suggest
@@ -113,7 +113,7 @@ class _FileCache:
         if (entry := self._kept.pop(key, None)) is None:
             try:
                 loaded = load_files(name, spec, base, root, private)
-                entry = loaded._replace(contents={}), sum(map(len, loaded.contents.values()))
+                entry = loaded._replace(contents={}), sum(file.size for file in loaded.contents.values())
             except InputError as error:
                 entry = error, 0
             self._make_room(entry[1])

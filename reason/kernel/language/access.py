@@ -4,11 +4,12 @@ from datetime import date
 
 from reason.kernel.language import date_parts
 from reason.kernel.language.breakdown import Breakdown
+from reason.kernel.language.columns import Column
 from reason.kernel.language.comparison import settled
 from reason.kernel.language.documents import Document
 from reason.kernel.language.numbers import whole
 from reason.kernel.language.sets import Set
-from reason.kernel.language.tables import Column, Row, Rows, Selection, Table
+from reason.kernel.language.tables import Row, Rows, Selection, Table
 from reason.kernel.language.texts import holds_text, like
 from reason.kernel.language.ties import untangled
 from reason.kernel.language.undecided import Undecided
@@ -147,7 +148,8 @@ def as_set(work: Work, value: Value) -> Set:
     if id(value) not in work.kept:
         work.handle(value)
         selection = items_of(value)
-        items = untangled(selection.items.values) if Undecided in selection.items.types else selection.items.values
+        column = selection.items
+        items = untangled(column.values) if Undecided in column.types else column.distinct or column.values
         # The value is kept beside its index, so that its id cannot pass to another.
         work.kept[id(value)] = Set(items, selection.doubt, work.spend), value
     return work.kept[id(value)][0]  # type: ignore[no-any-return]

@@ -2,42 +2,47 @@
 
 import decimal
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from types import NoneType
 
 from reason.kernel.language import numbers
 from reason.kernel.language.access import items_of
 from reason.kernel.language.breakdown import Breakdown
+from reason.kernel.language.columns import Column, PlainNumbers
 from reason.kernel.language.comparison import (
     BOOLEANS,
     as_truth,
     attempt,
-    first_decisive,
 )
 from reason.kernel.language.documents import Document
-from reason.kernel.language.tables import Column, Selection
+from reason.kernel.language.tables import Selection
 from reason.kernel.language.ties import untangled
 from reason.kernel.language.undecided import Refused, Undecided, too_many_digits
 from reason.kernel.language.values import Sheets, Value, XmlText, composed, show, unfit
 from reason.kernel.language.work import Work
+
+_LEAST_REPEATS = 10
 
 
 def counts_booleans() -> Refused:
     return Refused("counting true and false counts both", "move the test to a filter: count(r for r in rows if ...)")
 
 
-def converted(convert: Callable[[Value], Value], selection: Selection) -> list[Value]:
+def converted(convert: Callable[[Value], Value], selection: Selection) -> Sequence[Value]:
     """Every item converted, or the first failure with its row."""
+    return _converted(convert, selection).values
+
+
+def _converted(convert: Callable[[Value], Value], selection: Selection) -> Column:
     items = selection.certain()
-    if items.distinct is None or Undecided in items.types:
-        results = [attempt(convert, item) for item in items.values]
+    if items.has_distinct and Undecided not in items.types:
+        results = items.mapped([attempt(convert, item) for item in items.distinct or ()])
     else:
-        by_item = {item: attempt(convert, item) for item in items.distinct}
-        results = [by_item[item] for item in items.values]
-    for position, value in enumerate(results):
-        if type(value) is Undecided:
-            raise value.at(selection.origin.place(position))
+        results = Column([attempt(convert, item) for item in items.values])
+    if Undecided in results.types:
+        position = results.first_of(Undecided)
+        raise results.at(position).at(selection.origin.place(position))
     return results
 
 
@@ -89,10 +94,10 @@ def count(value: Value) -> int:
     items = selection.items
     first = items.at(0) if len(items) else None
     spells_booleans = isinstance(first, str) and first.lower() in BOOLEANS
-    if bool in items.types or (spells_booleans and all(str(v).lower() in BOOLEANS for v in items.values if v)):
+    if bool in items.types or (spells_booleans and all(str(v).lower() in BOOLEANS for v in each_kind(items) if v)):
         raise counts_booleans()
     if items.types & {NoneType, Undecided}:
-        converted(_present, selection)
+        _converted(_present, selection)
     return len(selection.certain())
 
 
@@ -105,16 +110,29 @@ def only(value: Value) -> Value:
     return items.at(0)
 
 
+def each_kind(column: Column) -> Sequence[Value]:
+    """Its values, with no more repeats than must be."""
+    return column.values if column.distinct is None else column.distinct
+
+
+def as_truths(column: Column) -> Column:
+    if column.types <= {bool, Undecided}:
+        return column
+    truths = list(map(as_truth, each_kind(column)))
+    return column.mapped(truths) if column.has_distinct else Column(truths)
+
+
 def quantify(decisive: bool, value: Value) -> bool:
     """`any`, for which True is decisive, and `all`."""
     selection = items_of(value)
     items = selection.items
-    truths = items.values if items.types <= {bool, Undecided} else list(map(as_truth, items.values))
-    if decisive in truths:
+    truths = as_truths(items)
+    if truths.where_is(decisive):
         return decisive
-    outcome = first_decisive(decisive, truths) if items.types != {bool} else not decisive
-    if isinstance(outcome, Undecided):
-        raise outcome.at(selection.origin.place(truths.index(outcome)))
+    if Undecided in truths.types:
+        position = truths.first_of(Undecided)
+        raise truths.at(position).at(selection.origin.place(position))
+    outcome = not decisive
     if len(items) and selection.possible and all(item is (not decisive) for item in selection.possible.values):
         return outcome
     if decisive:
@@ -143,13 +161,25 @@ def total(value: Value, function: str = "sum") -> Value:
         if Undecided in selection.items.types:
             selection = Selection(Column(untangled(selection.items.values)), selection.origin)
         is_counting = type(attempt(_as_one_or_zero, selection.items.at(0))) is int
-        numbers.require_one_unit(items := converted(_as_one_or_zero if is_counting else numbers.as_number, selection))
-        return reduce(partial(numbers.additive, operator.add), items)
+        return _added(_as_one_or_zero if is_counting else numbers.as_number, selection)
+    if isinstance(plain, PlainNumbers):
+        return plain.total()
     try:
         with decimal.localcontext(numbers.EXACT):
             return numbers.bounded(sum(plain))
     except decimal.DecimalException:
         raise too_many_digits() from None
+
+
+def _added(convert: Callable[[Value], Value], selection: Selection) -> Value:
+    """Cells that repeat, such as prices with their currency, are read and added once for all their rows."""
+    column, items = selection.items, _converted(convert, selection)
+    if column.has_distinct and len(column.distinct or ()) * _LEAST_REPEATS < len(column):
+        amounts = [items.at(rows[0]) for rows in column.groups]
+        numbers.require_one_unit(amounts)
+        return reduce(partial(numbers.additive, operator.add), map(numbers.multiply, amounts, map(len, column.groups)))
+    numbers.require_one_unit(items.values)
+    return reduce(partial(numbers.additive, operator.add), items.values)
 
 
 def mean(value: Value) -> Value:

@@ -6,8 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from types import NoneType
 
+from reason.kernel.language.columns import Column
 from reason.kernel.language.syntax import Node
-from reason.kernel.language.tables import Column
 
 
 def read_of(node: Node, variables: frozenset[str]) -> Iterator[Node]:

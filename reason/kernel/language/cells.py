@@ -6,9 +6,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from reason.kernel.language.columns import Column
 from reason.kernel.language.comparison import attempt, settled
 from reason.kernel.language.numbers import is_figure
-from reason.kernel.language.tables import Column, Row, Sheet, Table
+from reason.kernel.language.tables import Row, Sheet, Table
 from reason.kernel.language.texts import text
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import BLANKS, Value, cell_text, show, unfit

@@ -8,11 +8,12 @@ from decimal import Decimal
 from functools import partial, reduce
 from itertools import repeat
 
+from reason.kernel.language.columns import Column, Tuples
 from reason.kernel.language.comparison import ORDERS, attempt, refuse_other_choice
 from reason.kernel.language.numbers import EXACT
 from reason.kernel.language.operation import apply
 from reason.kernel.language.operations import OPERATIONS
-from reason.kernel.language.tables import Column, Row, Rows, Tuples
+from reason.kernel.language.tables import Row, Rows
 from reason.kernel.language.values import NUMBER_TYPES, Value
 from reason.kernel.language.work import Work
 
@@ -30,12 +31,21 @@ def over_columns(name: str, work: Work, arguments: list[Value], rows: int) -> Va
     if name in ("==", "!="):
         for column, other in (arguments, arguments[::-1]):
             refuse_other_choice(getattr(column, "choices", ()), other)
+    return _operated(name, work, arguments)
+
+
+def _operated(name: str, work: Work, arguments: list[Value]) -> Value:
+    if (result := _restructured(name, arguments)) is not None:
+        return result
+    columns = [argument for argument in arguments if isinstance(argument, Column)]
+    if (result := columns[0].in_bulk(name, arguments, partial(_operated, name, work))) is not None:
+        return result
     if (result := _shortcut(name, arguments)) is not None:
         return result
 
-    columns = [argument for argument in arguments if isinstance(argument, Column)]
+    operation = OPERATIONS[name]
     each_row = partial(apply, operation, work)
-    if len(columns) > 1 or columns[0].distinct is None:
+    if len(columns) > 1 or not columns[0].has_distinct:
         return Column(list(map(each_row, *map(_spread, arguments))))
     (column,) = columns
     # Checks share the answers to tests against plain constants. Metered work is never shared, since
@@ -56,14 +66,10 @@ def _spread(argument: Value) -> Iterable[Value]:
 
 def _by_distinct(each_row: Callable[..., Value], column: Column, arguments: list[Value]) -> Column:
     distinct = column.distinct or []
-    results = list(map(each_row, *(distinct if a is column else repeat(a) for a in arguments)))
-    if len(distinct) == len(column):
-        return Column(results)
-    by_value = dict(zip(distinct, results, strict=True))
-    return Column(list(map(by_value.__getitem__, column.values)), set(map(type, results)))
+    return column.mapped(list(map(each_row, *(distinct if a is column else repeat(a) for a in arguments))))
 
 
-def _shortcut(name: str, arguments: list[Value]) -> Value:
+def _restructured(name: str, arguments: list[Value]) -> Value:
     if name == "get":
         return _field(*arguments)
     if name == "unpack" and getattr(arguments[0], "types", None) == {list} and type(arguments[1]) is int:
@@ -71,6 +77,10 @@ def _shortcut(name: str, arguments: list[Value]) -> Value:
     if name == "[]":
         rows = next(len(argument) for argument in arguments if isinstance(argument, Column))
         return Tuples([each if isinstance(each, Column) else Column([each] * rows) for each in arguments])
+    return None
+
+
+def _shortcut(name: str, arguments: list[Value]) -> Value:
     if name == "negate" and arguments[0].numbers is not None:
         return Column(list(map(EXACT.minus, arguments[0].numbers)), {Decimal})
     if name in ("and", "or", "not") and all(isinstance(a, Column) and a.types == {bool} for a in arguments):

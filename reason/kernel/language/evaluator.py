@@ -8,16 +8,18 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from reason.kernel.language.access import items_of
+from reason.kernel.language.aggregates import as_truths
 from reason.kernel.language.alike_rows import kinds_of_row, read_of
+from reason.kernel.language.columns import Column
 from reason.kernel.language.columnwise import over_columns
-from reason.kernel.language.comparison import as_truth, attempt, refuse_other_choice
+from reason.kernel.language.comparison import attempt, refuse_other_choice
 from reason.kernel.language.filter_advice import nearest_values, with_filter
 from reason.kernel.language.frame import Frame
 from reason.kernel.language.lookup import joint_lookup_of, lookup_of
 from reason.kernel.language.operation import apply
 from reason.kernel.language.operations import OPERATIONS
 from reason.kernel.language.syntax import Keys, Loop, Node
-from reason.kernel.language.tables import Column, Passing, Rows, Selection, Table
+from reason.kernel.language.tables import Rows, Selection, Table
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import StringLiteral, Value
 from reason.kernel.language.work import Work
@@ -208,6 +210,8 @@ class Evaluation:
         counts = []
         for each in repeat(range(len(column)), frame.rows) if partners is None else partners:
             self.work.spend(1 + 4 * len(each))
+            if frame.rows == 1:
+                return column.take(each), [len(each)]
             positions += each
             counts.append(len(each))
         return column.take(positions), counts
@@ -219,9 +223,10 @@ class Evaluation:
         joins = [(self._keys(inner, loop, column), outer) for inner, outer in _equalities(loop, column)]
         if not joins:
             return None
-        joins.sort(key=lambda join: -lookup_of(join[0]).variety)
-        # One column is enough if it leaves few rows.
-        joins = joins[: _MOST_JOINED if len(column) > _FEW_ROWS * lookup_of(joins[0][0]).variety else 1]
+        if len(joins) > 1:
+            joins.sort(key=lambda join: -lookup_of(join[0]).variety)
+            # One column is enough if it leaves few rows.
+            joins = joins[: _MOST_JOINED if len(column) > _FEW_ROWS * lookup_of(joins[0][0]).variety else 1]
         wanted = [frame.spread(self.value(outer, frame)).values for _, outer in joins]
         for (keys, _), values in zip(joins, wanted, strict=True):
             for value in values if keys.choices else ():
@@ -231,7 +236,7 @@ class Evaluation:
             if (paid := (loop.variable, len(joins))) not in self.work.kept:
                 self.work.kept[paid] = True
                 self.work.spend(len(column) // _ROWS_JOINED_PER_STEP)
-            lookup = joint_lookup_of([keys for keys, _ in joins])
+            lookup = joint_lookup_of([keys for keys, _ in joins], once=frame.rows == 1)
         if any(outer.free for _, outer in joins):
             return map(lookup.candidates_for, *wanted)
         # With no row to go on, they are all read, so that the advice can name the nearest values.
@@ -253,17 +258,12 @@ class Evaluation:
     def _narrow(self, condition: Node, loop: Loop, frame: Frame, selection: Selection) -> Frame:
         outcome = self.value(condition, frame)
         _flag_unknown_name(outcome, frame, selection)
-        tests = frame.spread(outcome)
-        passes = tests.values
-        if tests.types != {bool}:
-            truths = list(map(as_truth, passes))
-            for position, truth in enumerate(truths):
-                if isinstance(truth, Undecided):
-                    doubt = with_filter(truth, condition, loop, frame, position)
-                    selection.doubt = selection.doubt or doubt.at(frame.variables[loop.variable].place(position))
-                    break
-            passes = [truth is True for truth in truths]
-        positions = Passing(passes)
+        tests = as_truths(frame.spread(outcome))
+        if Undecided in tests.types:
+            position = tests.first_of(Undecided)
+            doubt = with_filter(tests.at(position), condition, loop, frame, position)
+            selection.doubt = selection.doubt or doubt.at(frame.variables[loop.variable].place(position))
+        positions = tests.where_is(True)
         if frame.rows and not positions:
             selection.advice = lambda: nearest_values(condition, frame)
         return frame.take(positions)

@@ -1,8 +1,8 @@
 """What to say of a filter that lets nothing through, or that meets an empty cell."""
 
+from reason.kernel.language.columns import Column
 from reason.kernel.language.frame import Frame
 from reason.kernel.language.syntax import RESERVED, Loop, Node
-from reason.kernel.language.tables import Column
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import show
 from reason_contracts.errors import suggest
@@ -25,7 +25,7 @@ def nearest_values(condition: Node, frame: Frame) -> str:
     for test in condition.conjuncts():
         for field, constant in (test.args, test.args[::-1]) if test.op == "==" else ():
             cells, passes = frame.shared.get(field), frame.shared.get(test)
-            if constant.op == "const" and isinstance(cells, Column) and True not in frame.spread(passes).values:
+            if constant.op == "const" and isinstance(cells, Column) and not frame.spread(passes).where_is(True):
                 known = [str(cell) for cell in (cells.distinct or [])[:500] if isinstance(cell, str | int)]
                 return f"no row has {show(constant.value)}; {suggest(str(constant.value), known)}"
     return "no row passes the filter; `reason facts` shows sample values"

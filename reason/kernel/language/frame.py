@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from reason.kernel.language.columns import Column
 from reason.kernel.language.syntax import Node
-from reason.kernel.language.tables import Column
 from reason.kernel.language.values import Value
 
 

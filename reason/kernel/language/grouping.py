@@ -1,17 +1,18 @@
 """Making a breakdown, in one pass over its rows."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from types import NoneType
 
 from reason.kernel.language.access import items_of, pairs, unpack
-from reason.kernel.language.aggregates import at_least_one, converted
+from reason.kernel.language.aggregates import at_least_one, converted, each_kind
 from reason.kernel.language.breakdown import Breakdown
+from reason.kernel.language.columns import Column, Positions, parts_of, pick
 from reason.kernel.language.comparison import attempt, equal
 from reason.kernel.language.numbers import whole
 from reason.kernel.language.ranking import extreme_by, in_order_by
 from reason.kernel.language.sets import Set, identity
-from reason.kernel.language.tables import Column, Row, Selection, parts_of, pick
+from reason.kernel.language.tables import Row, Selection
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, show, unfit
 from reason.kernel.language.work import Work
@@ -25,35 +26,34 @@ def _key(value: Value) -> Value:
     return value
 
 
-def _labels(work: Work, keys: Selection) -> Sequence[Hashable]:
-    """For each key, a label that just those equal to it share."""
+def _labels(work: Work, keys: Selection) -> list[Column]:
+    """Columns in all of which just those rows agree whose keys are equal."""
     column = keys.certain()
     if parts := parts_of(column):
         labels = [attempt(_labels, work, Selection(part, keys.origin)) for part in parts]
         doubts = [each for each in labels if type(each) is Undecided]
         if not doubts:
-            return list(zip(*labels, strict=True))
+            return list(chain.from_iterable(labels))
         # Keys that are alike in one part may plainly differ in another.
         for doubt in doubts:
             if doubt.code != "ambiguous_value":
                 raise doubt
-    if column.distinct is None or column.types & {NoneType, Undecided}:
+    if not column.has_distinct or column.types & {NoneType, Undecided}:
         converted(_key, keys)
-    distinct = Set(column.values if column.distinct is None else column.distinct, None, work.spend)
+    distinct = Set(each_kind(column), None, work.spend)
     if len(distinct.distinct()) < len(distinct.items):
         raise Undecided("ambiguous_value", "some keys are one value in two forms", "convert each, as with number(x)")
     if column.distinct is not None and len(column.distinct) == len(distinct.items):
-        return column.values
-    return list(map(identity, column.values))
+        return [column]
+    return [Column(list(map(identity, column.values)))]
 
 
-def _positions(work: Work, keys: Selection) -> list[list[int]]:
+def _positions(work: Work, keys: Selection) -> Sequence[Positions]:
     """Of the items with each key, in the order in which the keys first appear."""
-    found: dict[Hashable, list[int]] = defaultdict(list)
-    for position, label in enumerate(_labels(work, keys)):
-        found[label].append(position)
+    first, *others = _labels(work, keys)
+    found = first.grouped(*others) if others else first.groups
     work.spend(4 * len(found))
-    return list(found.values())
+    return found
 
 
 def groups(work: Work, keyed: Value) -> Breakdown:

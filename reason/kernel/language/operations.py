@@ -5,7 +5,6 @@ import operator
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from importlib import import_module
-from itertools import compress, count
 from typing import Any
 
 from reason.kernel.language import (
@@ -62,7 +61,8 @@ def _first_rows(rows: Selection, _: Value) -> Iterable[int]:
 
 
 def _rows_that_are(decisive: bool, rows: Selection, _: Value) -> Iterable[int]:
-    return compress(count(), (item is decisive for item in rows.items.values))
+    found = rows.items.where_is(decisive)
+    return map(found.__getitem__, range(len(found)))
 
 
 def _row_of_result(rows: Selection, result: Value) -> Iterable[int]:

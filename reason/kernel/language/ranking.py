@@ -1,6 +1,7 @@
 """Putting items in order: `min`, `max`, `sorted` and `median`."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date
 from itertools import groupby, pairwise
 
@@ -8,10 +9,11 @@ from reason.kernel.language import numbers
 from reason.kernel.language.access import items_of
 from reason.kernel.language.aggregates import at_least_one, converted, mean
 from reason.kernel.language.alphabet import Word
+from reason.kernel.language.columns import Column, PlainNumbers, parts_of, pick
 from reason.kernel.language.comparison import as_truth, attempt, equal, is_numeric, refuse_version_order, settled
 from reason.kernel.language.dates import is_version, kind_of_moment, read_date
 from reason.kernel.language.sets import identity
-from reason.kernel.language.tables import Row, Selection, parts_of, pick
+from reason.kernel.language.tables import Row, Selection
 from reason.kernel.language.ties import MAX_OPTIONS, Tie, one_of
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, show, unfit
@@ -50,7 +52,7 @@ def _ranked(selection: Selection) -> tuple[Sequence[Value], Sequence[Value]]:
     return ranked, ranked
 
 
-def _alphabetical(words: list[Word]) -> Sequence[Value]:
+def _alphabetical(words: Sequence[Word]) -> Sequence[Value]:
     """Numbers are quicker to compare. But two words whose order is in doubt may not matter to the result."""
     in_order = attempt(sorted, dict.fromkeys(words))
     if type(in_order) is Undecided:
@@ -60,16 +62,18 @@ def _alphabetical(words: list[Word]) -> Sequence[Value]:
 
 def median(value: Value) -> Value:
     ranked, ranks = _ranked(at_least_one(value, "median"))
-    order = sorted(range(len(ranks)), key=ranks.__getitem__)
+    order = ranks.order() if isinstance(ranks, PlainNumbers) else sorted(range(len(ranks)), key=ranks.__getitem__)
     return mean(pick(ranked, order[(len(order) - 1) // 2 : len(order) // 2 + 1]))
 
 
 def _best(choose: Callable[..., Value], selection: Selection) -> tuple[Sequence[Value], Sequence[Value], int]:
     ranked, ranks = _ranked(selection)
-    position = ranks.index(choose(ranks))
+    position = ranks.index(ranks.extreme(choose) if isinstance(ranks, PlainNumbers) else choose(ranks))
     if isinstance(winner := selection.items.at(position), str) and "." in winner:
-        major = winner.partition(".")[0] + "."
-        for rival in [v for v in selection.items.values if isinstance(v, str) and v.startswith(major)]:
+        major, items = winner.partition(".")[0] + ".", selection.items
+        if isinstance(ranks, PlainNumbers):
+            items = Column(items.picked(ranks.within(int(ranks[position]) - 1, int(ranks[position]) + 1)))
+        for rival in [v for v in items.values if isinstance(v, str) and v.startswith(major)]:
             refuse_version_order(winner, rival)
     return ranked, ranks, position
 
@@ -77,6 +81,12 @@ def _best(choose: Callable[..., Value], selection: Selection) -> tuple[Sequence[
 def extreme(choose: Callable[..., Value], *values: Value) -> Value:
     """`min` and `max`."""
     items = at_least_one(values[0] if len(values) == 1 else list(values), choose.__name__)
+    column = items.items
+    if column.numbers is None and column.has_distinct and Undecided not in column.types:
+        # Of dates, say, it is enough to rank each once. A failure is looked for again, to name its row.
+        with suppress(Undecided):
+            ranked, _, position = _best(choose, Selection(Column(column.distinct or [])))
+            return ranked[position]
     ranked, _, position = _best(choose, items)
     return ranked[position]
 
@@ -105,11 +115,14 @@ def extreme_by(choose: Callable[..., Value], keyed: Selection) -> Value:
     _, ranks, position = _best(choose, at_least_one(keyed, choose.__name__))
     if ranks.count(ranks[position]) == 1:
         return keyed.origin.at(position)
-    return _places(keyed, [other for other in range(position, len(ranks)) if ranks[other] == ranks[position]])[0]
+    best = ranks[position]
+    if isinstance(ranks, PlainNumbers):
+        return _places(keyed, ranks.within(best, best))[0]
+    return _places(keyed, [other for other in range(position, len(ranks)) if ranks[other] == best])[0]
 
 
 def _order(selection: Selection, reverse: Value) -> tuple[list[int], Sequence[Value]]:
-    _, ranks = _ranked(selection)
+    ranks = list(_ranked(selection)[1])
     order = sorted(range(len(ranks)), key=ranks.__getitem__, reverse=settled(as_truth(reverse)))
     if any(issubclass(kind, str) for kind in selection.items.types):
         for first, second in pairwise(pick(selection.items.values, order)):

@@ -1,11 +1,13 @@
 """Membership and sets. An index finds the few items that could equal a value; `equal` still decides."""
 
+import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import date, datetime
 from functools import cached_property
 from itertools import chain
 
 from reason.kernel.language.bounds import Bounds
+from reason.kernel.language.columns import Column
 from reason.kernel.language.comparison import (
     BOOLEANS,
     attempt,
@@ -19,7 +21,7 @@ from reason.kernel.language.comparison import (
 )
 from reason.kernel.language.dates import date_readings, read_date
 from reason.kernel.language.numbers import read_number, split
-from reason.kernel.language.tables import Column, Row, Selection
+from reason.kernel.language.tables import Row, Selection
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Quantity, StringLiteral, Value, composed, show_items, style_of, unfit
 
@@ -86,6 +88,15 @@ def _family(value: Value) -> object:
     if _is_exact(value):
         return "number", split(value)[1]
     return type(value) if value is None or type(value) in (bool, date, Undecided) else None
+
+
+def _are_whole_numbers(items: Sequence[Value]) -> bool:
+    """Such as ids, each in its one plain spelling. No two of them can be taken for each other."""
+    kinds = set(map(type, items))
+    if kinds != {str}:
+        return kinds == {int}
+    text = "\n" + "\n".join(items)
+    return text.count("\n") == len(items) and not re.search(r"\n(?!(?:0|[1-9][0-9]{0,28})(?:\n|\Z))", text)
 
 
 class Index:
@@ -189,6 +200,9 @@ class Set:
     def _distinct(self) -> Column | Undecided:
         if self.doubt:
             return self.doubt
+        if _are_whole_numbers(self.items):
+            self._spend(2 * len(self.items))
+            return Column(self.items)
         kept = []
         for position, item in enumerate(self.items):
             if (verdict := attempt(equal, item, item)) is not True:

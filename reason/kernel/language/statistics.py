@@ -9,6 +9,7 @@ from math import ceil, floor
 from reason.kernel.language import numbers
 from reason.kernel.language.aggregates import at_least_one, converted
 from reason.kernel.language.bounds import Bounds, between, combine
+from reason.kernel.language.columns import Column, PlainNumbers
 from reason.kernel.language.irrational import sqrt
 from reason.kernel.language.undecided import MAX_DIGITS, Refused, Undecided, too_many_digits
 from reason.kernel.language.values import Number, Value, show, unfit
@@ -42,6 +43,7 @@ def _amounts(value: Value, function: str, least: int = 1) -> tuple[Sequence[Numb
 
 def _comoment(first: Sequence[Number], second: Sequence[Number]) -> Fraction:
     """The sum of the products of the deviations from the means."""
+    first, second = list(first), list(second)
     if Fraction in (type(first[0]), type(second[0])):
         sums = [
             _total(Fraction(a) * Fraction(b) for a, b in zip(first, second, strict=True)),
@@ -109,13 +111,13 @@ def percentile(value: Value, rank: Value, method: Value = ...) -> Value:
         hint = f"write {show(percent * 100)} for that share of the values"
         raise Undecided("ambiguous_value", f"{show(rank)} may be a share or a percentage", hint)
     amounts, unit = _amounts(value, "percentile")
-    ordered = sorted(amounts)
+    ordered = Column(amounts).take(amounts.order()) if isinstance(amounts, PlainNumbers) else Column(sorted(amounts))
     methods = _USUAL if method is ... else [_ALIASES.get(str(method), str(method))]
     found = [_at(ordered, _POSITIONS[name](percent / 100, len(ordered))) for name in methods]
     return numbers.with_unit(between(min(found), max(found), ("percentile", *found), found[0]), unit)
 
 
-def _at(ordered: Sequence[Number], position: Fraction | int) -> Fraction:
+def _at(ordered: Column, position: Fraction | int) -> Fraction:
     position = min(max(position, 0), len(ordered) - 1)
-    below, above = Fraction(ordered[floor(position)]), Fraction(ordered[ceil(position)])
+    below, above = Fraction(ordered.at(floor(position))), Fraction(ordered.at(ceil(position)))
     return below + (above - below) * (position - floor(position))

@@ -1,167 +1,12 @@
-"""Columns, tables and selections: values in bulk, so that a comprehension costs one pass an operation."""
+"""Tables and selections: rows in bulk, so that a comprehension costs one pass an operation."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
 from functools import cached_property
-from itertools import compress, count, islice
-from types import NoneType
 from typing import NamedTuple
 
+from reason.kernel.language.columns import Column, among
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import Names, Number, Style, Value, show_items, styled
-
-_NO_SIMPLE_NUMBER = r"\n(?!-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?:\n|\Z))"
-
-
-class Column:
-    """One value for each row. What is learnt about it is kept, and shared by the checks that read it."""
-
-    choices: tuple[str, ...] = ()
-    lookup: Value = None
-
-    def __init__(self, values: Sequence[Value], types: set[type] | None = None) -> None:
-        self.values = values
-        if types is not None:
-            self.types = types
-
-    def __len__(self) -> int:
-        return len(self.values)
-
-    def at(self, position: int) -> Value:
-        return self.values[position]
-
-    def take(self, positions: Sequence[int]) -> "Column":
-        return _Part(self, positions)
-
-    def place(self, position: int) -> str:
-        """Where a row stands in its file, if that is known."""
-        return ""
-
-    @cached_property
-    def types(self) -> set[type]:
-        return set(map(type, self.values))
-
-    @cached_property
-    def distinct(self) -> list[Value] | None:
-        """Each value once, where Python's equality cannot confuse two that a check tells apart."""
-        kinds = self.types - {NoneType, Undecided}
-        if len(kinds) > 1 or not all(issubclass(kind, str | int) for kind in kinds):
-            return None
-        return list(dict.fromkeys(self.values))
-
-    @cached_property
-    def numbers(self) -> Sequence[Number] | None:
-        """The whole column as numbers, if each is plainly one."""
-        if self.types <= {int, Decimal}:
-            return self.values
-        if self.types != {str}:
-            return None
-        text = "\n" + "\n".join(self.values)
-        if text.count("\n") != len(self) or re.search(_NO_SIMPLE_NUMBER, text):
-            return None
-        convert = Decimal if "." in text else int
-        if len(set(self.values[:1_000])) < 100 < len(self):
-            return list(map({cell: convert(cell) for cell in self.distinct or ()}.__getitem__, self.values))
-        return list(map(convert, self.values))
-
-    @cached_property
-    def characters(self) -> int:
-        texts = {kind for kind in self.types if issubclass(kind, str)}
-        if texts == self.types:
-            return sum(map(len, self.values))
-        return sum(len(value) for value in self.values if isinstance(value, str)) if texts else 0
-
-    @cached_property
-    def answers(self) -> dict[object, "Column"]:
-        """The results of recent tests on this column."""
-        return {}
-
-
-class _Part(Column):
-    """Some rows of a column. It reuses what was computed for the whole column."""
-
-    def __init__(self, whole: Column, positions: Sequence[int]) -> None:
-        self._whole, self._positions, self.choices = whole, positions, whole.choices
-
-    def __len__(self) -> int:
-        return len(self._positions)
-
-    def at(self, position: int) -> Value:
-        return self._whole.at(self._positions[position])
-
-    @cached_property
-    def values(self) -> Sequence[Value]:  # type: ignore[override]
-        return pick(self._whole.values, self._positions)
-
-    @cached_property
-    def types(self) -> set[type]:
-        return self._whole.types if len(self._whole.types) == 1 and len(self) else set(map(type, self.values))
-
-    @cached_property
-    def characters(self) -> int:
-        return self._whole.characters * len(self) // (len(self._whole) or 1)
-
-    @cached_property
-    def numbers(self) -> Sequence[Number] | None:
-        if len(self) * 20 > len(self._whole) and self._whole.numbers is not None:
-            return pick(self._whole.numbers, self._positions)
-        return Column(self.values, self.types).numbers
-
-
-class Tuples(Column):
-    """A list of the same length for each row, kept as one column for each of its `parts`."""
-
-    def __init__(self, parts: Sequence[Column]) -> None:
-        self.parts, self.types = parts, {list}
-
-    def __len__(self) -> int:
-        return len(self.parts[0])
-
-    def at(self, position: int) -> list[Value]:
-        return [part.at(position) for part in self.parts]
-
-    def take(self, positions: Sequence[int]) -> "Tuples":
-        return Tuples([part.take(positions) for part in self.parts])
-
-    @cached_property
-    def values(self) -> Sequence[Value]:  # type: ignore[override]
-        return list(map(list, zip(*(part.values for part in self.parts), strict=True)))
-
-
-def parts_of(column: Column) -> Sequence[Column]:
-    """Of a column of lists that all have one length. Any other has no parts."""
-    if isinstance(column, Tuples):
-        return column.parts
-    if column.types != {list} or len(set(map(len, column.values))) != 1:
-        return ()
-    return [Column(part) for part in zip(*column.values, strict=True)]
-
-
-class Passing(Sequence[int]):
-    """The positions at which a test is true. Picking by them is quicker than listing them."""
-
-    def __init__(self, passes: Sequence[bool]) -> None:
-        self.passes, self._count = passes, passes.count(True)
-        self._found: list[int] = []
-        self._rest = iter(self)
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __iter__(self) -> Iterator[int]:
-        return compress(count(), self.passes)
-
-    def __getitem__(self, index: Value) -> Value:
-        needed = index + 1 if isinstance(index, int) and index >= 0 else self._count
-        self._found += islice(self._rest, max(needed - len(self._found), 0))
-        return self._found[index]
-
-
-def pick(values: Sequence[Value], positions: Sequence[int]) -> list[Value]:
-    if isinstance(positions, Passing):
-        return list(compress(values, positions.passes))
-    return [values[position] for position in positions]
+from reason.kernel.language.values import Names, Style, Value, show_items, styled
 
 
 class Sheet(NamedTuple):
@@ -281,7 +126,7 @@ class Rows(Column):
         return Row(self.table, self.positions[position])
 
     def take(self, positions: Sequence[int]) -> "Rows":
-        return Rows(self.table, positions if self.is_whole else pick(self.positions, positions))
+        return Rows(self.table, positions if self.is_whole else among(self.positions, positions))
 
     def place(self, position: int) -> str:
         row = self.positions[position]

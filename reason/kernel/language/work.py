@@ -5,7 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from reason.kernel.language.bounds import Bounds
-from reason.kernel.language.tables import Column, Row, Rows, Selection, Table, Tuples
+from reason.kernel.language.columns import Column, Tuples
+from reason.kernel.language.tables import Row, Rows, Selection, Table
 from reason.kernel.language.undecided import Refused
 from reason.kernel.language.values import Quantity, Value
 

@@ -32,7 +32,7 @@ def read(file: File) -> Reading:
     notes: list[str] = []
     digests: set[str] = set()
     for name, taken in capture.reports.items():
-        run[name], found = _report(file, taken, digests)
+        run[name], found, _ = _report(file, taken, digests)
         notes += (f"{name}: {note}" for note in found)
     run["fingerprint"] = capture.fingerprint
     run.tree, run.report_paths = capture.tree, {f.path for taken in capture.reports.values() for f in taken.files}

@@ -1,6 +1,7 @@
 """Read JSON with exact numbers. A repeated key is refused, since either value could be the intended one."""
 
 import json
+from collections.abc import Iterator
 from decimal import DecimalException
 
 import msgspec
@@ -82,4 +83,21 @@ def parse_file(file: File) -> Value:
 
 
 def read(file: File) -> Reading:
-    return Reading(with_conventions(parse_file(file), file.options))
+    value = parse_file(file)
+    labels = _row_labels(value)
+    is_split = type(value) is dict and list(value) == ["columns", "index", "data"]
+    if is_split or (len(labels) > 1 and labels == list(map(str, range(len(labels))))):
+        from reason.readers.tables.by_columns import table_of
+
+        return table_of(file, value)
+    notes = ('if its keys are the columns of a table, set the reader option reader to "columns"',) if labels else ()
+    return Reading(with_conventions(value, file.options), notes)
+
+
+def _row_labels(value: Value) -> list[str]:
+    """The numbers that every value of a record has for its keys, as the columns of a pandas frame do."""
+    columns: Iterator[Value] = iter(value.values() if type(value) is dict else ())
+    first: Value = next(columns, None)
+    if type(first) is not dict or not all(map(str.isdecimal, first)):
+        return []
+    return list(first) if all(type(column) is dict and column.keys() == first.keys() for column in columns) else []

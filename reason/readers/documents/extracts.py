@@ -45,7 +45,7 @@ def to_reading(file: File, extract: Extract) -> Reading:
         # header_line names one line of the file, so it concerns only the table that has that line.
         applies = not file.options.header_line or file.options.header_line in lines
         own = file if applies else _without_header_line(file)
-        table, table_notes = to_table(own, Grid(rows), lines, declared=Declared(f"page {page}" if page else None))
+        table, table_notes, _ = to_table(own, Grid(rows), lines, declared=Declared(f"page {page}" if page else None))
         table.titles = [caption, *table.titles] if caption else table.titles
         tables.append(table)
         notes += [f"tables[{index}]: {note}" for note in table_notes]

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
+from reason.kernel.language.columns import Column
 from reason.kernel.language.comparison import attempt
 from reason.kernel.language.dates import date_readings
 from reason.kernel.language.numbers import read_clock, readings
-from reason.kernel.language.tables import Column
 from reason.kernel.language.values import BLANKS, MISSING_MARKERS, PLAIN, Style, Value, composed, styled
 from reason_contracts.inputs import ReaderOptions
 
@@ -32,10 +32,15 @@ class Conventions:
         self, options: ReaderOptions, default_mark: str | None, columns: Callable[[], Iterable[Cells]]
     ) -> None:
         self._options, self._default_mark, self._columns = options, default_mark, columns
-        self._declared = None if options.missing is None else {each.strip() for each in options.missing.split(",")}
+        self.declared_missing = (
+            None if options.missing is None else {each.strip() for each in options.missing.split(",")}
+        )
 
-    def column(self, raw_cells: Cells) -> Column:
-        """Cells are trimmed, missing ones become None, and each carries the column's style."""
+    def column(self, raw_cells: Cells, whole: Iterable[Value] | None = None) -> Column:
+        """Cells are trimmed, missing ones become None, and each carries the column's style.
+
+        With the `whole` column in its order, it is enough to give each distinct cell once.
+        """
         try:
             text = "\n".join(raw_cells)
         except TypeError:
@@ -43,11 +48,12 @@ class Conventions:
         if "%" in text and Percent in map(type, raw_cells):
             return self._mixed_column(raw_cells)
         cells = _trimmed(raw_cells, text)
-        style, missing = self.of(cells, text)
+        style, missing = self.of(cells, text, raw_cells if whole is None else whole)
         may_be_blank = cells is not raw_cells or "-" in text or not all(cells)
         if style == PLAIN and not missing and not (may_be_blank and not BLANKS.isdisjoint(cells)):
             column = Column(cells, {str} if cells else set())
-            column.characters = len(text)
+            if cells is raw_cells and cells:
+                column.characters = len(text) - len(cells) + 1
             return column
         cell_type, empty = styled(style), BLANKS | missing
         return Column([None if cell in empty else cell_type(cell) for cell in cells])
@@ -61,11 +67,11 @@ class Conventions:
         settled = (None if cell in empty else cell_type(cell) for cell in texts)
         return Column([next(settled) if type(c) is str else str(c) if type(c) is Percent else c for c in raw_cells])
 
-    def of(self, texts: Sequence[str], joined: str, whole: Cells | None = None) -> tuple[Style, set[str]]:
+    def of(self, texts: Sequence[str], joined: str, whole: Iterable[Value] | None = None) -> tuple[Style, set[str]]:
         """The style of a column's `texts`, and those of them that stand for a missing value."""
         style = self._style(texts, joined)
-        if self._declared is not None:
-            return style, self._declared.intersection(texts)
+        if self.declared_missing is not None:
+            return style, self.declared_missing.intersection(texts)
         found = set(MISSING_MARKERS.intersection(texts))
         if not found or holds_quantities(whole or texts):
             return style, found
@@ -120,7 +126,7 @@ def is_gap(cell: Value) -> bool:
     return cell is None or (isinstance(cell, str) and (cell.strip() in BLANKS or cell.strip() in MISSING_MARKERS))
 
 
-def holds_quantities(cells: Cells) -> bool:
+def holds_quantities(cells: Iterable[Value]) -> bool:
     """Whether at least half of the cells that hold anything are numbers, dates or times."""
     sample = list(islice((cell for cell in cells if not is_gap(cell)), _SAMPLE))
     return 2 * sum(map(is_quantity, sample)) >= len(sample) > 0

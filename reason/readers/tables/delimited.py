@@ -1,14 +1,16 @@
 """Read CSV and TSV, and detect the separator."""
 
+import codecs
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 
 from reason.kernel.language.values import Value
-from reason.readers.file import File, Reading
+from reason.readers.file import MAX_FILE_BYTES, File, Reading, has_engine
 from reason.readers.tables.grid import Grid
 from reason.readers.tables.layout import to_table
 
@@ -16,12 +18,51 @@ from reason.readers.tables.layout import to_table
 _SEPARATORS = "\t;|,"
 _SAMPLE_CHARACTERS = 200_000
 _SAMPLE_ROWS = 200
+# Below this size, the file is read before Arrow is imported.
+LEAST_BYTES_FOR_ENGINE = 2 * 2**20
 
 csv.field_size_limit(2**31 - 1)
 
 
 def read(file: File) -> Reading:
-    text, skipped = file.text(), 0
+    if file.size >= LEAST_BYTES_FOR_ENGINE and has_engine() and (reading := _read_by_blocks(file)):
+        return reading
+    whole = file.whole()
+    text, separator, skipped = _opening(whole, whole.text())
+    if '\\"' in text and _escapes_with_backslash(file, text, separator):
+        text = _with_doubled_quotes(text)
+    return _as_table(file, separator, *_split(file, text, separator, skipped))
+
+
+def _as_table(file: File, separator: str, rows: Grid, lines: Sequence[int]) -> Reading:
+    return to_table(file, rows, lines, default_mark=None if separator == ";" else ".")
+
+
+def _read_by_blocks(file: File) -> Reading | None:
+    from reason.readers.tables import large_delimited
+
+    try:
+        opening = codecs.getincrementaldecoder("utf-8-sig")().decode(file.data[: 4 * _SAMPLE_CHARACTERS + 64])
+        if file.options.encoding or "\0" in opening:
+            raise large_delimited.NotPlainError("it is not read as UTF-8")
+        text, separator, skipped = _opening(file, opening)
+        if not separator.isascii() or separator == " ":
+            raise large_delimited.NotPlainError("its separator is an unusual one")
+        start = len(opening[: len(opening) - len(text)].encode()) + 3 * file.data.startswith(codecs.BOM_UTF8)
+        rows_of = partial(_reader, separator=separator, strict=True)
+        rows, lines = large_delimited.split(file, separator, rows_of, text[:_SAMPLE_CHARACTERS], start, 1 + skipped)
+    except (large_delimited.NotPlainError, UnicodeDecodeError) as error:
+        if file.size > MAX_FILE_BYTES:
+            cause = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else error
+            advice = "save it again as plain CSV or as Parquet, or split it"
+            raise file.refusal(f"a file of this size must be plain, and {cause}; {advice}", code="too_large") from None
+        return None
+    return _as_table(file, separator, rows, lines)
+
+
+def _opening(file: File, text: str) -> tuple[str, str, int]:
+    """The text below any line that declares the separator, the separator, and how many lines were skipped."""
+    skipped = 0
     if re.match(r'\s*(<\?xml|<!doctype html|<html|\[\s*\{\s*"|\{\s*"[^"\n]*"\s*:)', text[:200], re.IGNORECASE):
         raise file.refusal("this holds JSON, XML or HTML, not a table; rename it, or set the reader option reader")
     separator = file.options.separator
@@ -35,11 +76,7 @@ def read(file: File) -> Reading:
         raise file.refusal(cause, 2)
     if len(separator) != 1 or separator in '"\r\n':
         raise file.refusal('the reader option separator takes one character, or "tab"')
-
-    if '\\"' in text and _escapes_with_backslash(file, text, separator):
-        text = _with_doubled_quotes(text)
-    rows, lines = _split(file, text, separator, skipped)
-    return to_table(file, rows, lines, default_mark=None if separator == ";" else ".")
+    return text, separator, skipped
 
 
 def _reader(text: str, separator: str, *, strict: bool) -> Value:

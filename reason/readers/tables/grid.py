@@ -1,13 +1,13 @@
 """Store rows of raw cells in little more memory than the file takes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import overload
 
+from reason.kernel.language.columns import Column, Positions, pick
 from reason.kernel.language.values import Value
-
-Cells = Sequence[Value]
+from reason.readers.tables.conventions import Cells, Conventions
 
 _BLOCK_ROWS = 512
 _CELL_SEPARATOR = "\0"
@@ -48,11 +48,10 @@ class Grid(Sequence[Cells]):
     def __getitem__(self, position: slice) -> list[Cells]: ...
     def __getitem__(self, position: int | slice) -> Cells | list[Cells]:
         found = range(self._length)[position]
-        return (
-            [self[p] for p in found]
-            if isinstance(found, range)
-            else self._unpacked(found // _BLOCK_ROWS)[found % _BLOCK_ROWS]
-        )
+        return list(map(self.row, found)) if isinstance(found, range) else self.row(found)
+
+    def row(self, position: int) -> Cells:
+        return self._unpacked(position // _BLOCK_ROWS)[position % _BLOCK_ROWS]
 
     def peek(self, position: int) -> Cells:
         """Return one row, without unpacking those around it."""
@@ -82,40 +81,46 @@ class Grid(Sequence[Cells]):
             cells += map(shared.setdefault, texts, texts) if len(shared) < _BLOCK_ROWS + len(cells) // 8 else texts
         return cells
 
-    def odd_rows(self, header: Cells) -> Iterator[int]:
-        """Yield the positions of rows that may be no data. It is quick to pass over a block that has none.
+    def settled(self, index: int, conventions: Conventions, *runs: Positions) -> Column:
+        """The values of one column, in the rows of each run. A run is in order."""
+        cells = self.column(index)
+        parts = [cells[run.start : run.stop] if isinstance(run, range) else pick(cells, run) for run in runs]
+        return conventions.column(parts[0] if len(parts) == 1 else list(chain.from_iterable(parts)))
 
-        These are of another width than `header`, or begin like it or like a comment, or lack their first or last cell.
-        """
-        first = header[0] if header else ""
+    def odd_rows(self, header: Cells, marks: tuple[str, ...]) -> Iterator[int]:
+        """Yield the position of each row that `is_odd`. It is quick to pass over a block that has none."""
         for number, block in enumerate(self._blocks):
-            if isinstance(block, list) or len(block) != len(header) or _may_be_odd(block, first):
-                for position, row in enumerate(self._unpacked(number), number * _BLOCK_ROWS):
-                    if len(row) != len(header) or row[0] in (None, "", first) or not row[-1] or _is_marked(row[0]):
-                        yield position
+            if isinstance(block, list) or len(block) != len(header) or _may_be_odd(block, header[0], marks):
+                rows = enumerate(self._unpacked(number), number * _BLOCK_ROWS)
+                yield from (position for position, row in rows if is_odd(row, header, marks))
 
-    def rows_containing(self, words: Sequence[str]) -> Iterator[int]:
-        """Yield the positions of rows that contain one of the lower-case `words`, ignoring case."""
+    def rows_labelled(self, words: Sequence[str], is_label: Callable[[str], bool]) -> Iterator[int]:
+        """Yield the position of each row with such a label. Each label has one of the lower-case `words`."""
 
-        def contains_word(cells: Iterable[Value]) -> bool:
-            text = " ".join(map(str, cells)).lower()
-            return any(word in text for word in words)
+        def has_word(text: str) -> bool:
+            return any(map(text.lower().__contains__, words))
 
         for number, block in enumerate(self._blocks):
-            if contains_word(block):
-                yield from (
-                    p for p, row in enumerate(self._unpacked(number), number * _BLOCK_ROWS) if contains_word(row)
-                )
+            if isinstance(block, list):
+                cells = {cell for row in block for cell in row if isinstance(cell, str)}
+            else:
+                cells = {cell for text in block if has_word(text) for cell in text.split(_CELL_SEPARATOR)}
+            if has_word(" ".join(cells)) and (labels := set(filter(is_label, filter(has_word, cells)))):
+                rows = enumerate(self._unpacked(number), number * _BLOCK_ROWS)
+                yield from (position for position, row in rows if not labels.isdisjoint(row))
 
 
-def _is_marked(cell: Value) -> bool:
-    return isinstance(cell, str) and cell.startswith(("#", "//"))
+def is_odd(row: Cells, header: Cells, marks: tuple[str, ...]) -> bool:
+    """It is of another width than the header, begins like it or with a mark, lacks its first cell, or has only one."""
+    if len(row) != len(header) or row[0] in (None, "", header[0]):
+        return True
+    is_sparse = row[-1] in (None, "") and row.count(None) + row.count("") >= len(row) - 1
+    return is_sparse or (isinstance(row[0], str) and row[0].startswith(marks))
 
 
-def _may_be_odd(block: tuple[str, ...], first: Value) -> bool:
+def _may_be_odd(block: tuple[str, ...], first: Value, marks: tuple[str, ...]) -> bool:
     def has_cell(column: int, start: str) -> bool:
         return _CELL_SEPARATOR + start in f"{_CELL_SEPARATOR}{block[column]}{_CELL_SEPARATOR}"
 
-    starts = _CELL_SEPARATOR, f"{first}{_CELL_SEPARATOR}", "# ", "##", "// "
-    is_sparse = len(block) > 2 and all(has_cell(column, _CELL_SEPARATOR) for column in range(1, len(block)))
-    return is_sparse or any(has_cell(0, start) for start in starts)
+    is_sparse = len(block) > 1 and all(has_cell(column, _CELL_SEPARATOR) for column in range(1, len(block)))
+    return is_sparse or any(has_cell(0, start) for start in (_CELL_SEPARATOR, f"{first}{_CELL_SEPARATOR}", *marks))

@@ -4,15 +4,18 @@ Each row is data, or surely no data, or unsure. An unsure row leaves undecided w
 """
 
 import re
+from array import array
 from bisect import bisect
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
+from reason.kernel.language.columns import Column
 from reason.kernel.language.numbers import is_figure
-from reason.kernel.language.tables import Column, Sheet, Table, Unsure, pick
+from reason.kernel.language.tables import Sheet, Table, Unsure
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import BLANKS, Value, cell_text
+from reason.kernel.language.values import BLANKS, cell_text
 from reason.readers.file import File, Reading
 from reason.readers.tables import header as headers
 from reason.readers.tables import totals
@@ -23,6 +26,8 @@ from reason.readers.tables.header import SAMPLE_ROWS, filled_columns, is_comment
 _REMARK = r"(?i)[#*†©]|(?:sources?|notes?|stand|generated|exported|printed)\b|\(\d+ rows?"
 _UNIT = r"\(\D+\)|\[\D+\]|[%$€£]"
 _RULER = r"[-=_+|:\s]*[-=_]{3}[-=_+|:\s]*"
+# How a comment or a ruled line begins.
+_MARKS = ("# ", "##", "//", "```", "---", "===", "___")
 _MAX_NOTES = 20
 _MOST_CLOSING_ROWS = 6
 # In a longer table, a second header is only looked for below an empty row.
@@ -48,8 +53,23 @@ def to_table(
     return _Layout(file, rows, lines, default_mark, declared).reading()
 
 
-def _select(values: Sequence[Value], positions: Sequence[int]) -> Sequence[Value]:
-    return values[positions.start : positions.stop] if isinstance(positions, range) else pick(values, positions)
+def _select(values: Sequence[int], positions: Sequence[int]) -> Sequence[int]:
+    if isinstance(positions, range):
+        return values[positions.start : positions.stop]
+    return array("q", map(values.__getitem__, positions))
+
+
+def _without(positions: Sequence[int], left_out: Collection[int]) -> Sequence[int]:
+    """A range stays one if only its ends are left out. Else an array takes less memory than a list."""
+    start, end = 0, len(positions)
+    while start < end and positions[start] in left_out:
+        start += 1
+    while start < end and positions[end - 1] in left_out:
+        end -= 1
+    inner = positions[start:end]
+    if not (inner and any(inner[0] < each < inner[-1] for each in left_out)):
+        return inner
+    return array("q", filterfalse(left_out.__contains__, inner))
 
 
 class _Layout:
@@ -81,10 +101,10 @@ class _Layout:
             self._sort_totals()
         sheet = Sheet(self._file.path, self._rows, self._lines, self._conventions.column, self._declared.name)
         kept, unsure = self._kept(), sorted(self._unsure)
-        table = _KeptRows(self._header, sheet, self._rows, kept)
+        table = _KeptRows(self._header, sheet, self._rows, self._conventions, kept)
         table.doubt, table.titles = self._doubt or (self._unsure[unsure[0]] if unsure else None), titles
         if unsure and not self._doubt:
-            rows = _KeptRows(self._header, sheet, self._rows, unsure, beside=kept)
+            rows = _KeptRows(self._header, sheet, self._rows, self._conventions, unsure, beside=kept)
             table.unsure = Unsure(rows, [self._unsure[position] for position in unsure], bisect(kept, unsure[0]))
         if not kept and not table.doubt:
             table.doubt = Undecided("empty_selection", f"{self._file.path} has no rows", "supply the data", "evidence")
@@ -93,11 +113,7 @@ class _Layout:
         return Reading(table, (*notes[:_MAX_NOTES], *more))
 
     def _kept(self) -> Sequence[int]:
-        end = self._end
-        while end - 1 in self._left_out:
-            end -= 1
-        body = range(self._top + 1, end)
-        return [p for p in body if p not in self._left_out] if min(self._left_out, default=end) < end else body
+        return _without(range(self._top + 1, self._end), self._left_out)
 
     def _set_aside(self, position: int, what: str) -> None:
         self._left_out.update([position] if position > self._top else ())
@@ -150,7 +166,8 @@ class _Layout:
     @cached_property
     def _odd(self) -> list[int]:
         names = self._rows[self._top] if self._top >= 0 else self._header
-        return [position for position in self._rows.odd_rows(names) if self._top < position < self._end]
+        marks = (*_MARKS, "#") if 0 in self._quantities else _MARKS
+        return [position for position in self._rows.odd_rows(names, marks) if self._top < position < self._end]
 
     @cached_property
     def _quantities(self) -> list[int]:
@@ -289,13 +306,15 @@ class _Layout:
         if self._declared.last_line is not None and self._declared.totals:
             return
         body = self._kept()
-        labelled = [p for p in self._rows.rows_containing(totals.TOTAL_WORDS) if self._top < p < self._end]
+        labelled = [
+            p for p in self._rows.rows_labelled(totals.TOTAL_WORDS, totals.is_label) if self._top < p < self._end
+        ]
         labelled = [p for p in labelled if p not in self._left_out and totals.is_labelled_total(self._rows[p])]
         # What every row says is a name, such as a code for "all ages".
         labelled = labelled if len(labelled) < len(body) else []
         closing = self._closing_rows(body, set(labelled))
         suspects = {*labelled, *closing}
-        data = [position for position in body if position not in suspects] if suspects else body
+        data = _without(body, suspects)
         for position in sorted(suspects):
             self._sort_summary(position, data, is_closing=position in closing)
         if len(data) <= _MOST_ROWS_SEARCHED and self._quantities:
@@ -357,16 +376,21 @@ class _KeptRows(Table):
     """A table over some rows of a grid. Those `beside` them show the conventions of their columns."""
 
     def __init__(
-        self, header: list[str], sheet: Sheet, grid: Grid, kept: Sequence[int], beside: Sequence[int] = ()
+        self,
+        header: list[str],
+        sheet: Sheet,
+        grid: Grid,
+        conventions: Conventions,
+        kept: Sequence[int],
+        beside: Sequence[int] = (),
     ) -> None:
         super().__init__(header, [], sheet.file, _select(sheet.lines, kept), settle=sheet.settle, sheet=sheet)
-        self._grid, self._kept, self._beside = grid, kept, beside
+        self._grid, self._kept, self._beside, self._conventions = grid, kept, beside, conventions
 
     def column_at(self, index: int) -> Column:
         if index not in self._columns:
-            positions = [*self._kept, *self._beside] if self._beside else self._kept
-            column = self._settle(_select(self._grid.column(index), positions))
-            self._columns[index] = Column(column.values[: len(self)]) if self._beside else column
+            column = self._grid.settled(index, self._conventions, self._kept, *filter(None, [self._beside]))
+            self._columns[index] = Column(column.picked(range(len(self)))) if self._beside else column
         return self._columns[index]
 
     def peek(self, row: int) -> Cells:

@@ -1,6 +1,7 @@
 """Give a list of records the conventions of a table: its order of day and month, decimal mark and missing values."""
 
-from itertools import chain, repeat
+from collections.abc import Callable, Iterable
+from itertools import chain, repeat, tee
 
 from reason.kernel.language.values import BLANKS, PLAIN, Value, styled
 from reason.readers.tables.conventions import Cells, Conventions, holds_quantities
@@ -32,15 +33,22 @@ def _as_table(records: list[dict[str, Value]], options: ReaderOptions) -> list[d
     conventions, result = Conventions(options, ".", lambda: map(cells_of, keys)), records
     for key in keys:
         cells = cells_of(key)
-        if str not in (kinds := set(map(type, cells))):
-            continue
-        texts = list(set(cells if kinds == {str} else (cell for cell in cells if type(cell) is str)))
-        style, missing = conventions.of(texts, "\n".join(texts), cells)
-        # Among texts, JSON has its own way to say that one is missing, so "" is just a text.
-        missing |= BLANKS if not BLANKS.isdisjoint(texts) and holds_quantities(cells) else set()
-        if style != PLAIN or missing:
-            result, cell_type = list(map(dict, records)) if result is records else result, styled(style)
+        if read := text_reader(conventions, cells, cells):
+            result = list(map(dict, records)) if result is records else result
             for record, cell in zip(result, cells, strict=True):
                 if type(cell) is str:
-                    record[key] = None if cell in missing else cell_type(cell)
+                    record[key] = read(cell)
     return result
+
+
+def text_reader(conventions: Conventions, cells: Cells, whole: Iterable[Value]) -> Callable[[str], Value] | None:
+    """What makes a value of each text among the `cells`, or None if all stay as they are."""
+    if str not in (kinds := set(map(type, cells))):
+        return None
+    texts = list(set(cells if kinds == {str} else (cell for cell in cells if type(cell) is str)))
+    first, second = tee(whole)
+    style, missing = conventions.of(texts, "\n".join(texts), first)
+    # Among texts, there is another way to say that one is missing, so "" is just a text.
+    missing |= BLANKS if not BLANKS.isdisjoint(texts) and holds_quantities(second) else set()
+    cell_type = styled(style)
+    return (lambda cell: None if cell in missing else cell_type(cell)) if style != PLAIN or missing else None

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
+from reason.kernel.language.columns import Column, PlainNumbers
 from reason.kernel.language.comparison import attempt, is_numeric
 from reason.kernel.language.dates import is_moment
 from reason.kernel.language.numbers import as_number, split
-from reason.kernel.language.tables import Column, pick
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, cell_text
 from reason.readers.tables.conventions import Cells, Conventions, is_gap, is_quantity
@@ -38,6 +39,12 @@ _SAMPLE = 200
 
 def _labels(row: Cells) -> list[str]:
     return [cell_text(cell) for cell in row if not (isinstance(cell, Undecided) or is_gap(cell) or is_quantity(cell))]
+
+
+@lru_cache(maxsize=1_024)
+def is_label(cell: str) -> bool:
+    """Whether a row with this cell could be labelled as a total."""
+    return bool(re.fullmatch(_TOTAL, cell_text(cell)) or re.fullmatch(_NAMED_TOTAL, cell_text(cell)))
 
 
 def is_labelled_total(row: Cells) -> bool:
@@ -88,21 +95,30 @@ class Arithmetic:
 
     def _figures(self, index: int) -> tuple[Value, list[Fraction]]:
         """The row's own cell, and the amounts of the others."""
-        column: Column = self._conventions.column(pick(self._rows.column(index), [self._position, *self._others]))
+        column = self._column(index)
         amounts = (_amount(cell) for cell in column.numbers or column.values)
         return (column.at(0) if next(amounts) else None), [amount for amount in amounts if amount is not None]
 
+    def _column(self, index: int) -> Column:
+        return self._rows.settled(index, self._conventions, [self._position], self._others)
+
+    def _total(self, index: int) -> tuple[Value, Fraction, int]:
+        """The row's own cell, and the sum and the number of the others' amounts."""
+        column = self._column(index)
+        if isinstance(numbers := column.numbers, PlainNumbers) and numbers[0]:
+            return column.at(0), Fraction(numbers.total()) - Fraction(numbers[0]), len(numbers) - 1
+        own, amounts = self._figures(index)
+        return own, sum(amounts, Fraction()), len(amounts)
+
     def bears_out_its_label(self) -> bool:
         """Whether one of its figures is the sum or the mean of the others, as far as their rounding allows."""
-        for own, amounts in map(self._figures, self._columns):
-            if own is not None and amounts:
-                value, place, total = _amount(own), _last_place(own), sum(amounts, Fraction())
+        for own, total, terms in map(self._total, self._columns):
+            if own is not None and terms:
+                value, place = _amount(own), _last_place(own)
                 assert value is not None
-                is_sum = abs(total - value) <= (
-                    place * len(amounts) / 2 if place < 1 and abs(value) > 100 * place else 0
-                )
-                is_mean = not is_labelled_total(self._rows[self._position]) and len(amounts) > 2
-                if is_sum or (is_mean and 2 * abs(total / len(amounts) - value) <= place):
+                is_sum = abs(total - value) <= (place * terms / 2 if place < 1 and abs(value) > 100 * place else 0)
+                is_mean = not is_labelled_total(self._rows[self._position]) and terms > 2
+                if is_sum or (is_mean and 2 * abs(total / terms - value) <= place):
                     return True
         return False
 

@@ -3,7 +3,6 @@
 The cells are parsed here, since openpyxl gives a formula or its result but not both, and is several times slower.
 """
 
-from bisect import bisect
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
@@ -11,19 +10,15 @@ from openpyxl.utils.cell import column_index_from_string, range_boundaries
 
 from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import Sheets, Value
+from reason.kernel.language.values import Value
 from reason.readers.archives import ZIP_ERRORS
 from reason.readers.file import File, Reading
 from reason.readers.package import Package, local
-from reason.readers.tables.grid import Grid
+from reason.readers.tables import sheets
 from reason.readers.tables.layout import Declared, to_table
 from reason.readers.tables.workbook_cells import CellReader
-from reason_contracts.names import loose_name
 
-_MAX_CELLS = 20_000_000
 _PARSE_ERRORS = (*ZIP_ERRORS, ParseError, LookupError, TypeError, AttributeError, ArithmeticError)
-
-_Rows = dict[int, list[Value]]
 
 
 class _Range(NamedTuple):
@@ -44,40 +39,29 @@ def read(file: File) -> Reading:
         book = _Workbook(file, package)
     except _PARSE_ERRORS:
         raise file.refusal("this is no workbook, or a damaged one; save it as an Excel Workbook (.xlsx)") from None
-    sheet_names = set(map(loose_name, book.sheets))
-    named = book.sheets | {name: table for name, table in book.tables.items() if loose_name(name) not in sheet_names}
-    if len(book.sheets) > 1:
-        return Reading(Sheets(named), tuple(book.notes))
-    table = next(iter(book.sheets.values())) if book.sheets else to_table(file, Grid([]), []).value
-    table.parts = named
-    return Reading(table, tuple(book.notes))
+    return sheets.as_reading(file, book.sheets, book.tables, book.notes)
 
 
 class _Workbook:
     def __init__(self, file: File, package: Package) -> None:
-        self._file, self._package, self._cells_left = file, package, _MAX_CELLS
+        self._file, self._package, self._limit = file, package, sheets.CellLimit(file)
         self.sheets: dict[str, Table] = {}
         self.tables: dict[str, Table] = {}
         self.notes: list[str] = []
         main = package.linked("", "officeDocument")[0]
         self._cells, links = CellReader(package, main), package.links(main)
-        sheets = [{local(key): value for key, value in each.items()} for each in package.elements(main, "sheet")]
-        if not sheets:
+        listed = [{local(key): value for key, value in each.items()} for each in package.elements(main, "sheet")]
+        if not listed:
             raise ValueError("no sheets")
-        for sheet in sheets:
+        for sheet in listed:
             name, link = sheet["name"], links[sheet["id"]]
             if sheet.get("state", "visible") != "visible":
                 self.notes.append(f'the sheet "{name}" is hidden; it is left out')
             elif link.kind == "worksheet":
                 self._add_sheet(name, link.part)
 
-    def _count_cells(self, cells: int) -> None:
-        self._cells_left -= cells
-        if self._cells_left < 0:
-            raise self._file.refusal(f"its sheets span more than {_MAX_CELLS:,} cells", code="too_large")
-
     def _add_sheet(self, name: str, part: str) -> None:
-        rows: _Rows = {}
+        rows: sheets.Rows = {}
         merges: list[Value] = []
         totals: set[int] = set()
         line = hidden = 0
@@ -94,16 +78,16 @@ class _Workbook:
                 totals.update([line] if self._cells.sums_up(element, line) else ())
         if not rows:
             return
-        self._fill_merged_labels(rows, merges)
+        sheets.fill_merged_labels(rows, merges, self._limit)
         ranges = [self._range(each) for each in self._package.linked(part, "table")]
         tables = {each.name: self._declared_table(rows, each, name, totals) for each in ranges}
         self.tables |= tables
         self.sheets[name] = self._sheet_table(name, rows, totals, ranges, tables)
-        self._question_merged_header(self.sheets[name], rows, merges)
+        sheets.question_merged_header(self._file, self.sheets[name], rows, merges)
         self.notes += [f"{name}: hidden rows count like the others: {hidden:,}"] if hidden else []
 
     def _sheet_table(
-        self, name: str, rows: _Rows, totals: set[int], ranges: list[_Range], tables: dict[str, Table]
+        self, name: str, rows: sheets.Rows, totals: set[int], ranges: list[_Range], tables: dict[str, Table]
     ) -> Table:
         """A sheet stands for its one table, unless it has more outside that than in it."""
         if len(ranges) == 1:
@@ -111,7 +95,7 @@ class _Workbook:
             inside = [row[only.left - 1 : only.right] for line, row in rows.items() if only.top <= line <= only.bottom]
             if 2 * _filled(inside) > _filled(list(rows.values())):
                 return tables[only.name]
-        table, notes = to_table(self._file, *_grid(rows), declared=Declared(name, totals))
+        table, notes, _ = to_table(self._file, *sheets.grid_of(rows), declared=Declared(name, totals))
         if ranges and self._file.options.header_line is None:
             message = f"the sheet {name} of {self._file.path} holds more than one table"
             table.doubt, table.unsure = Undecided("ambiguous_value", message, f"name one: {', '.join(tables)}"), None
@@ -125,23 +109,17 @@ class _Workbook:
         has_header, totals = table.get("headerRowCount") != "0", int(table.get("totalsRowCount", 0))
         return _Range(table.get("displayName") or table["name"], left, top, right, bottom, has_header, totals)
 
-    def _declared_table(self, rows: _Rows, area: _Range, sheet: str, totals: set[int]) -> Table:
+    def _declared_table(self, rows: sheets.Rows, area: _Range, sheet: str, totals: set[int]) -> Table:
         own = {
             line: row[area.left - 1 : area.right] for line, row in rows.items() if area.has_header or line >= area.top
         }
         own = {line: row for line, row in own.items() if _filled([row])}
-        self._count_cells(sum(map(len, own.values())))
+        self._limit.count(sum(map(len, own.values())))
         totals = totals | set(range(area.bottom, area.bottom - min(area.totals, 1), -1))
         declared = Declared(sheet, totals, area.top if area.has_header and area.top in own else 0, area.bottom)
-        table, notes = to_table(self._file, *_grid(own), declared=declared)
+        table, notes, _ = to_table(self._file, *sheets.grid_of(own), declared=declared)
         self.notes += (f"{area.name}: {note}" for note in notes)
         return table  # type: ignore[no-any-return]
-
-    def _question_merged_header(self, table: Table, rows: _Rows, merges: list[Value]) -> None:
-        if table.lines and any(top in rows and top < table.lines[0] <= bottom for _, top, _, bottom in merges):
-            message = f"the header of {table.sheet_of(0)} in {self._file.path} is merged with the row below it"
-            hint = "set the reader option header_line to its last line, or use cell()"
-            table.doubt, table.unsure = Undecided("ambiguous_value", message, hint, "evidence"), None
 
     def _row(self, row: Element, sheet: str) -> list[Value]:
         cells: list[Value] = []
@@ -154,29 +132,9 @@ class _Workbook:
             if (value := self._cells.value(cell, sheet)) != "":
                 cells += [""] * (column - 1 - len(cells))
                 cells.append(value)
-        self._count_cells(len(cells))
+        self._limit.count(len(cells))
         return cells
-
-    def _fill_merged_labels(self, rows: _Rows, merges: list[Value]) -> None:
-        """Repeat a label in each row that it is merged over. A figure is not repeated, so it is summed only once."""
-        lines = list(rows)
-        for left, top, _, bottom in merges:
-            label = rows[top][left - 1] if len(rows.get(top, ())) >= left else ""
-            for line in lines[bisect(lines, top) : bisect(lines, bottom)] if type(label) is str and label else ():
-                self._count_cells(left)
-                rows[line] += [""] * (left - len(rows[line]))
-                rows[line][left - 1] = label
 
 
 def _filled(rows: list[list[Value]]) -> int:
     return sum(len(row) - row.count("") for row in rows)
-
-
-def _grid(rows: _Rows) -> tuple[Grid, list[int]]:
-    """Return the rows without their empty left margin, and their lines. A gap of any height becomes one empty row."""
-    margin = min((next(i for i, cell in enumerate(row) if cell != "") for row in rows.values()), default=0)
-    lines = [n for line in rows for n in ((line,) if line == 1 or line - 1 in rows else (line - 1, line))]
-    # A row is padded to the usual width, since one that is short would look cut off.
-    width = sorted(map(len, rows.values()))[len(rows) // 2] if rows else 0
-    padded = (rows.get(line, []) for line in lines)
-    return Grid((row + [""] * (width - len(row)))[margin:] if row else row for row in padded), lines

@@ -2,7 +2,7 @@
 
 import re
 from datetime import timedelta
-from decimal import Context
+from decimal import Context, Decimal
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -13,6 +13,7 @@ from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, digits
 from reason.readers.package import Package, local
 from reason.readers.tables.conventions import Percent
+from reason.readers.tables.sheets import undecided_cell
 
 # A spreadsheet shows 15 digits. Any more are floating-point error.
 _DISPLAY_PRECISION = Context(prec=15, Emin=-400, Emax=400)
@@ -54,6 +55,23 @@ def _formats(package: Package, part: str) -> list[str]:
     return [known.get(style, "General") for style in styles]
 
 
+def is_summary_formula(formula: str, place: str, line: int) -> bool:
+    """Whether the formula of the cell at `place` adds or aggregates other rows of its own column."""
+    if (terms := _TERMS.fullmatch(formula)) and f"{terms[1].upper()}{line}" == place:
+        return True
+    found = _SUMMARY.fullmatch(formula)
+    return bool(found and f"{found[1].upper()}{line}" == place and not int(found[2]) <= line <= int(found[3]))
+
+
+def as_shown(raw: str) -> int | Decimal:
+    number = _DISPLAY_PRECISION.create_decimal(raw.strip()).normalize(_DISPLAY_PRECISION)
+    return int(number) if int(number) == number else number
+
+
+def as_percent(share: int | Decimal) -> Percent:
+    return Percent(f"{digits(Decimal(share).scaleb(2))}%")
+
+
 class CellReader:
     """Reads the cells of the workbook whose own part is `main`."""
 
@@ -80,14 +98,7 @@ class CellReader:
         """Whether a formula in the row adds or aggregates other rows of its own column."""
         if next(row.iter(self.tags.formula), None) is None:
             return False
-        for cell in row:
-            formula = cell.findtext(self.tags.formula, "").strip()
-            if (terms := _TERMS.fullmatch(formula)) and f"{terms[1].upper()}{line}" == cell.get("r"):
-                return True
-            found = _SUMMARY.fullmatch(formula)
-            if found and f"{found[1].upper()}{line}" == cell.get("r") and not int(found[2]) <= line <= int(found[3]):
-                return True
-        return False
+        return any(is_summary_formula(c.findtext(self.tags.formula, "").strip(), c.get("r", ""), line) for c in row)
 
     def value(self, cell: Element, sheet: str) -> Value:
         """Return a cell's value. An empty cell is an empty string."""
@@ -117,12 +128,11 @@ class CellReader:
     def _number(self, raw: str, kind: str) -> Value:
         if kind == "number" and len(raw) <= 15 and raw.isdecimal():
             return int(raw)
-        number = _DISPLAY_PRECISION.create_decimal(raw.strip()).normalize(_DISPLAY_PRECISION)
-        whole = int(number)
+        number = as_shown(raw)
         if kind == "number":
-            return whole if whole == number else number
+            return number
         if kind in ("percent", "marked"):
-            return Percent(f"{digits(number.scaleb(2) if kind == 'percent' else number)}%")
+            return as_percent(number) if kind == "percent" else Percent(f"{digits(number)}%")
         if kind == "duration":
             minutes, seconds = divmod(round(timedelta(days=abs(float(raw))).total_seconds()), 60)
             sign = "-" if number < 0 else ""
@@ -132,6 +142,4 @@ class CellReader:
 
 
 def _undecided_cell(cell: Element, sheet: str, what: str, hint: str) -> Undecided:
-    unknown = Undecided("missing_evidence", f"{sheet}!{cell.get('r', '')} is {what}", hint, "evidence")
-    unknown.args = (what,)  # How the cell shows in its row.
-    return unknown
+    return undecided_cell(sheet, cell.get("r", ""), what, hint)

@@ -9,11 +9,12 @@ from reason.kernel.language import date_parts
 from reason.kernel.language.access import get, items_of
 from reason.kernel.language.breakdown import Breakdown
 from reason.kernel.language.cells import by_any_label, layout_of
+from reason.kernel.language.columns import Column
 from reason.kernel.language.comparison import attempt
 from reason.kernel.language.documents import Document
 from reason.kernel.language.numbers import split
 from reason.kernel.language.syntax import Keys, Node
-from reason.kernel.language.tables import Column, Selection, Table
+from reason.kernel.language.tables import Selection, Table
 from reason.kernel.language.texts import text
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, names_of

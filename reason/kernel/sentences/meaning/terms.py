@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrs import define
 
-from reason.kernel.language.tables import Column
+from reason.kernel.language.columns import Column
 from reason.kernel.language.values import Value
 from reason.kernel.sentences.meaning.vocabulary import Statement, Vocabulary
 from reason.kernel.sentences.text.names import PLAIN, Name, Notation

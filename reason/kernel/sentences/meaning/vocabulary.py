@@ -6,9 +6,10 @@ from functools import cached_property
 from itertools import islice
 
 from reason.kernel.language.cells import Layout
+from reason.kernel.language.columns import Column
 from reason.kernel.language.comparison import attempt, is_numeric
 from reason.kernel.language.numbers import read_number, split
-from reason.kernel.language.tables import Column, Row, Rows, Table
+from reason.kernel.language.tables import Row, Rows, Table
 from reason.kernel.language.values import BLANKS, CLOCK_UNITS, Quantity, Value, cell_text
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.names import MOST_SPLIT_INTO_WORDS, Dimension, Index, Name, Notation, notation_of

@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import compress
 from operator import and_
 
-from reason.kernel.language.tables import Column
+from reason.kernel.language.columns import Column
 from reason.kernel.language.values import Value
 from reason.kernel.sentences.meaning.terms import Term
 from reason.kernel.sentences.meaning.vocabulary import Vocabulary
