@@ -26,7 +26,10 @@ lint: $(BIN)/reason
 bench:
 	command -v opa || test -x build/opa/bin/opa || micromamba create -q -y -p build/opa -c conda-forge opa
 	$(PYTHON) -m venv build/bench
-	build/bench/bin/pip install --quiet .
+	build/bench/bin/pip install --quiet '.[tables]'
+	$(PYTHON) -m venv build/peers
+	build/peers/bin/pip install --quiet duckdb 'pandera[pandas,polars]' pointblank importlib-resources
+	build/bench/bin/python -m tests.benchmarks.large_tables build/peers/bin/python $(ARGS)
 	PATH="$$PATH:$(CURDIR)/build/opa/bin" build/bench/bin/python -m tests.benchmarks.speed $(ARGS)
 	build/bench/bin/python -m tests.benchmarks.sessions
 	build/bench/bin/pip install --quiet jsonschema pytest

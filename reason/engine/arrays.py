@@ -38,6 +38,32 @@ def truths(values: Iterable[bool]) -> Array:
     return integers(values).cast(pa.bool_())
 
 
+def starts_of(cells: Array) -> Array:
+    """Where each text begins in the array's bytes, and last where they end."""
+    return pa.Array.from_buffers(pa.int32(), len(cells) + 1, [None, cells.buffers()[1]], offset=cells.offset)
+
+
+def end_to_end(cells: Array) -> bytes:
+    starts = starts_of(cells)
+    return bytes(memoryview(cells.buffers()[2])[starts[0].as_py() : starts[-1].as_py()])
+
+
+def has_empty(cells: Array) -> bool:
+    starts = starts_of(cells)
+    return bool(pc.equal(starts[1:], starts[:-1]).true_count)
+
+
+def has_match(text: bytes, pattern: str, kind: Any) -> bool:
+    whole = pa.Array.from_buffers(kind, 1, [None, integers([0, len(text)]).buffers()[1], pa.py_buffer(text)])
+    return bool(pc.match_substring_regex(whole, pattern).true_count)
+
+
+def nearest_whole(floats: Array, bound: int) -> Array:
+    """Of floats that are all but whole. Adding and taking away a large number is quicker than Arrow's rounding."""
+    large = integer(3 * 2**51).cast(pa.float64(), safe=False)
+    return narrowest(pc.subtract(pc.add(floats, large), large), bound)
+
+
 def only_where(keep: Array, values: Array) -> Array:
     """With nulls in the other rows."""
     return pc.if_else(keep, values, pa.nulls(1, values.type)[0])

@@ -103,6 +103,10 @@ class Coded(Held):
     def of(labels: Sequence[Value], codes: Array) -> Held:
         """The labels may repeat."""
         types, doubts = set(map(type, labels)), {id(label): label for label in labels if type(label) is Undecided}
+        if types == {bool} and 1 in (labels.count(True), labels.count(False)):
+            is_rare = labels.count(True) == 1
+            test, code = pc.equal if is_rare else pc.not_equal, integer(labels.index(is_rare)).cast(codes.type)
+            return Truths(test(codes, code))
         if bool in types and types <= {bool, Undecided} and len(doubts) <= 1:
             bits = only_where(truths(type(each) is bool for each in labels), truths(each is True for each in labels))
             return Truths(bits.take(codes), next(iter(doubts.values()), None))
@@ -238,6 +242,9 @@ class HeldPart(Part, Held):
     @cached_property
     def values(self) -> Sequence[Value]:  # type: ignore[override]
         return self.listed()
+
+    def distinct_whole_numbers(self) -> Column | None:
+        return self.own.distinct_whole_numbers()
 
     @cached_property
     def types(self) -> set[type]:

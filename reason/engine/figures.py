@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from reason.engine.arrays import Array, integer, numbered
 from reason.engine.columns import Coded, Held
 from reason.engine.positions import Indices, taken, where
-from reason.kernel.language.columns import PlainNumbers, Positions, among
+from reason.kernel.language.columns import Column, PlainNumbers, Positions, among
 from reason.kernel.language.numbers import EXACT
 from reason.kernel.language.values import Number, Value
 
@@ -30,8 +30,6 @@ class Figures(Held):
     `places` are the decimal places that each row shows, or None if all show `scale`.
     `kind` is the type of the values: str as a file wrote them, int or Decimal.
     """
-
-    characters = 0
 
     def __init__(self, scaled: Array, scale: int, places: Array | None, kind: type, bound: int) -> None:
         self.scaled, self.scale, self.places, self.kind, self.bound = scaled, scale, places, kind, bound
@@ -58,6 +56,12 @@ class Figures(Held):
         return [None if n is None else EXACT.scaleb(n // 10 ** (scale - places), -places) for n, places in pairs]
 
     @cached_property
+    def characters(self) -> int:
+        if self.kind is str and not self.scale:
+            return pc.sum(pc.binary_length(self.scaled.cast(pa.string()))).as_py() or 0
+        return self.coded.characters if self.kind is str else 0
+
+    @cached_property
     def coded(self) -> Coded:
         if self.places is None:
             keys, codes = numbered(self.scaled)
@@ -69,6 +73,12 @@ class Figures(Held):
 
     def where_is(self, value: bool | None) -> Positions:
         return where(self.scaled.is_null()) if value is None else []
+
+    def distinct_whole_numbers(self) -> Column | None:
+        if self.scale or self.types not in ({str}, {int}):
+            return super().distinct_whole_numbers()
+        is_rising = not pc.less_equal(self.scaled[1:], self.scaled[:-1]).true_count
+        return Figures(self.scaled if is_rising else self.scaled.unique(), 0, None, self.kind, self.bound)
 
     def most_places(self, positions: Positions | None) -> int:
         return self.scale if self.places is None else pc.max(taken(self.places, positions)).as_py() or 0

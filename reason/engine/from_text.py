@@ -8,7 +8,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reason.engine import bulk  # noqa: F401 - it gives the columns their operations
-from reason.engine.arrays import Array, in_threads, integer, largest_size, narrowest, only_where
+from reason.engine.arrays import (
+    Array,
+    end_to_end,
+    has_empty,
+    in_threads,
+    integer,
+    integers,
+    largest_size,
+    narrowest,
+    nearest_whole,
+    only_where,
+    starts_of,
+)
 from reason.engine.columns import Coded
 from reason.engine.figures import Figures
 from reason.kernel.language.columns import Column
@@ -84,23 +96,65 @@ def _rescaled(scale: int, bound: int, parsed: _Parsed) -> Array:
 def _parse(fetch: Callable[[], Array]) -> _Parsed | None:
     chunk = fetch()
     cells, codes = (chunk.dictionary, chunk.indices) if pa.types.is_dictionary(chunk.type) else (chunk, None)
-    is_plain, others = pc.match_substring_regex(cells, _PLAIN), []
-    if is_plain.false_count:
+    others: list[str] = []
+    if (floats := _as_floats(cells)) is None:
+        is_plain = pc.match_substring_regex(cells, _PLAIN)
         if len(odd := cells.filter(pc.invert(is_plain)).unique()) > _MOST_OTHERS:
             return None
         cells, others = only_where(is_plain, cells), odd.to_pylist()
-    lengths, points = pc.binary_length(cells), pc.find_substring(cells, ".")
-    zero, one = integer(0).cast(pa.int32()), integer(1).cast(pa.int32())
-    places = pc.if_else(pc.less(points, zero), zero, pc.subtract(pc.subtract(lengths, points), one))
+        floats = cells.cast(pa.float64())
+    lengths = pc.binary_length(cells)
+    places = _places(cells, lengths)
     ends = pc.min_max(places).as_py()
     if (scale := ends["max"] or 0) > MOST_DIGITS or (pc.max(lengths).as_py() or 0) > MOST_DIGITS + 3:
         return None
-    floats = pc.multiply(cells.cast(pa.float64()), integer(10**scale).cast(pa.float64()))
+    floats = pc.multiply(floats, integer(10**scale).cast(pa.float64()))
     if (bound := round(largest_size(floats))) >= 10**MOST_DIGITS:
         return None
-    scaled, places = narrowest(pc.round(floats) if scale else floats, bound), places.cast(pa.int8())
+    scaled = nearest_whole(floats, bound)
     counts = [] if ends["max"] is None else [scale] if ends["min"] == scale else places.unique().drop_null().to_pylist()
     samples = [cells[pc.index(places, integer(count).cast(pa.int8())).as_py()].as_py() for count in counts]
     if codes is not None:
         scaled, places, lengths = (each.take(codes) for each in (scaled, places, lengths))
     return _Parsed(scaled, scale, places, bound, pc.sum(lengths).as_py() or 0, others, samples)
+
+
+def _places(cells: Array, lengths: Array) -> Array:
+    zero, one = integers([0, 1]).cast(pa.int32())
+    # Most often all have as many as the first, which one byte of each shows.
+    if not cells.null_count and (usual := len(cells[0].as_py().partition(".")[2])) < pc.min(lengths).as_py():
+        points = _bytes_at(cells, pc.subtract(starts_of(cells)[1:], integer(usual + 1).cast(pa.int32())))
+        if not pc.not_equal(points, _byte(".")).true_count if usual else b"." not in end_to_end(cells):
+            return pa.repeat(integer(usual).cast(pa.int8(), safe=False), len(cells))
+    points = pc.find_substring(cells, ".")
+    return pc.if_else(pc.less(points, zero), zero, pc.subtract(pc.subtract(lengths, points), one)).cast(
+        pa.int8(), safe=False
+    )
+
+
+def _byte(sign: str) -> Array:
+    return integer(ord(sign)).cast(pa.uint8())
+
+
+def _bytes_at(cells: Array, offsets: Array | None = None) -> Array:
+    starts = starts_of(cells)
+    text = pa.Array.from_buffers(pa.uint8(), starts[-1].as_py(), [None, cells.buffers()[2]])
+    return text[starts[0].as_py() :] if offsets is None else text.take(offsets)
+
+
+def _as_floats(cells: Array) -> Array | None:
+    """If all are plain. Of cells with only digits, signs and points, few need the pattern to show it."""
+    if has_empty(cells):
+        return None
+    low, high = pc.min_max(_bytes_at(cells)).as_py().values()
+    if low < ord("-") or high > ord("9"):
+        return None
+    starts = starts_of(cells)
+    first, last = _bytes_at(cells, starts[:-1]), _bytes_at(cells, pc.subtract(starts[1:], integer(1).cast(pa.int32())))
+    doubtful = cells.filter(pc.or_(pc.less(first, _byte("1")), pc.less(last, _byte("0"))))
+    if doubtful and pc.match_substring_regex(doubtful, _PLAIN).false_count:
+        return None
+    try:
+        return cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None

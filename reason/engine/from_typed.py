@@ -8,14 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reason.engine import bulk  # noqa: F401 - it gives the columns their operations
-from reason.engine.arrays import Array, integer, largest_size, narrowest, numbered, only_where
+from reason.engine.arrays import Array, integer, largest_size, narrowest, nearest_whole, numbered, only_where
 from reason.engine.columns import Coded
 from reason.engine.figures import LIMIT, MOST_PLACES, Figures
 from reason.engine.from_text import MOST_DIGITS
 from reason.kernel.language.columns import Column
 from reason.kernel.language.values import Value
 
-_MOST_FLOAT_PLACES = 6
+_MOST_FLOAT_PLACES, _MOST_DIGITS_HELD = 6, 17
 
 # Gives the values of an array, which are each different unless they are nested.
 Convert = Callable[[Array], list[Value]]
@@ -43,10 +43,10 @@ def _figures(whole: Array) -> Figures | None:
         bound = largest_size(whole)
         return Figures(narrowest(whole, bound), 0, None, int, bound) if bound < LIMIT else None
     if pa.types.is_decimal(kind) and 0 <= kind.scale <= MOST_PLACES:
-        if (bound := int(Decimal(largest_size(whole)).scaleb(kind.scale))) >= LIMIT:
+        if kind.precision > _MOST_DIGITS_HELD and largest_size(whole) >= 10 ** (_MOST_DIGITS_HELD - kind.scale):
             return None
         scaled = whole.cast(pa.decimal64(18, kind.scale), safe=False).view(pa.int64())
-        return Figures(narrowest(scaled, bound), kind.scale, None, Decimal, bound)
+        return Figures(narrowest(scaled, bound := largest_size(scaled)), kind.scale, None, Decimal, bound)
     return _of_floats(whole) if pa.types.is_float64(kind) else None
 
 
@@ -59,8 +59,8 @@ def _of_floats(floats: Array) -> Figures | None:
         if size * 10**scale >= 10**MOST_DIGITS:
             break
         factor = integer(10**scale).cast(pa.float64())
-        scaled = pc.round(pc.multiply(floats, factor))
-        if (missed := pc.not_equal(pc.divide(scaled, factor), floats)).true_count:
+        scaled = nearest_whole(pc.multiply(floats, factor), LIMIT)
+        if (missed := pc.not_equal(pc.divide(scaled.cast(pa.float64(), safe=False), factor), floats)).true_count:
             misses.append(missed.cast(pa.int8()))
             continue
         bound = round(size * 10**scale)

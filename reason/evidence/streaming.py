@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from reason.evidence.disk import open_file, read_bytes
 from reason.evidence.progress import observer
@@ -59,7 +60,7 @@ class _OnDisk:
 
         hashed, done, is_same = sha256(), 0, True
         with open_file(self._path, self._label) as file:
-            while is_same and (block := file.read(min(size, self.size + 1))):
+            while is_same and (block := file.read(_to_line_end(file, done, min(size, self.size + 1)))):
                 is_same = block.startswith(self._opening[done : done + len(block)]) and done < self.size
                 hashed.update(block)
                 done += len(block)
@@ -68,3 +69,11 @@ class _OnDisk:
         if not is_same or done != self.size or self._digest not in (None, hashed.hexdigest()):
             raise InputError(f"{self._label}: it changed while it was being read; run this again")
         self._digest = hashed.hexdigest()
+
+
+def _to_line_end(file: BinaryIO, start: int, size: int) -> int:
+    """A block that ends with a line need not be cut and copied."""
+    file.seek(start + size)
+    rest = file.readline(_OPENING_BYTES)
+    file.seek(start)
+    return size + len(rest)

@@ -1,6 +1,7 @@
 """Time large tables beside DuckDB, pandera and Pointblank, and check the answers.
 
-Usage: large_tables PYTHON [SEED], where PYTHON has those. DuckDB writes the data, and its answers are the claims' values.
+Usage: large_tables PYTHON [SEED], where PYTHON has those.
+DuckDB writes the data, and its answers are the claims' values.
 """
 
 import json
@@ -17,7 +18,8 @@ GENERATE = """
 COPY (SELECT i AS id, 'cust' || hash({seed}, hash(8 * i + 1)) % 20000 AS customer,
   ['EU', 'US', 'APAC', 'LATAM'][(1 + hash({seed}, hash(8 * i + 2)) % 4)::INT] AS region,
   CASE hash({seed}, hash(8 * i + 3)) % 10 WHEN 0 THEN 'refunded' WHEN 1 THEN 'pending' ELSE 'paid' END AS status,
-  (1 + hash({seed}, hash(8 * i + 4)) % 19)::INT AS qty, ((100 + hash({seed}, hash(8 * i + 5)) % 99900) / 100)::DECIMAL(9, 2) AS amount,
+  (1 + hash({seed}, hash(8 * i + 4)) % 19)::INT AS qty,
+  ((100 + hash({seed}, hash(8 * i + 5)) % 99900) / 100)::DECIMAL(9, 2) AS amount,
   DATE '2024-01-01' + (hash({seed}, hash(8 * i + 6)) % 730)::INT AS day FROM range({rows}) t(i)) TO '{name}'
 """
 CUSTOMERS = "COPY (SELECT 'cust' || i AS name, hash(i, {seed}) % 10 AS tier FROM range(20000) t(i)) TO 'customers.csv'"
@@ -46,7 +48,7 @@ RULES = [
     "len(set(orders.id)) == len(orders)",
 ]
 PANDERA = r"""
-import polars as pl, pandera.polars as pa
+import LIBRARY as pl, pandera.LIBRARY as pa
 pa.DataFrameSchema({
     "amount": pa.Column(float, [pa.Check.gt(0), pa.Check.le(1000)]), "qty": pa.Column(int, pa.Check.in_range(1, 20)),
     "region": pa.Column(str, pa.Check.isin(["EU", "US", "APAC", "LATAM"])),
@@ -132,15 +134,17 @@ def main(peers, seed, folder):
         both = "".join(f"{t.seconds:8.2f} s{t.mebibytes:5.0f} MiB" for t in (ours, theirs))
         print(f"{label:26}{both}{ours.seconds / theirs.seconds:8.2f}", flush=True)
 
-    for name, script in {"duck.py": DUCKDB, "by_pandera.py": PANDERA, "by_pointblank.py": POINTBLANK}.items():
-        (folder / name).write_text(script)
+    rivals = {f"pandera_on_{name}": PANDERA.replace("LIBRARY", name) for name in ("pandas", "polars")}
+    rivals["pointblank_on_polars"] = POINTBLANK
+    for name, script in {"duck": DUCKDB, **rivals}.items():
+        (folder / f"{name}.py").write_text(script)
     sizes = {"orders.csv": 2_000_000, "orders.parquet": 2_000_000, "huge.csv": 20_000_000}
     duckdb([CUSTOMERS.format(seed=seed), *(GENERATE.format(seed=seed, rows=n, name=name) for name, n in sizes.items())])
     print(f"seed {seed}\n{'':26}{'reason':>19}{'the other':>19}  its time")
     for label, (queries, checks_of, files) in workloads(random.Random(seed)).items():
         beside(label, checks_of(duckdb(queries)), files, "duck.py queries.json", 1 if "huge.csv" in files else 5)
-    for name in ("pandera", "pointblank"):
-        beside(f"six rules, {name}", RULES, ["orders.csv"], f"by_{name}.py", 5)
+    for name in rivals:
+        beside(name.replace("_", " "), RULES, ["orders.csv"], f"{name}.py", 5)
 
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ def engine(random):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(delimited, "LEAST_BYTES_FOR_ENGINE", 0)
         patch.setattr(streaming, "LEAST_BYTES_STREAMED", random.choice([0, 10**9]))
-        patch.setattr(large_delimited, "BLOCK_BYTES", random.choice([100, 400, 10_000]))
+        patch.setattr(delimited, "BLOCK_BYTES", random.choice([100, 400, 10_000]))
         patch.setattr(large_delimited, "LEAST_BLOCK_BYTES", 40)
         patch.setattr(large_delimited, "PACKED_FROM_BYTES", random.choice([0, 10**9, 10**9]))
         patch.setattr(columns, "LEAST_ROWS", random.choice([1, 1, 4]))

@@ -149,7 +149,7 @@ def as_set(work: Work, value: Value) -> Set:
         work.handle(value)
         selection = items_of(value)
         column = selection.items
-        items = untangled(column.values) if Undecided in column.types else column.distinct or column.values
+        items = untangled(column.values) if Undecided in column.types else column
         # The value is kept beside its index, so that its id cannot pass to another.
         work.kept[id(value)] = Set(items, selection.doubt, work.spend), value
     return work.kept[id(value)][0]  # type: ignore[no-any-return]

@@ -13,6 +13,7 @@ from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Number, Value
 
 _NO_SIMPLE_NUMBER = r"\n(?!-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?:\n|\Z))"
+_NO_WHOLE_NUMBER = r"\n(?!(?:0|-?[1-9][0-9]{0,28})(?:\n|\Z))"
 
 Positions = Sequence[int]
 # Applies one operation to its arguments, of which some are columns.
@@ -77,6 +78,14 @@ class Column:
         """In order, the rows that hold the `distinct` values at these places."""
         groups = [self.groups[kind] for kind in kinds]
         return groups[0] if len(groups) == 1 else sorted(chain.from_iterable(groups))
+
+    def distinct_whole_numbers(self) -> "Column | None":
+        """If all are whole numbers in their one plain spelling, as ids are. No two can be taken for each other."""
+        if self.types == {str}:
+            text = "\n" + "\n".join(self.distinct or ())
+            if text.count("\n") > len(self.distinct or ()) or re.search(_NO_WHOLE_NUMBER, text):
+                return None
+        return Column(self.distinct or [], self.types) if self.types in ({str}, {int}) else None
 
     def in_bulk(self, name: str, arguments: list[Value], operate: Operate) -> "Column | None":
         """An operation's result, if this kind of column has a quicker way to it that takes no further steps."""

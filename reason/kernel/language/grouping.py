@@ -5,7 +5,7 @@ from itertools import chain
 from types import NoneType
 
 from reason.kernel.language.access import items_of, pairs, unpack
-from reason.kernel.language.aggregates import at_least_one, converted, each_kind
+from reason.kernel.language.aggregates import at_least_one, converted
 from reason.kernel.language.breakdown import Breakdown
 from reason.kernel.language.columns import Column, Positions, parts_of, pick
 from reason.kernel.language.comparison import attempt, equal
@@ -40,7 +40,7 @@ def _labels(work: Work, keys: Selection) -> list[Column]:
                 raise doubt
     if not column.has_distinct or column.types & {NoneType, Undecided}:
         converted(_key, keys)
-    distinct = Set(each_kind(column), None, work.spend)
+    distinct = Set(column, None, work.spend)
     if len(distinct.distinct()) < len(distinct.items):
         raise Undecided("ambiguous_value", "some keys are one value in two forms", "convert each, as with number(x)")
     if column.distinct is not None and len(column.distinct) == len(distinct.items):

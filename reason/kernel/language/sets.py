@@ -1,6 +1,5 @@
 """Membership and sets. An index finds the few items that could equal a value; `equal` still decides."""
 
-import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import date, datetime
 from functools import cached_property
@@ -90,15 +89,6 @@ def _family(value: Value) -> object:
     return type(value) if value is None or type(value) in (bool, date, Undecided) else None
 
 
-def _are_whole_numbers(items: Sequence[Value]) -> bool:
-    """Such as ids, each in its one plain spelling. No two of them can be taken for each other."""
-    kinds = set(map(type, items))
-    if kinds != {str}:
-        return kinds == {int}
-    text = "\n" + "\n".join(items)
-    return text.count("\n") == len(items) and not re.search(r"\n(?!(?:0|[1-9][0-9]{0,28})(?:\n|\Z))", text)
-
-
 class Index:
     """Finds the positions of the items that are not plainly different from a value."""
 
@@ -162,13 +152,26 @@ class Index:
 class Set:
     """Each item once. If two items may or may not be equal, only what depends on the count is undecided."""
 
-    def __init__(self, items: Sequence[Value], doubt: Undecided | None, spend: Spend) -> None:
-        plain_text = set(map(type, items)) == {str} and all(map(str.isascii, items))
-        keys = items if plain_text else map(identity, items)
-        self._by_identity = dict(zip(keys, items, strict=True))
-        self.items = list(self._by_identity.values())
-        self.doubt, self._spend, self._index = doubt, spend, Index(self.items)
-        self._choices = next((style_of(item).choices for item in self.items[:1] if isinstance(item, str)), ())
+    def __init__(self, items: Sequence[Value] | Column, doubt: Undecided | None, spend: Spend) -> None:
+        self._given, self.doubt, self._spend = items if isinstance(items, Column) else Column(items), doubt, spend
+
+    @cached_property
+    def _by_identity(self) -> dict[Hashable, Value]:
+        items = self._given.distinct or self._given.values
+        is_plain_text = self._given.types == {str} and all(map(str.isascii, items))
+        return dict(zip(items if is_plain_text else map(identity, items), items, strict=True))
+
+    @cached_property
+    def items(self) -> list[Value]:
+        return list(self._by_identity.values())
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.items)
+
+    @cached_property
+    def _choices(self) -> tuple[str, ...]:
+        return next((style_of(item).choices for item in self.items[:1] if isinstance(item, str)), ())
 
     def __str__(self) -> str:
         return "{" + show_items(self.items, len(self.items)) + "}"
@@ -200,9 +203,9 @@ class Set:
     def _distinct(self) -> Column | Undecided:
         if self.doubt:
             return self.doubt
-        if _are_whole_numbers(self.items):
-            self._spend(2 * len(self.items))
-            return Column(self.items)
+        if numbers := self._given.distinct_whole_numbers():
+            self._spend(2 * len(numbers))
+            return numbers
         kept = []
         for position, item in enumerate(self.items):
             if (verdict := attempt(equal, item, item)) is not True:

@@ -31,7 +31,7 @@ def read(file: File) -> Reading:
         raise file.refusal("this stream has no end mark, and may be cut short; save it again")
     if len(table) > min(MAX_ROWS, 8 * max(size, len(data), 2**20)):
         raise file.refusal(f"it has {len(table):,} rows, which is too many for its size", code="too_large")
-    return TypedTable(file, table.column_names, len(table), table.column).reading()
+    return TypedTable(file, table.column_names, len(table), table.column, lambda at: table.slice(at, 1)).reading()
 
 
 def as_bytes(table: object) -> bytes:

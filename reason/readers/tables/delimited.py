@@ -4,10 +4,10 @@ import codecs
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from reason.kernel.language.values import Value
 from reason.readers.file import MAX_FILE_BYTES, File, Reading, has_engine
@@ -20,6 +20,7 @@ _SAMPLE_CHARACTERS = 200_000
 _SAMPLE_ROWS = 200
 # Below this size, the file is read before Arrow is imported.
 LEAST_BYTES_FOR_ENGINE = 2 * 2**20
+BLOCK_BYTES, _BLOCKS_READ_AHEAD = 2 * 2**20, 12
 
 csv.field_size_limit(2**31 - 1)
 
@@ -39,8 +40,15 @@ def _as_table(file: File, separator: str, rows: Grid, lines: Sequence[int]) -> R
 
 
 def _read_by_blocks(file: File) -> Reading | None:
-    from reason.readers.tables import large_delimited
+    from concurrent.futures import ThreadPoolExecutor
 
+    blocks = file.blocks(BLOCK_BYTES)
+    # The first blocks are read and hashed while Arrow is being imported.
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(lambda: deque(islice(blocks, _BLOCKS_READ_AHEAD)))
+        from reason.readers.tables import large_delimited
+    ahead = first.result()
+    blocks = chain((ahead.popleft() for _ in range(len(ahead))), blocks)
     try:
         opening = codecs.getincrementaldecoder("utf-8-sig")().decode(file.data[: 4 * _SAMPLE_CHARACTERS + 64])
         if file.options.encoding or "\0" in opening:
@@ -50,7 +58,8 @@ def _read_by_blocks(file: File) -> Reading | None:
             raise large_delimited.NotPlainError("its separator is an unusual one")
         start = len(opening[: len(opening) - len(text)].encode()) + 3 * file.data.startswith(codecs.BOM_UTF8)
         rows_of = partial(_reader, separator=separator, strict=True)
-        rows, lines = large_delimited.split(file, separator, rows_of, text[:_SAMPLE_CHARACTERS], start, 1 + skipped)
+        splitter = large_delimited.Splitter(separator, rows_of, text[:_SAMPLE_CHARACTERS], file.size)
+        rows, lines = large_delimited.split(blocks, splitter, start, 1 + skipped)
     except (large_delimited.NotPlainError, UnicodeDecodeError) as error:
         if file.size > MAX_FILE_BYTES:
             cause = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else error

@@ -13,12 +13,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from reason.engine.arrays import THREADS, Array, integers
-from reason.readers.file import MAX_FILE_BYTES, File
+from reason.engine.arrays import THREADS, Array, has_empty, has_match
+from reason.readers.file import MAX_FILE_BYTES
 from reason.readers.tables.grid import Grid
 from reason.readers.tables.large_grid import LargeGrid, Stretch
 
-BLOCK_BYTES = 2 * 2**20
+_LONGEST_LINE = 16 * 2**20
 # A block that is not plain is halved down to this size, so that one odd line slows only its neighbours.
 LEAST_BLOCK_BYTES = 8_192
 PACKED_FROM_BYTES = 192 * 2**20
@@ -41,15 +41,12 @@ class _Piece(NamedTuple):
     bytes_in_python: int = 0
 
 
-def split(
-    file: File, separator: str, rows_of: Rows, sample: str, start: int, line: int
-) -> tuple[LargeGrid, Sequence[int]]:
+def split(blocks: Iterable[bytes], splitter: "Splitter", start: int, line: int) -> tuple[LargeGrid, Sequence[int]]:
     """The rows from the byte `start` on, which is on this `line`, and the line that each starts on."""
-    splitter = _Splitter(separator, rows_of, sample, packed=file.size >= PACKED_FROM_BYTES)
     pieces: list[_Piece] = []
     with ThreadPoolExecutor(THREADS) as pool:
         pending: deque[Future[list[_Piece]]] = deque()
-        for block in _whole_rows(file.blocks(BLOCK_BYTES), start):
+        for block in _whole_rows(blocks, start):
             pending.append(pool.submit(splitter.pieces, block))
             if len(pending) > 2 * THREADS:
                 pieces += pending.popleft().result()
@@ -69,7 +66,7 @@ def _whole_rows(blocks: Iterable[bytes], start: int) -> Iterator[bytes]:
         block, start = rest + block[start:], max(start - len(block), 0)
         end = _last_row_end(block, len(block))
         rest = block[end:]
-        if len(rest) > 8 * BLOCK_BYTES + 2**20:
+        if len(rest) > _LONGEST_LINE:
             raise NotPlainError("a line is too long")
         if end:
             yield block[:end]
@@ -89,9 +86,11 @@ def _last_row_end(block: bytes, before: int) -> int:
     return last
 
 
-class _Splitter:
-    def __init__(self, separator: str, rows_of: Rows, sample: str, *, packed: bool) -> None:
-        self._separator, self._rows_of, self._packed = separator, rows_of, packed
+class Splitter:
+    """`sample` is the opening of the file, and `size` its length in bytes."""
+
+    def __init__(self, separator: str, rows_of: Rows, sample: str, size: int) -> None:
+        self._separator, self._rows_of, self._packed = separator, rows_of, size >= PACKED_FROM_BYTES
         rows = list(csv.reader(sample.splitlines()[:2_000], delimiter=separator))
         width = max(Counter(map(len, filter(None, rows))).most_common(1), default=(1, 0))[0]
         columns = list(zip(*(row for row in rows if len(row) == width), strict=True)) or [()]
@@ -135,7 +134,9 @@ class _Splitter:
     def _by_arrow(self, block: bytes) -> _Piece | None:
         has_quotes = b'"' in block
         # Arrow would drop a byte order mark.
-        if block.startswith(b"\xef\xbb\xbf") or (has_quotes and not self._is_quoted_plainly(block)):
+        if block.startswith(b"\xef\xbb\xbf") or (
+            has_quotes and not has_match(block, self._quoted_plainly, pa.large_binary())
+        ):
             return None
         parsing = pyarrow.csv.ParseOptions(
             delimiter=self._separator,
@@ -162,15 +163,9 @@ class _Splitter:
             heights = [1 + sum(each) for each in zip(*breaks, strict=True)]
         return _Piece(Stretch(columns, packed=self._packed), heights)
 
-    def _is_quoted_plainly(self, block: bytes) -> bool:
-        whole = pa.Array.from_buffers(
-            pa.large_binary(), 1, [None, integers([0, len(block)]).buffers()[1], pa.py_buffer(block)]
-        )
-        return bool(pc.match_substring_regex(whole, self._quoted_plainly).true_count)
-
 
 def _has_empty(column: Array) -> bool:
-    return not pc.min(pc.binary_length(column.dictionary if column.type == _LABELS else column)).as_py()
+    return has_empty(column.dictionary if column.type == _LABELS else column)
 
 
 def _without_leading_spaces(column: Array) -> Array:

@@ -129,8 +129,8 @@ class LargeGrid(Grid):
                 return list(part.odd_rows(header, marks))
             if part.width != len(header):
                 return list(range(len(part)))
-            bits = [part.matching(0, opening)] if _may_open_with(part.labels(0), ["", header[0], *marks]) else []
-            if part.width > 1 and not pc.min(pc.binary_length(part.labels(part.width - 1))).as_py():
+            bits = [part.matching(0, opening)] if _may_open_with(part.labels(0), [header[0], *marks]) else []
+            if part.width > 1 and arrays.has_empty(part.labels(part.width - 1)):
                 filled = reduce(pc.add, (part.matching(at, "(?s).").cast(pa.int32()) for at in range(part.width)))
                 bits.append(pc.less_equal(filled, arrays.integer(1)))
             return pc.indices_nonzero(reduce(pc.or_, bits)).to_pylist() if bits else []
@@ -145,7 +145,7 @@ class LargeGrid(Grid):
                 return list(part.rows_labelled(words, is_label))
             found: set[int] = set()
             for index in range(part.width):
-                if _has_somewhere(cells := part.labels(index), pattern):
+                if _may_have(cells := part.labels(index), words):
                     cells = cells.filter(pc.match_substring_regex(cells, pattern)).unique()
                     labels = arrays.texts(list(filter(is_label, cells.to_pylist())))
                     found.update(pc.indices_nonzero(pc.is_in(part.array(index), labels)).to_pylist())
@@ -159,18 +159,14 @@ def _escaped(text: str) -> str:
 
 
 def _may_open_with(cells: Array, openings: Sequence[str]) -> bool:
-    """A quick test by the lowest and the highest cell, which rules out a column of ids."""
-    low, high = (end.encode() for end in pc.min_max(cells).as_py().values())
-    return any(low[: len(each)] <= each <= high if each else not low for each in map(str.encode, openings))
+    """A quick test that rules out a column of ids. A cell that is empty counts."""
+    text = arrays.end_to_end(cells)
+    return arrays.has_empty(cells) or any(all(byte in text for byte in each.encode()) for each in openings)
 
 
-def _has_somewhere(cells: Array, pattern: str) -> bool:
-    """A quick test of all the cells end to end, for a pattern of letters."""
-    _, ends, data = cells.buffers()
-    size = pa.Array.from_buffers(pa.int32(), len(cells) + 1, [None, ends])[-1].as_py()
-    if not size or pc.max(pa.Array.from_buffers(pa.uint8(), size, [None, data])).as_py() < ord("A"):
-        return False
-    whole = pa.Array.from_buffers(
-        pa.string(), 1, [None, arrays.integers([0, size]).cast(pa.int32()).buffers()[1], data]
-    )
-    return bool(pc.match_substring_regex(whole, pattern).true_count)
+def _may_have(cells: Array, words: Sequence[str]) -> bool:
+    """A quick test of all the cells end to end, in any letter case."""
+    text = arrays.end_to_end(cells)
+    if text.isascii():
+        words = [w for w in words if w.isascii() and all(ord(c) in text or ord(c.upper()) in text for c in w)]
+    return bool(words) and arrays.has_match(text, f"(?i){'|'.join(words)}", pa.large_string())

@@ -297,7 +297,8 @@ class _Layout:
     def _sort_totals(self) -> None:
         if self._options.subtotals == "keep":
             return
-        for position in (p for p in self._kept() if self._declared.totals and self._lines[p] in self._declared.totals):
+        declared = self._declared.totals
+        for position in (p for p in self._kept() if self._lines[p] in declared) if declared else ():
             row = self._rows[position]
             if self._declared.last_line is not None or totals.is_summary(row, self._rows[self._top + 1]):
                 self._set_aside(position, "a summary of other rows, by its formula or as a totals row")

@@ -1,10 +1,15 @@
 """Read Parquet, one column at a time."""
 
 import threading
+from bisect import bisect
+from functools import lru_cache
+from itertools import accumulate
 
+from reason.kernel.language.values import Value
 from reason.readers.file import File, Reading
 from reason_contracts.extras import require
 
+_FIRST_ROWS = 1_024
 _MAX_RATIO = 100
 _ALWAYS_ALLOWED_BYTES, _ALWAYS_ALLOWED_ROWS = 256 * 2**20, 5_000_000
 
@@ -23,7 +28,7 @@ def read(file: File) -> Reading:
         texts = [at for at in range(len(paths)) if len(paths[at]) == 1 and _is_text(about.schema.column(at))]
         # As dictionaries, a long text that every row repeats is held only once.
         reader.open(pa.BufferReader(file.data), metadata=about, read_dictionary=texts, page_checksum_verification=True)
-        groups = map(about.row_group, range(about.num_row_groups))
+        groups = list(map(about.row_group, range(about.num_row_groups)))
         size = sum(group.column(at).total_uncompressed_size for group in groups for at in range(group.num_columns))
         names = reader.schema_arrow.names
     except (pa.ArrowException, OSError, ValueError):
@@ -33,12 +38,24 @@ def read(file: File) -> Reading:
         cause = f"it would unpack to {about.num_rows:,} rows and {size // 2**20:,} MiB, which is too large for its size"
         raise file.refusal(cause, code="too_large")
 
-    def fetch(index: int) -> object:
+    def fetch(index: int) -> Value:
         with lock:
             return reader.read_column(index)
 
-    return TypedTable(file, names, about.num_rows, fetch).reading()
+    starts = list(accumulate((group.num_rows for group in groups), initial=0))
+
+    @lru_cache(maxsize=4)
+    def opening(group: int, rows: int) -> Value:
+        with lock:
+            return pa.Table.from_batches([next(reader.iter_batches(rows, [group]))])
+
+    def row(position: int) -> Value:
+        at = position - starts[group := bisect(starts, position) - 1]
+        # Most witnesses are among the first rows, so that little need be read for them.
+        return opening(group, _FIRST_ROWS if at < _FIRST_ROWS else groups[group].num_rows).slice(at, 1)
+
+    return TypedTable(file, names, about.num_rows, fetch, row).reading()
 
 
-def _is_text(column: object) -> bool:
-    return getattr(getattr(column, "logical_type", None), "type", None) == "STRING"
+def _is_text(column: Value) -> bool:
+    return bool(column.logical_type.type == "STRING")

@@ -1,6 +1,7 @@
 """A table whose columns have declared types, as Arrow gives them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 
 import pyarrow as pa
@@ -21,25 +22,32 @@ _BYTES_A_CELL = 4
 
 
 class TypedTable(Table):
-    """`fetch` reads one column, when a check first names it. A row's line is its number."""
+    """`fetch` reads one column, when a check first names it, and `row` one row. A line is a row's number."""
 
-    def __init__(self, file: File, names: Sequence[str], rows: int, fetch: Callable[[int], Array]) -> None:
+    def __init__(
+        self, file: File, names: Sequence[str], rows: int, fetch: Callable[[int], Array], row: Callable[[int], Array]
+    ) -> None:
         super().__init__(names, [], file.path, range(1, rows + 1), doubt=None if rows else empty_doubt(file))
-        self._file, self._fetch = file, fetch
+        self._file, self._fetch, self._row = file, fetch, row
 
     def reading(self) -> Reading:
         return Reading(self, size=len(self) * len(self.header) * _BYTES_A_CELL)
 
     def column_at(self, index: int) -> Column:
         if index not in self._columns:
-            try:
+            with self._reading():
                 cells = _simplified(self._fetch(index))
                 if len(cells) != len(self):
                     raise pa.ArrowInvalid
                 self._columns[index] = from_typed.column_of(cells, lambda labels: self._values(labels, cells))
-            except (pa.ArrowException, OSError, ValueError, OverflowError):
-                raise self._file.refusal("one of its columns is damaged, or of a type that cannot be read") from None
         return self._columns[index]
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (pa.ArrowException, OSError, ValueError, OverflowError):
+            raise self._file.refusal("one of its columns is damaged, or of a type that cannot be read") from None
 
     def _values(self, labels: Array, whole: Array) -> list[Value]:
         def cells() -> Iterator[Value]:
@@ -54,7 +62,9 @@ class TypedTable(Table):
         return with_text_conventions(Conventions(self._file.options, ".", list), values, cells())
 
     def peek(self, row: int) -> Sequence[Value]:
-        return [self.column_at(index).at(row) for index in range(min(len(self.header), 20))]
+        with self._reading():
+            cells = (_simplified(column).combine_chunks() for column in self._row(row).columns[:20])
+            return [self._values(cell, cell)[0] for cell in cells]
 
 
 def _simplified(cells: Array) -> Array:
