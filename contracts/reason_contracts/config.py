@@ -7,7 +7,7 @@ from attrs import Factory, define
 
 from reason_contracts.inputs import Scope
 
-MCP_VERSIONS = ("2026-07-28", "2025-11-25")
+MCP_VERSIONS = ("2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26")
 ALIASES = {"gemini": "google", "gemma": "google", "grok": "xai", "dashscope": "qwen"}
 
 
@@ -34,6 +34,8 @@ class Run:
     input_cost_per_million: int | Decimal | None = None
     output_cost_per_million: int | Decimal | None = None
     pricing_source: str | None = None
+    effort: Literal["low", "medium", "high"] | None = None
+    prompts: Literal["full", "outline", "short"] | None = None
 
 
 @define
@@ -101,7 +103,7 @@ class OAuth:
 @define(kw_only=True, slots=False)
 class RemoteMcp(Tool):
     endpoint: str
-    protocol_version: Literal["2026-07-28", "2025-11-25"] = "2026-07-28"
+    protocol_version: Literal["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26"] = "2026-07-28"
     timeout_ms: int = 10_000
     max_response_bytes: int = 2**18
     oauth: OAuth | None = None
@@ -139,7 +141,7 @@ class Investigation:
     max_rounds: int = 4
     max_actions: int = 6
     max_no_progress_rounds: int = 2
-    planner_max_tokens: int = 256
+    planner_max_tokens: int | None = None
 
 
 @define

@@ -21,6 +21,7 @@ class Prompt:
     max_tokens: int | None = None
     temperature: float = 0.0
     seed: int | None = None
+    effort: str | None = None
 
 
 @define

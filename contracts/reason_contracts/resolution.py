@@ -147,7 +147,10 @@ class Attempt:
 
 @define(kw_only=True)
 class Finalization:
-    """The answer. Its `text` is built from claims that held, and holds no word of a model's prose."""
+    """The answer. Its `text` is built from claims that held, and holds no word of a model's prose.
+
+    `prose` is the sentences that were verified, after any `answer` of yes or no. `open` says what was not.
+    """
 
     status: Literal["grounded_answer", "qualified_partial_answer", "abstain", "unresolved", "requires_verification"]
     text: str | None = None
@@ -155,6 +158,9 @@ class Finalization:
     covered_claims: int
     factual_claim_coverage: float
     uncovered_propositions: tuple[Proposition, ...] = ()
+    answer: Literal["yes", "no"] | None = None
+    prose: str | None = None
+    open: tuple[str, ...] | None = None
 
 
 @define

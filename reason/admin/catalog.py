@@ -3,9 +3,10 @@
 import attrs
 
 from reason.admin.auth import Keys
-from reason.admin.qualifications import recorded
-from reason.models.providers import PROVIDERS, provider_named
-from reason_contracts.config import Run
+from reason.models.listing import has_listing, served_models
+from reason.models.providers import provider_named
+from reason.models.qualifications import recorded
+from reason_contracts.config import Run, provider_id
 from reason_contracts.results.accounts import Catalog, Compatibility, DefaultModel, ListedModel, Tier
 
 _COMPATIBILITY: dict[Tier | None, Compatibility] = {"full": "validated", "shallow": "observed"}
@@ -25,7 +26,7 @@ def describe_model(run: Run, keys: Keys, *, is_default: bool) -> ListedModel:
         compatibility=_COMPATIBILITY.get(tier, "limited"),
         availability="answered" if qualification else "unverified",
         general_use=tier == "full",
-        recommended=run.model == provider.recommended_model,
+        recommended=tier == "full",
         evidence="local_qualification" if qualification else "none",
         note=f"{qualification.right} of {qualification.questions} right on {qualification.qualified_at[:10]}."
         if qualification
@@ -37,11 +38,14 @@ def describe_model(run: Run, keys: Keys, *, is_default: bool) -> ListedModel:
 
 
 def catalog(run: Run, name: str | None = None, *, configured: bool = False) -> Catalog:
-    """List each provider's suggested and configured models. With `configured`, list only the one that `run` names."""
-    default, keys, models = default_model(run), Keys(), []
-    for provider in [provider_named(name)] if name else PROVIDERS.values():
-        chosen = default.model if default and default.provider == provider.name else None
-        for model in filter(None, dict.fromkeys([chosen, None if configured else provider.recommended_model])):
-            each = attrs.evolve(run, provider=provider.name, model=model, base_url=run.base_url if chosen else None)
-            models.append(describe_model(each, keys, is_default=model == chosen))
+    """The default model, and unless only that is wanted, those that the provider with this `name` says it serves."""
+    default, keys = default_model(run), Keys()
+    provider = provider_named(name) if name else None
+    is_own = default is not None and (provider is None or provider.name == default.provider)
+    models = [describe_model(run, keys, is_default=True)] if is_own else []
+    if provider and has_listing(provider) and not configured:
+        address = run.base_url if provider_id(run.provider or "") == provider.name else None
+        served = (model for model in served_models(provider, address) if not (is_own and model == run.model))
+        runs = (attrs.evolve(run, provider=provider.name, model=model, base_url=address) for model in served)
+        models += (describe_model(each, keys, is_default=False) for each in runs)
     return Catalog(configured_default=default, models=tuple(models))

@@ -10,7 +10,7 @@ from reason.settings import layers, rules
 from reason.settings.files import read_layer, save_private
 from reason.settings.places import config_folder
 from reason_contracts.config import provider_id
-from reason_contracts.errors import ConfigurationError, ProviderError
+from reason_contracts.errors import ConfigurationError
 from reason_contracts.results.accounts import ModelChoice
 
 _FILE = "config.json"
@@ -29,10 +29,11 @@ def needs_address(provider: Provider) -> bool:
     return provider.wire == "openai" and provider.base_url is None
 
 
-def draft(name: str, model: str | None, base_url: str | None = None, *, unlisted: bool = False) -> Draft:
+def draft(name: str, model: str | None, base_url: str | None = None) -> Draft:
     """Prepare the configuration that makes this model the default. Nothing is written."""
     provider, path = provider_named(name), config_folder() / _FILE
-    model = _validate_model(provider, model, unlisted or base_url is not None)
+    if model is None:
+        raise ConfigurationError(f"give --model; `reason models {provider.name}` lists them")
     document: dict[str, Any] = read_document(path) if read_layer(path) else {"schema_version": "reason-config-v1"}
     run = document.get("run") or {}
     chosen = {"provider": provider.name, "model": model} | ({} if base_url is None else {"base_url": base_url})
@@ -47,16 +48,6 @@ def draft(name: str, model: str | None, base_url: str | None = None, *, unlisted
         raise ConfigurationError(f"{path}: run.max_cost rests on the prices of {previous_provider}; change both there")
     settings = layers.combine({"user": layers.read_layer(document, path)}, {}, {})
     return Draft(provider, document, settings, tuple(f"run.{key}" for key in dropped))
-
-
-def _validate_model(provider: Provider, model: str | None, unlisted: bool) -> str:
-    known = provider.recommended_model
-    if (model := known if model is None else model) is None:
-        raise ConfigurationError(f"{provider.name} has no suggested model; give --model")
-    if known not in (None, model) and not unlisted:
-        advice = f'the catalogue has only "{known}" for {provider.name}; add --unlisted to set another'
-        raise ProviderError("invalid_request", advice, "unlisted_model")
-    return model
 
 
 def choose(chosen: Draft, keys: Keys | None = None) -> ModelChoice:

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import attrs
 
-from reason.admin import qualifications
 from reason.admin.auth import KEYED, Keys, key_trouble
 from reason.admin.default_model import needs_address
 from reason.admin.setup import live_check
 from reason.evidence.disk import StrPath
+from reason.models import qualifications
 from reason.models.providers import provider_named
 from reason.settings.layers import Settings
 from reason.settings.load import load_settings

@@ -3,13 +3,13 @@
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from reason.admin import qualifications
 from reason.ask.answer import AskRequest, run_ask
 from reason.ask.options import ProposalOptions
 from reason.evidence.case import OwnersSide
 from reason.evidence.load import load
 from reason.evidence.progress import observer
 from reason.kernel.answer import stated_value
+from reason.models import qualifications
 from reason.models.model import Model
 from reason.models.options import ModelOptions
 from reason_contracts.config import Run

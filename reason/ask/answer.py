@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from reason.ask.briefing import words
 from reason.ask.options import ProposalOptions
 from reason.ask.propose import propose, with_fetched_values
+from reason.ask.review import reviewed
+from reason.ask.workplace import Workplace, workplace
 from reason.evidence.candidates import read_report
 from reason.evidence.case import Case, OwnersSide
 from reason.evidence.disk import StrPath
@@ -57,6 +60,7 @@ class Asked(NamedTuple):
     rounds: Sequence[Round] = ()
     investigation: dict[str, Any] | None = None
     corroboration: Sequence[Corroboration] = ()
+    prose: File | None = None
 
 
 def run_ask(request: AskRequest, model: Model | None = None) -> Asked:
@@ -70,7 +74,11 @@ def run_ask(request: AskRequest, model: Model | None = None) -> Asked:
     topic = prose.text() if prose and request.question is None else None
     case = case._replace(evidence=with_research(case.evidence, request.research, request.model.settings, topic))
 
-    asked = _propose_and_fetch(request, case, model, prose)
+    place = workplace(
+        model, request.proposal, case.evidence, request.research, request.model.settings, request.resolvers
+    )
+    asked = _propose_and_fetch(request, case, place, prose)
+    asked = asked._replace(rounds=[*place.looker.rounds, *asked.rounds], prose=prose)
     if request.research.sources is None:
         return asked
     from reason.ask.corroborate import corroborate
@@ -79,41 +87,47 @@ def run_ask(request: AskRequest, model: Model | None = None) -> Asked:
     return asked._replace(case=case, judgement=case.judge(), corroboration=found)
 
 
-def _propose_and_fetch(request: AskRequest, case: Case, model: Model, prose: File | None) -> Asked:
-    resolvers = request.resolvers
+def _propose_and_fetch(request: AskRequest, case: Case, place: Workplace, prose: File | None) -> Asked:
+    resolvers, model = request.resolvers, place.model
     if prose is not None:
         from reason.ask.audit import audit
 
-        case = audit(case, prose, model, request.proposal)
+        case = audit(case, prose, place)
     else:
-        case = propose(case, model, request.proposal, can_fetch=resolvers.can_fetch)
-    initial = case.judge()
-    if initial.verdict == "accept":
+        case = reviewed(propose(case, place, can_fetch=resolvers.can_fetch), place)
+    initial, investigation = case.judge(), None if resolvers.facts else resolvers.config.investigation
+    if initial.verdict == "accept" and (prose or not investigation or _bears_on_the_question(case, initial)):
         return Asked(request, model, initial, case, initial)
-    if resolvers.config.investigation and not resolvers.facts:
+    if investigation:
         # The claims of an audit are bound to their sentences, and so are never written again.
-        rewrite = None if prose else partial(_rewrite, model, request.proposal)
         loop = ResolverLoop(case, initial, resolvers.max_attempts)
-        planner = Planner(model, request.proposal.seed, rewrite)
-        record = InvestigationLoop(loop, resolvers.config.investigation, planner).run()
+        planner = Planner(model, request.proposal.seed, None if prose else partial(_rewrite, place))
+        record = InvestigationLoop(loop, investigation, planner).run()
         done = loop.run(None, resolvers.config.trusted_command)
         return Asked(request, model, initial, loop.case, loop.judgement, [done], record)
     fetched, judgement, rounds = resolve(case, resolvers)
     if prose is None and fetched.evidence is not case.evidence:
-        fetched = with_fetched_values(fetched)
+        fetched = reviewed(with_fetched_values(fetched), place)
         judgement = fetched.judge()
     return Asked(request, model, initial, fetched, judgement, rounds)
 
 
-def _rewrite(model: Model, options: ProposalOptions, loop: ResolverLoop) -> None:
+def _bears_on_the_question(case: Case, judgement: Judgement) -> bool:
+    """A trivial truth must not stand in for an investigation."""
+    read = (word for claim in judgement.claims for word in words(claim.statement))
+    return not set(words(case.evidence.brief.task)).isdisjoint(read)
+
+
+def _rewrite(place: Workplace, loop: ResolverLoop) -> None:
     """Once evidence has been admitted: if it does not settle the model's claims, the model writes them again."""
     loop.adopt(with_fetched_values(loop.case))
+    is_settled = loop.judgement.verdict == "accept" and _bears_on_the_question(loop.case, loop.judgement)
     # New claims could leave out the one that an outage left open, and so hide the outage.
-    if loop.case.candidate.claims and (loop.judgement.verdict == "accept" or loop.outages()):
+    if loop.case.candidate.claims and (is_settled or loop.outages()):
         return
-    proposed = propose(loop.case, model, options, can_fetch=True)
+    proposed = propose(loop.case, place, can_fetch=True)
     if proposed.candidate.claims:
-        loop.adopt(proposed)
+        loop.adopt(reviewed(proposed, place))
 
 
 def as_answer(asked: Asked, safety_profile: str = "current") -> Answer:
@@ -151,6 +165,6 @@ def as_answer(asked: Asked, safety_profile: str = "current") -> Answer:
         resolution_rounds=tuple(asked.rounds) or None,
         investigation=asked.investigation,
         corroboration=tuple(asked.corroboration) or None,
-        finalization=finalize(final.claims),
+        finalization=finalize(final.claims, brief.task),
         verdict=final.verdict,
     )

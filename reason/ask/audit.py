@@ -2,46 +2,51 @@
 
 from collections.abc import Sequence
 
-import attrs
-
-from reason.ask import prompts
-from reason.ask.briefing import brief_model, words
-from reason.ask.options import ProposalOptions
-from reason.ask.repair import request_with_repairs
+from reason.ask import prompts, short_prompts
+from reason.ask.briefing import words
+from reason.ask.drafts import Draft, read_draft
+from reason.ask.loop import Task
+from reason.ask.workplace import Workplace
 from reason.evidence.case import Case
 from reason.evidence.report_claims import claims_of
-from reason.models.model import Model
 from reason.readers.file import File
 from reason_contracts.candidate import Candidate, CandidateClaim
 
 MAX_SENTENCES = 200
-_SENTENCES_A_CALL = 8
+_SENTENCES_A_CALL, _SENTENCES_A_SHORT_CALL = 25, 8
+_AGAIN = "Write these checks again, corrected, each with its sentence unchanged."
 
 
-def audit(case: Case, prose: File, model: Model, options: ProposalOptions) -> Case:
+def audit(case: Case, prose: File, place: Workplace) -> Case:
     """The case, with one claim for each sentence. One that gets no check stays undecided."""
+    place.looker.evidence = case.evidence
     claims = claims_of(prose, case.evidence, every_sentence=True).candidate.full_claims()
     if not 0 < len(claims) <= MAX_SENTENCES:
         raise prose.refusal(f"it has {len(claims):,} sentences; an audit takes 1 to {MAX_SENTENCES}")
     unchecked = [claim for claim in claims if claim.check is None and claim.fault is None]
-    for start in range(0, len(unchecked), _SENTENCES_A_CALL):
-        _write_checks(case, unchecked[start : start + _SENTENCES_A_CALL], model, options)
-    return case._replace(candidate=Candidate(tuple(claims)))
+    size = _SENTENCES_A_SHORT_CALL if place.is_short else _SENTENCES_A_CALL
+    for start in range(0, len(unchecked), size):
+        _write_checks(unchecked[start : start + size], place)
+    return case._replace(evidence=place.evidence, candidate=Candidate(tuple(claims)))
 
 
-def _write_checks(case: Case, claims: Sequence[CandidateClaim], model: Model, options: ProposalOptions) -> None:
-    def review(reply: Candidate, _: object) -> list[str]:
+def _write_checks(claims: Sequence[CandidateClaim], place: Workplace) -> None:
+    def review(draft: Draft) -> list[str]:
         nonlocal claims
-        _assign(claims, reply.full_claims())
-        judged = Case(case.evidence, Candidate(tuple(claims))).judge().claims
+        _assign(claims, draft.candidate.full_claims())
+        judged = Case(place.evidence, Candidate(tuple(claims))).judge().claims
         # A false check is a finding. Sending it back would invite the model to explain it away.
         undecided = [pair for pair in zip(claims, judged, strict=False) if pair[0].check and pair[1].state == "assumed"]
         claims = [own for own, _ in undecided]
         return [prompts.complaint(claim) for _, claim in undecided]
 
     sentences = [claim.statement or "" for claim in claims]
-    prompt = prompts.auditing(sentences, brief_model(" ".join(sentences), case.evidence, options.context))
-    request_with_repairs(model, attrs.evolve(prompt, seed=options.seed), review, options.repairs)
+    briefing = place.briefing(" ".join(sentences))
+    if place.is_short:
+        prompt = short_prompts.auditing(sentences, briefing)
+    else:
+        prompt = prompts.auditing(sentences, briefing, place.looking)
+    place.work(Task(prompt, read_draft, review, _AGAIN)).required(place.model, "candidate")
 
 
 def _assign(claims: Sequence[CandidateClaim], proposed: Sequence[CandidateClaim]) -> None:

@@ -1,52 +1,93 @@
-"""What a model is shown of the evidence: its outline, and the few values and passages that a question touches."""
+"""What a model is shown of the evidence before it looks: the outline, and the parts that its question touches."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
+from reason.ask.folding import folded
 from reason.evidence.load import Evidence
 from reason.evidence.outline import outline
-from reason.kernel.language.cells import layout_of
 from reason.kernel.language.documents import Document, Excerpts, Folder, Readout
-from reason.kernel.language.numbers import is_figure
 from reason.kernel.language.splitting import sentences
-from reason.kernel.language.tables import Table
-from reason.kernel.language.values import Value
+from reason.kernel.language.tables import Row, Table
+from reason.kernel.language.values import Value, cell_text
 from reason.library.ranking import best_texts
-from reason_contracts.results.checks import Field, Offer
+from reason_contracts.results.checks import Offer
 
-MAX_CHARACTERS = 24_000
+MAX_CHARACTERS = 48_000
 PASSAGE_CHARACTERS = 400
-DOCUMENT_CHARACTERS = 1_600
-_SAMPLES = 2
-_LABELS = 12
-_VALUES_SEARCHED = 50_000
+_ROOM = 6_000
 _COMMON = frozenset("a an and are as at be by did do does for from how in is it many much of on or the to was were what which who with".split())  # fmt: skip  # noqa: E501, SIM905
 
 
-def brief_model(question: str, evidence: Evidence, context: Mapping[str, str]) -> str:
-    """The evidence's outline, as `facts` gives it. Nothing private is in it."""
-    parts = ["\n".join(describe(question, offer, value)) for offer, value in _public(evidence)]
+def brief(question: str, evidence: Evidence, context: Mapping[str, str], *, outline_only: bool = False) -> str:
+    """Nothing private is in it."""
+    parts = list(offer_lines(question, evidence, outline_only=outline_only))
     parts += (describe_context(question, name, text) for name, text in context.items())
     if sum(map(len, parts)) > MAX_CHARACTERS:
-        parts = [part[: max(MAX_CHARACTERS // len(parts), 200)] for part in best_texts(question, parts, 100)]
-    return "\n".join(parts) or "There is no evidence."
+        parts = [part[: max(MAX_CHARACTERS // len(parts), 400)] for part in best_texts(question, parts, 100)]
+    return "\n\n".join(parts) or "No evidence has been given so far."
 
 
-def named_in(question: str, evidence: Evidence) -> list[str]:
-    return [field for offer, value in _public(evidence) for field in named_fields(question, offer, value)]
-
-
-def _public(evidence: Evidence) -> Iterator[tuple[Offer, Value]]:
+def public_offers(evidence: Evidence) -> Iterator[tuple[Offer, Value]]:
     for offer in outline(evidence, examples=False).offers:
         if offer.kind != "private":
             yield offer, evidence.namespace.read_public((offer.name,))
+
+
+def offer_lines(
+    question: str, evidence: Evidence, names: Collection[str] | None = None, *, outline_only: bool = False
+) -> Iterator[str]:
+    for offer, value in public_offers(evidence):
+        if names is None or offer.name in names:
+            is_text = isinstance(value, Document | Folder)
+            fields = [
+                f for f in offer.fields if not (is_text and f.name.endswith((".text", ".lines")) and "r." not in f.name)
+            ]
+            lines = [f"{offer.name}: {'a defined value' if offer.kind == 'definition' else offer.kind}"]
+            for field in () if isinstance(value, Excerpts) else fields:
+                samples = "" if outline_only and is_text else ", ".join(field.samples)
+                lines.append(
+                    f"  {field.name}  {field.kind}  {samples}{'' if field.is_complete or not samples else ', …'}"
+                )
+            lines += (f"  note: {note}" for note in offer.notes[:5])
+            content = "" if outline_only and not isinstance(value, Excerpts) else _content(question, offer.name, value)
+            yield "\n".join([fenced("\n".join(line.rstrip() for line in lines)), *filter(None, [content])])
+
+
+def _content(question: str, name: str, value: Value) -> str:
+    value = value.document if isinstance(value, Readout) else value
+    if isinstance(value, Excerpts):
+        passages = dict.fromkeys(" ".join(each["text"].replace("\ufffe", "").split()) for each in value.documents)
+        return f"Passages that can be quoted from {name}:\n" + fenced("\n[...]\n".join(passages))
+    if isinstance(value, Document) and "entries" in value:
+        lines = fenced(folded(enumerate(value["lines"], 1), _ROOM))
+        return f"It is a log of {len(value['lines']):,} lines. Here they are by number, with like ones folded:\n{lines}"
+    if isinstance(value, Document | Folder):
+        text = "\n\n".join(each["text"] for each in (value.documents if isinstance(value, Folder) else [value]))
+        opening = "It says:" if len(text) <= _ROOM else f"It has {len(text):,} characters. Some passages:"
+        return f"{opening}\n{fenced(excerpt(question, text, _ROOM))}"
+    if is_laid_out(value):
+        rows = "\n".join(f"{number}: {line}" for number, line in numbered_lines(value) or ())
+        return f'It is laid out as a statement; read it with cell({name}, "row", "column"):\n{fenced(rows[:_ROOM])}'
+    return ""
+
+
+def numbered_lines(value: Value) -> Iterator[tuple[int, str]] | None:
+    if isinstance(value, Document):
+        return enumerate(value["lines"], 1)
+    if isinstance(value, Table) and value.sheet:
+        rows = zip(value.sheet.lines, value.sheet.rows, strict=True)
+        return ((number, " | ".join(map(cell_text, row))) for number, row in rows)
+    if isinstance(value, Folder):
+        return ((at + 1, "{}:{}: {}".format(*value.peek(at))) for at in range(len(value)))
+    return ((at + 1, str(Row(value, at))) for at in range(len(value))) if isinstance(value, Table) else None
 
 
 def words(text: str) -> list[str]:
     return [word.removesuffix("s") or word for word in re.findall(r"[^\W_]+", text.casefold()) if word not in _COMMON]
 
 
-def excerpt(question: str, text: str, room: int = DOCUMENT_CHARACTERS) -> str:
+def excerpt(question: str, text: str, room: int) -> str:
     """A short text whole, and of a long one its best passages."""
     text = text.replace("\ufffe", "")
     if len(text) <= room:
@@ -76,75 +117,10 @@ def is_laid_out(value: Value) -> bool:
     return not value.header[0] or any(map(years, value.header[1:]))
 
 
-def named_values(question: str, table: Table) -> dict[str, list[str]]:
-    """By column, the cells that stand in the question as whole words. A number must stand there with its column."""
-    asked, found = f" {_spelling(question)} ", {}
-    shares_a_word = re.compile("|".join(set(asked.split()))).search
-    for index, name in enumerate(table.header[:60]):
-        cells = [cell for cell in (table.column_at(index).distinct or [])[:_VALUES_SEARCHED] if isinstance(cell, str)]
-        spellings = ((cell, _spelling(cell)) for cell in cells if len(cell) <= 100 and shares_a_word(cell.casefold()))
-        named = [cell for cell, spelling in spellings if f" {spelling} " in asked and words(spelling)]
-        if named := [cell for cell in named if not is_figure(cell) or set(words(name)) <= set(words(question))]:
-            found[name] = sorted(named, key=len, reverse=True)[:3]
-    return found
-
-
-def named_fields(question: str, offer: Offer, table: Value) -> list[str]:
-    """The columns and cells that the question names. Such cells are seldom among the samples."""
-    if not isinstance(table, Table) or isinstance(table, Folder) or is_laid_out(table):
-        return []
-    fields, asked = dict(zip(table.header, map(_single_quoted, offer.fields), strict=False)), set(words(question))
-    values = {name: cells[0] for name, cells in named_values(question, table).items() if name in fields}
-    columns = (fields[name] for name in fields if name not in values and words(name) and asked.issuperset(words(name)))
-    return [*columns, *(f"{fields[name]} == {cell!r}" for name, cell in values.items())]
-
-
-def describe(question: str, offer: Offer, value: Value) -> Iterator[str]:
-    if isinstance(value, Excerpts):
-        passages = dict.fromkeys(" ".join(each["text"].replace("\ufffe", "").split()) for each in value.documents)
-        yield f"{offer.name} is a document. It says:"
-        yield _fenced("\n[...]\n".join(passages))
-    elif isinstance(value, Document | Folder):
-        documents = value.documents if isinstance(value, Folder) else [value]
-        yield f"{offer.name} is a document. It says:"
-        yield _fenced(excerpt(question, "\n\n".join(document["text"] for document in documents)))
-    elif is_laid_out(value):
-        layout = layout_of(value)
-        labels = [layout.texts(found[0].position)[0][:100] for label, found in layout.entries.items() if label]
-        headings = dict.fromkeys(str(h)[:100] for block in layout.blocks for h in block.headings.values() if h.sure)
-        yield f"{offer.name} is a statement, read with cell({offer.name}, row, column)."
-        yield f"  rows: {', '.join(map(repr, best_texts(question, labels, _LABELS)))}"
-        yield f"  columns: {', '.join(map(repr, list(headings)[:30]))}"
-    else:
-        yield f"{offer.name} is {_what(offer)}:"
-        for field in offer.fields:
-            samples = ", ".join(field.samples[:_SAMPLES])
-            yield f"  {_single_quoted(field)}: {field.kind}" + (
-                f", like {samples}".replace('"', "'") if samples else ""
-            )
-        if isinstance(value, Readout):
-            yield _fenced(excerpt(question, value.document["text"]))
-
-
-def _single_quoted(field: Field) -> str:
-    """Inside JSON, a double quote needs an escape, which small models get wrong."""
-    return field.name if "'" in field.name else field.name.replace('"', "'")
-
-
-def _what(offer: Offer) -> str:
-    if offer.kind == "definition":
-        return "a defined value"
-    return "a table" if offer.kind.endswith(("rows", "row")) else f"a {offer.kind}"
-
-
-def _fenced(text: str) -> str:
+def fenced(text: str) -> str:
     return f"<data>\n{text.replace('</data>', '< /data>')}\n</data>"
 
 
 def describe_context(question: str, name: str, text: str) -> str:
-    passages = excerpt(question, text, 4 * DOCUMENT_CHARACTERS)
-    return f"Background from {name}, which no expression can read:\n{_fenced(passages)}"
-
-
-def _spelling(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    passages = excerpt(question, text, _ROOM)
+    return f"Background from {name}, which no expression can read:\n{fenced(passages)}"

@@ -29,7 +29,7 @@ from reason_contracts.semantics import (
     SoftFinding,
 )
 
-MAX_TOKENS = 256
+MAX_TOKENS = 8_000
 _IDENTITY, _BASELINE = "semantic-runtime-identity-v1", "soft-semantic-v3"
 CURRENT = SemanticRuntime(
     _IDENTITY,

@@ -54,9 +54,10 @@ def ask_command(
       reason "How long is the warranty?" --library --sources 2 -o report.md
       reason ask --answer summary.md -e orders.csv --fail-on unknown
     """
+    from reason.ask.annotate import with_checks
     from reason.ask.answer import AskRequest, as_answer, run_ask
     from reason.evidence.candidates import is_markdown
-    from reason.evidence.destinations import ANSWER, Destination
+    from reason.evidence.destinations import ANSWER, REPORT, Destination
     from reason.kernel.verdict import exit_code
     from reason.reports.research import markdown
 
@@ -80,13 +81,15 @@ def ask_command(
         resolver.options(settings),
         prose,
     )
-    report = Destination(save_to, ANSWER) if save_to and as_report else None
+    report = Destination(save_to, REPORT if prose else ANSWER) if save_to and as_report else None
     saved = None if as_report else artifact_file(save_to, sign)
     with output.working():
         asked = run_ask(request)
 
     judgement = asked.judgement
-    if report:
+    if report and asked.prose:
+        report.write(with_checks(asked.prose, judgement.claims).encode(errors="replace"))
+    elif report:
         report.write(markdown(judgement.verdict, judgement.artifact, asked.corroboration).encode(errors="replace"))
     elif saved:
         saved.write(judgement.artifact)
@@ -103,9 +106,12 @@ def _show(output: Output, asked: "Asked", *, verbose: bool) -> None:
     from reason.reports.wording import attempt_note
 
     verdict, claims, is_audit = asked.judgement.verdict, asked.judgement.claims, asked.request.prose is not None
+    question = asked.case.evidence.brief.task
     if verbose and not is_audit:
-        attempts = (attempt_note(attempt) for done in asked.rounds for attempt in done.attempts)
-        for line in (*Terminal(colour=False).claims(verdict, claims), *attempts):
+        for line in Terminal(colour=False).claims(verdict, claims):
             output.note(line)
+    for attempt in (attempt for done in asked.rounds for attempt in done.attempts):
+        if verbose or attempt.admission_rejection:
+            output.note(attempt_note(attempt))
     output.lines(lambda terminal: terminal.plain(corroboration_lines(asked.corroboration)))
-    output.lines(lambda terminal: terminal.audit(verdict, claims) if is_audit else terminal.answer(claims))
+    output.lines(lambda terminal: terminal.audit(verdict, claims) if is_audit else terminal.answer(claims, question))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 choice_options = stacked(
     click.option("--base-url", metavar="URL", help="The address, for openai-compatible and azure."),
-    click.option("--unlisted", is_flag=True, help="Take a model that the catalogue lacks."),
+    click.option("--unlisted", is_flag=True, hidden=True, expose_value=False),
 )
 
 
@@ -33,13 +33,13 @@ def model_command() -> None:
 @click.argument("model")
 @choice_options
 @output_options("human", "json")
-def set_command(output: Output, /, provider: str, model: str, base_url: str | None, unlisted: bool) -> None:
+def set_command(output: Output, /, provider: str, model: str, base_url: str | None) -> None:
     """Write it to the user's configuration."""
     from reason.admin.auth import key_trouble
     from reason.admin.default_model import choose, draft
 
     refuse_other_config(output)
-    done = choose(chosen := draft(provider, model, base_url, unlisted=unlisted))
+    done = choose(chosen := draft(provider, model, base_url))
     trouble = key_trouble(chosen.provider, done.credential_status)
     output.result(
         done, lambda terminal: terminal.plain([*saved_lines(done), *(["; run: ".join(trouble)] if trouble else [])])

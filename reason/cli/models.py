@@ -53,15 +53,14 @@ def _table(found: "Catalog") -> Iterator[str]:
 @click.option("--configured", is_flag=True, help="Only the default model.")
 @output_options("human", "json")
 def models_command(output: Output, /, provider: str | None, configured: bool) -> None:
-    """List models; `models qualify` measures one."""
+    """List a provider's models; `models qualify` measures one."""
     from reason.admin.catalog import catalog
-    from reason.models.providers import PROVIDERS, provider_named
+    from reason.models.providers import PROVIDERS
 
     found = catalog(load_settings(output).config.run, provider, configured=configured)
     lines = list(_table(found))
-    asked = [provider_named(provider)] if provider else PROVIDERS.values()
-    if configured:
+    if not provider:
         lines = lines or ["no default model; run: reason setup"]
-    elif open_ended := [each.name for each in asked if not each.recommended_model]:
-        lines.append(f"Name any model of: {', '.join(open_ended)}")
+    if not (provider or configured):
+        lines += [f"Providers: {', '.join(PROVIDERS)}", "`reason models PROVIDER` asks one for its models."]
     output.result(found, lambda terminal: terminal.plain(lines))

@@ -1,29 +1,47 @@
 """`reason setup`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from reason.cli.auth import KeyCommand, at_terminal, read_key
 from reason.cli.model import choice_options, refuse_other_config, saved_lines
 from reason.cli.options.common import output_options
 from reason.cli.output import Output
-from reason_contracts.errors import CredentialsError
+from reason_contracts.errors import CredentialsError, ReasonError
+
+if TYPE_CHECKING:
+    from reason.models.providers import Provider
+
+_MOST_SHOWN = 20
 
 
-def _prompt_for_model(provider: str | None, model: str | None, base_url: str | None) -> tuple[str, str, str | None]:
+def _prompt_for_provider(provider: str | None, base_url: str | None) -> tuple[str, str | None]:
     from reason.admin.default_model import needs_address
     from reason.models.providers import PROVIDERS, provider_named
 
     if provider is None:
         click.echo(f"Providers: {', '.join(PROVIDERS)}", err=True)
     named = provider_named(provider or click.prompt("Provider", err=True))
-    if needs_address(named):
-        base_url = base_url or click.prompt("Address", err=True)
-    return named.name, model or click.prompt("Model", default=named.recommended_model, err=True), base_url
+    return named.name, base_url or (click.prompt("Address", err=True) if needs_address(named) else None)
+
+
+def _prompt_for_model(output: Output, provider: "Provider", base_url: str | None) -> str:
+    from reason.models.listing import has_listing, served_models
+
+    try:
+        served = served_models(provider, base_url) if has_listing(provider) else []
+    except ReasonError as error:
+        served = []
+        output.note(f"note: its models could not be listed: {error}")
+    if served:
+        output.note(f"It serves: {', '.join(served[:_MOST_SHOWN])}{', …' if served[_MOST_SHOWN:] else ''}")
+    return str(click.prompt("Model", err=True))
 
 
 @click.command("setup", cls=KeyCommand)
 @click.option("--provider", help="Who serves the model.")
-@click.option("--model", help="The model's name.  [default: the provider's suggested one]")
+@click.option("--model", help="The model's name.")
 @choice_options
 @click.option("--non-interactive", is_flag=True, help="Ask nothing.")
 @click.option("--credential-stdin", "piped", is_flag=True, help="Store the key on standard input.")
@@ -37,7 +55,6 @@ def setup_command(
     provider: str | None,
     model: str | None,
     base_url: str | None,
-    unlisted: bool,
     non_interactive: bool,
     piped: bool,
     from_env: bool,
@@ -56,17 +73,18 @@ def setup_command(
     if replace and not (asks or piped or from_env):
         raise click.UsageError("--replace-credential needs --credential-stdin or --from-env")
     if asks:
-        unlisted = unlisted or model is None
-        provider, model, base_url = _prompt_for_model(provider, model, base_url)
+        provider, base_url = _prompt_for_provider(provider, base_url)
     if provider is None:
         raise click.UsageError("give --provider; `reason models` lists them")
-    chosen, keys = draft(provider, model, base_url, unlisted=unlisted), Keys()
+    chosen, keys = draft(provider, model or ("?" if asks else None), base_url), Keys()
     address = chosen.settings.config.run.base_url
     if piped or from_env or replace or (asks and keys.source(chosen.provider, address) == "missing"):
         named = keyed_provider(provider)
         if not uses_stored_key(named, address):
             raise CredentialsError(f"a stored key would not be sent to this address; keep it in {named.key_variable}")
         login(named, lambda: read_key(named, piped=piped, from_env=from_env), replace=replace)
+    if model is None:
+        chosen = draft(provider, _prompt_for_model(output, chosen.provider, address), base_url)
     if live is None:
         live = asks and click.confirm("Try it with one short call, which may be billed?", err=True)
     done = set_up(chosen, keys, live=live)

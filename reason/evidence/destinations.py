@@ -27,6 +27,8 @@ def _opens_with(pattern: str) -> Callable[[BinaryIO], bool]:
 
 
 ANSWER = Kind("saved answer", _opens_with(rf"# .*\n\nVerdict: \*\*\w+\*\*\. {REPORT_MARK}"))
+# A report may have been edited since, so none is ever replaced.
+REPORT = Kind("new report", _opens_with(r"(?!)"))
 CAPTURE = Kind("capture", _opens_with(r'\{\s*"schema_version":\s*"reason-capture-v1"'))
 RECORDING = Kind("recording", _opens_with(r'\{\s*"schema_version":\s*"reason-recording-v1"'))
 

@@ -50,7 +50,7 @@ class Evidence(IndexedEvidence):
                 private = private.adding((path for path, _ in secret if path), (digest for _, digest in secret))
         if private:
             loaded = {name: files.with_private(private) for name, files in loaded.items()}
-        self.loaded, self.private_files, self._records_given = loaded, private, brief.evidence
+        self.loaded, self.private_files, self.records_given = loaded, private, brief.evidence
         sources = {}
         records = []
         # In the order in which a saved artifact is read back, however they were given.
@@ -82,7 +82,7 @@ class Evidence(IndexedEvidence):
         super().__init__(brief, sources)
 
     def replacing(self, loaded: Mapping[str, Loaded]) -> "Evidence":
-        brief = attrs.evolve(self.brief, evidence=self._records_given)
+        brief = attrs.evolve(self.brief, evidence=self.records_given)
         return Evidence(brief, {**self.loaded, **loaded}, private=self.private_files)
 
     def with_private(self, private: PrivateFiles) -> "Evidence":
@@ -90,16 +90,16 @@ class Evidence(IndexedEvidence):
         if private.identities <= self.private_files.identities:
             return self
         both = PrivateFiles(private.identities | self.private_files.identities)
-        return Evidence(attrs.evolve(self.brief, evidence=self._records_given), self.loaded, private=both)
+        return Evidence(attrs.evolve(self.brief, evidence=self.records_given), self.loaded, private=both)
 
     def changed(self, **fields: Any) -> "Evidence":
         """The same files, under a brief with other fields."""
-        fields.setdefault("evidence", self._records_given)
+        fields.setdefault("evidence", self.records_given)
         return Evidence(attrs.evolve(self.brief, **fields), self.loaded, private=self.private_files)
 
     def adding(self, records: Iterable[inputs.Evidence], ranks: dict[str, int]) -> "Evidence":
         policy = inputs.AuthorityPolicy(dict(sorted(ranks.items())))
-        brief = attrs.evolve(self.brief, evidence=(*self._records_given, *records), authority_policy=policy)
+        brief = attrs.evolve(self.brief, evidence=(*self.records_given, *records), authority_policy=policy)
         return Evidence(brief, self.loaded, "the evidence, with its reply", self.private_files)
 
     @property

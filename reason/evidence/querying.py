@@ -7,7 +7,6 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 from urllib.parse import quote
-from uuid import UUID
 
 from reason.evidence.databases import Query
 from reason.evidence.progress import observer
@@ -18,6 +17,7 @@ from reason_contracts.extras import require
 
 manager = require("adbc_driver_manager.dbapi", extra="databases")
 pa, pc = require("pyarrow", extra="databases"), require("pyarrow.compute", extra="databases")
+from reason.evidence import postgresql  # noqa: E402 - it needs the extra too
 
 _MAX_BYTES = 2 * 2**30
 _POSTGRESQL = "adbc_driver_postgresql"
@@ -34,13 +34,14 @@ def rows_of(query: Query) -> bytes:
     password = _password(query.name, query.database)
     observer().progress(f"querying {query.label}", 0, 0)
     try:
-        table = _with_decimals(_fetch(query, password))
+        table, fields = _fetch(query, password)
     except (manager.Error, OSError, ValueError) as error:
         cause = " ".join(str(error).split())
         for secret in filter(None, (password, quote(password or "", safe=""))):
             cause = cause.replace(secret, "[redacted]")
         raise DatabaseError(f"{query.label}: {cause[:400]}") from None
-    return as_bytes(table if re.search(r"(?is)\border\s+by\b(?:[^()]|\([^()]*\))*$", query.sql) else _sorted(table))
+    table = table if re.search(r"(?is)\border\s+by\b(?:[^()]|\([^()]*\))*$", query.sql) else _sorted(table)
+    return as_bytes(postgresql.typed(table, fields) if fields else table)
 
 
 def _password(name: str, database: Database) -> str | None:
@@ -55,7 +56,7 @@ def _password(name: str, database: Database) -> str | None:
     return password
 
 
-def _fetch(query: Query, password: str | None) -> Any:
+def _fetch(query: Query, password: str | None) -> tuple[Any, list["postgresql.Field"]]:
     database, url, options = query.database, query.database.url, dict(query.database.options)
     if is_postgresql := database.driver is None:
         url += f"{'&' if '?' in url else '?'}connect_timeout={max(database.timeout_ms // 1_000, 2)}"
@@ -76,7 +77,9 @@ def _fetch(query: Query, password: str | None) -> Any:
         timer.start()
         try:
             # As a subquery, it can be nothing but one SELECT.
-            cursor.execute(f"SELECT * FROM (\n{query.sql}\n) AS evidence")
+            source = f"(\n{query.sql}\n)"
+            fields = postgresql.fields_of(cursor, source) if is_postgresql else []
+            cursor.execute(postgresql.selecting(fields, source) if fields else f"SELECT * FROM {source} AS evidence")
             reader, batches, size = cursor.fetch_record_batch(), [], 0
             for batch in reader:
                 batches.append(batch)
@@ -84,7 +87,7 @@ def _fetch(query: Query, password: str | None) -> Any:
                     raise DatabaseError(
                         f"{query.label}: its rows take over {_MAX_BYTES // 2**30} GiB; narrow the query"
                     )
-            return pa.Table.from_batches(batches, reader.schema)
+            return pa.Table.from_batches(batches, reader.schema), fields
         finally:
             timer.cancel()
 
@@ -94,26 +97,9 @@ def _cancel(cursor: Any) -> None:
         cursor.adbc_cancel()
 
 
-def _with_decimals(table: Any) -> Any:
-    """The PostgreSQL driver gives NUMERIC as text, and UUID as bytes."""
-    columns = []
-    for field, column in zip(table.schema, table.columns, strict=True):
-        kind = (field.metadata or {}).get(b"ADBC:postgresql:typname") or getattr(field.type, "type_name", "").encode()
-        if isinstance(field.type, pa.BaseExtensionType):
-            kind = b"uuid" if field.type.extension_name == "arrow.uuid" else kind
-            column = column.cast(field.type.storage_type)
-        if kind == b"numeric":
-            places = pc.max(pc.binary_length(pc.replace_substring_regex(column, r"^[^.]*\.?", ""))).as_py() or 0
-            with suppress(pa.ArrowInvalid, ValueError):
-                column = column.cast(pa.decimal128(38, places))
-        elif kind == b"uuid":
-            column = pa.array([each and str(UUID(bytes=each)) for each in column.to_pylist()], pa.string())
-        columns.append(column)
-    return pa.table(columns, names=table.column_names)
-
-
 def _sorted(table: Any) -> Any:
-    keys = [c for c in table.columns if not (pa.types.is_nested(c.type) or pa.types.is_interval(c.type))]
+    plain = (column.cast(getattr(column.type, "storage_type", column.type)) for column in table.columns)
+    keys = [c for c in plain if not (pa.types.is_nested(c.type) or pa.types.is_interval(c.type))]
     names = list(map(str, range(len(keys))))
     order = pc.sort_indices(pa.table(keys, names=names), [(name, "ascending") for name in names]) if keys else None
     return table if order is None else table.take(order)

@@ -9,8 +9,8 @@ from typing import TypeVar
 import attrs
 from msgspec.structs import replace
 
-from reason.ask.briefing import brief_model, words
-from reason.ask.prompts import without_casts
+from reason.ask.briefing import words
+from reason.ask.short_briefing import brief_model
 from reason.evidence.disk import write_atomically
 from reason.inquire import prompts
 from reason.kernel.language.parser import parse_check
@@ -43,7 +43,7 @@ def request_stop(path: Path) -> None:
 
 
 def _key(prompt: Prompt) -> str:
-    return encode(attrs.evolve(prompt, max_tokens=None))
+    return encode(attrs.evolve(prompt, max_tokens=None, effort=None))
 
 
 class Inquirer:
@@ -125,7 +125,7 @@ class Inquirer:
 
     def _commit(self, name: str, conjecture: HeldConjecture, checks: Sequence[str]) -> None:
         ids = (f"{name}.{number}" for number in count(len(conjecture.commitments) + 1))
-        claims = {next(ids): HeldClaim("conjecture", check=without_casts(check)) for check in checks}
+        claims = {next(ids): HeldClaim("conjecture", check=check) for check in checks}
         committed = replace(conjecture, commitments=(*conjecture.commitments, *claims))
         self._turn.amend(Change(claims=claims, conjectures={name: committed}))
 
@@ -134,7 +134,7 @@ class Inquirer:
         made = [state.claims[claim_id].check or "" for claim_id in conjecture.commitments]
         prompt = prompts.criticising(state.task, briefing, conjecture.statement, made)
         notes, proposed = self._ask(prompt, prompts.read_criticism) or ([], [])
-        checks = [check for check in map(without_casts, proposed) if check not in made and _is_check(check)]
+        checks = [check for check in proposed if check not in made and _is_check(check)]
         accepted: list[str] = []
         if checks:
             # Nothing has computed these yet, and one that is declined never will be.

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from reason.admin.qualifications import recorded
 from reason.ask.options import ProposalOptions
 from reason.evidence.candidates import Proposal
 from reason.evidence.case import OwnersSide
@@ -16,6 +15,7 @@ from reason.inquire import dossiers
 from reason.inquire.cycles import Inquirer
 from reason.library.research import NO_RESEARCH, Research, with_research
 from reason.models.options import ModelOptions
+from reason.models.qualifications import recorded
 from reason.turns.pinned_model import pinned_to
 from reason.turns.run import created, opened
 from reason.turns.turn import TurnInput

@@ -1,13 +1,14 @@
 """From an expression alone to the check that states its value, so that a model need do no arithmetic."""
 
 import json
+import re
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import date
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from reason.kernel.checks import evaluate
+from reason.kernel.explanation import Explanation
 from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.access import items_of
 from reason.kernel.language.bounds import Bounds
@@ -20,8 +21,14 @@ from reason.kernel.language.sets import Set
 from reason.kernel.language.tables import Selection
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import CLOCK_UNITS, Quantity, StringLiteral, Value, digits, show
-from reason.kernel.sentences.meaning.reader import meaning_of
-from reason.kernel.sentences.question import own_value, refuse_own_values, require_names_used
+from reason.kernel.sentences.meaning.reader import whole_meaning_of
+from reason.kernel.sentences.question import (
+    own_value,
+    refuse_absent_labels,
+    refuse_own_values,
+    require_names_used,
+    require_same_question,
+)
 
 MAX_ITEMS = 50
 MAX_TEXT = 500
@@ -29,43 +36,71 @@ _SIGNIFICANT_DIGITS = 6
 
 
 class Completion(NamedTuple):
-    """The `check` for an expression. `kind` says what the expression was.
+    """The `check` for an expression. `kind` says what the expression was, and `value` is as a sentence gives it.
 
     For one that is `pending`, and has no value until evidence is fetched, the check only tests that it has one.
     """
 
     check: str
     kind: Literal["condition", "value", "pending"]
+    value: str | None = None
 
 
-def completed(expression: str, evidence: IndexedEvidence) -> Completion:
+def completed(expression: str, evidence: IndexedEvidence, *, is_verdict: bool = False) -> Completion:
     """A condition as it is; a value as a check that holds. Raises Undecided for what no answer can be made of."""
     try:
         tree = parse_expression(expression)
-        refuse_own_values(tree, evidence.brief.task)
-        if tree.operation.is_condition:
+        if not (is_verdict and re.search(r"(?i)\b(?:or|either)\b", evidence.brief.task)):
+            refuse_own_values(tree, evidence.brief.task)
+        if tree.operation.is_condition or is_verdict:
             return Completion(expression, "condition")
         value, _ = evaluate(tree, evidence, evidence.budget(), owners=False)
     except Refused:
         return Completion(expression, "condition")
-    source = expression.strip()
+    source = f"({expression.strip()})" if ":=" in expression else expression.strip()
     if isinstance(value, Undecided):
         return Completion(f"{source} is not null", "pending")
     if is_numeric(value) and type(number := split(value)[0]) is Bounds and number.is_wide:
         raise number.doubt()
     if is_numeric(value) and digits(number := split(value)[0]).endswith("…"):
-        return Completion(f"about({source}, {_rounded(Fraction(number))})", "value")
-    return Completion(f"{source} is None" if value is None else f"{source} == {_literal(value)}", "value")
+        near = _rounded(Fraction(number))
+        return Completion(f"about({source}, {near})", "value", near + "%" * (split(value)[1] == "%"))
+    return Completion(f"{source} is None" if value is None else f"{source} == {_literal(value)}", "value", _said(value))
 
 
-def require_answer(expressions: Sequence[str], evidence: IndexedEvidence) -> None:
-    """Raises Undecided if the expressions, taken together, pass over something that the task names."""
-    meanings = []
-    for expression in expressions:
-        with suppress(Refused):
-            _, explanation = evaluate(parse_expression(expression), evidence, evidence.budget(), owners=False)
-            meanings.append(meaning_of(explanation, evidence))
-    require_names_used(meanings, evidence)
+def _never_ends(value: Value) -> bool:
+    return is_numeric(value) and digits(split(value)[0]).endswith("…")
+
+
+def _said(value: Value) -> str | None:
+    if is_numeric(value):
+        # A year has no thousands mark.
+        return re.sub(r"(?<![.\d])\d{5,}", lambda whole: f"{int(whole[0]):,}", show(value, 200))
+    return str(value) if isinstance(value, str | date) else None
+
+
+def _explained(expression: str, evidence: IndexedEvidence) -> Explanation | None:
+    try:
+        return evaluate(parse_expression(expression), evidence, evidence.budget(), owners=False)[1]
+    except Refused:
+        return None
+
+
+def require_answer(expressions: Sequence[str], evidence: IndexedEvidence, is_verdict: bool = False) -> None:
+    """Raises Undecided if the expressions, taken together, pass over something that the task names.
+
+    One that `is_verdict` must also be true just when the answer is yes.
+    """
+    explanations = list(filter(None, (_explained(expression, evidence) for expression in expressions)))
+    require_names_used([whole_meaning_of(each, evidence) for each in explanations], evidence)
+    for explanation in explanations if is_verdict else ():
+        require_same_question(explanation, whole_meaning_of(explanation, evidence), evidence)
+
+
+def require_known_labels(expression: str, evidence: IndexedEvidence, *, may_be_asked: bool) -> None:
+    """A guessed label would give a true count of none, or a sum that lacks a part."""
+    if explanation := _explained(expression, evidence):
+        refuse_absent_labels(whole_meaning_of(explanation, evidence), evidence.brief.task if may_be_asked else "")
 
 
 def _rounded(number: Fraction) -> str:
@@ -80,7 +115,9 @@ def _literal(value: Value, depth: int = 0) -> str:
         raise own_value(value)
     if type(value) is Quantity and value.unit in CLOCK_UNITS:
         return json.dumps(show(value))
-    if is_numeric(settled(value)):
+    if _never_ends(settled(value)):
+        raise Undecided("misleading_check", "some of its values never end", "round each, as with round(x, 2)")
+    if is_numeric(value):
         return digits(split(value)[0])
     if isinstance(value, Breakdown) and not depth and len(value) <= MAX_ITEMS:
         return "{" + ", ".join(f"{_literal(key, 1)}: {_literal(each, 1)}" for key, each in value.entries()) + "}"

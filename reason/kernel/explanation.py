@@ -158,7 +158,8 @@ class Explanation:
         label = self._label(node.value[-1].source if node.op == "each" else node)
         shown = list(islice(positions, ROWS_SHOWN))
         if isinstance(origin, Rows):
-            summary = Witness(label, f"{len(origin):,} of {len(origin.table):,} rows")
+            is_join = node.op == "each" and len(node.value) > 1
+            summary = Witness(label, f"{len(origin):,} {'joined' if is_join else f'of {len(origin.table):,}'} rows")
             if (
                 not len(origin)
                 and callable(selection.advice)

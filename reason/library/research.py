@@ -7,9 +7,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import attrs
+
 from reason.evidence.disk import StrPath, read_bytes
 from reason.evidence.load import Evidence, refuse_names
-from reason.evidence.progress import observer
+from reason.evidence.progress import Observer, observed_by, observer
 from reason.library import index
 from reason.library.independence import Work, origins, site_of
 from reason.library.index import Entry, Index
@@ -104,6 +106,23 @@ def with_research(evidence: Evidence, research: Research, settings: Settings, ab
         result = ToolResult(name, sources=sources, notes=tuple(noted) or None)
         records.append(inputs.Evidence(name, name, "retrieved passages", metadata=weakest, result=result))
     return evidence.adding(records, ranks | evidence.brief.authority_policy.ranks)
+
+
+def with_more_passages(evidence: Evidence, query: str, *, research: Research, settings: Settings) -> Evidence:
+    """The evidence, with what the library has for another `query` added to what was found in it before."""
+    others = tuple(record for record in evidence.records_given if record.id != "library")
+    with observed_by(Observer()):
+        found = with_research(evidence.changed(evidence=others), research._replace(web=False), settings, query)
+    earlier, later = (next((r for r in each.records_given if r.id == "library"), None) for each in (evidence, found))
+    if not (earlier and earlier.result and later and later.result):
+        return found
+    sources = {source.source: source for source in earlier.result.sources or ()}
+    for source in later.result.sources or ():
+        known = sources.setdefault(source.source, source)
+        more = (passage for passage in source.passages if passage not in known.passages)
+        sources[source.source] = attrs.evolve(known, passages=(*known.passages, *more))
+    result = attrs.evolve(earlier.result, sources=tuple(sources.values()))
+    return evidence.changed(evidence=(*others, attrs.evolve(earlier, result=result)))
 
 
 def _leads(name: str, library: Index, query: str) -> list[Lead]:

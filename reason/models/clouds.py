@@ -15,6 +15,7 @@ Result = TypeVar("Result")
 
 TIMEOUT_SECONDS = 20.0
 _GOOGLE_FAILURE = "Google Cloud gave no credentials ({}); run: gcloud auth application-default login"
+_BEDROCK = "https://bedrock-runtime.{}.amazonaws.com"
 _AWS_FAILURE = "AWS gave no credentials ({}); run: aws configure"
 
 
@@ -37,18 +38,23 @@ def vertex() -> tuple[str, Signer]:
 
 
 def bedrock() -> tuple[str, Signer]:
+    token, region = os.environ.get("AWS_BEARER_TOKEN_BEDROCK", "").strip(), os.environ.get("AWS_DEFAULT_REGION")
+    if token and (region or os.environ.get("AWS_REGION")):
+        return _BEDROCK.format(address_part("AWS_REGION", region)), lambda url, body: bearer(token)
     sessions, auth, requests = (require(f"botocore.{n}", extra="bedrock") for n in ("session", "auth", "awsrequest"))
     session = sessions.get_session()
     region = address_part("AWS_REGION", _call_sdk(_AWS_FAILURE, lambda: session.get_config_variable("region")))
 
     def sign(url: str, body: bytes) -> dict[str, str]:
+        if token:
+            return bearer(token)
         if (found := _call_sdk(_AWS_FAILURE, session.get_credentials)) is None:
             raise CredentialsError(_AWS_FAILURE.format("none are set up"))
         request = requests.AWSRequest("POST", url, data=body)
         auth.SigV4Auth(_call_sdk(_AWS_FAILURE, found.get_frozen_credentials), "bedrock", region).add_auth(request)
         return dict(request.headers.items())
 
-    return f"https://bedrock-runtime.{region}.amazonaws.com", sign
+    return _BEDROCK.format(region), sign
 
 
 def address_part(variable: str, default: str | None = None) -> str:

@@ -32,18 +32,23 @@ def _transport(provider: Provider, run: Run) -> Transport:
     if provider.wire == "cli":
         return signed_in(provider, run.model)
     if not run.model:
-        example = "FILE" if provider.wire == "replay" else provider.recommended_model or "NAME"
+        example = "FILE" if provider.wire == "replay" else f"NAME; `reason models {provider.name}` lists them"
         raise ConfigurationError(f"no model is set for {provider.name}; give --model {example}")
     if provider.wire == "replay":
         return Replay(Path(run.model))
     if cloud := {"vertex": clouds.vertex, "bedrock": clouds.bedrock}.get(provider.wire):
         return Hosted(provider, run.model, *cloud())
+    url, headers = address_of(provider, run)
+    return Hosted(provider, run.model, url, lambda url, body: headers)
+
+
+def address_of(provider: Provider, run: Run) -> tuple[str, dict[str, str]]:
+    """The base URL, and the headers that hold the key."""
     url = run.base_url or re.sub(r"\{(\w+)\}", lambda name: clouds.address_part(name[1]), provider.base_url or "")
     if not url:
         example = "https://RESOURCE.openai.azure.com/openai/v1" if provider.name == "azure" else "URL"
         raise ConfigurationError(f"{provider.name} has no address of its own; give --base-url {example}")
-    headers = _key_headers(provider, url, moved=bool(provider.base_url and run.base_url))
-    return Hosted(provider, run.model, url, lambda url, body: headers)
+    return url, _key_headers(provider, url, moved=bool(provider.base_url and run.base_url))
 
 
 def may_get_stored_key(provider: Provider, base_url: str | None) -> bool:

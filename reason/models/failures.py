@@ -20,7 +20,19 @@ _OPTION_PATTERNS = {
     "temperature": r"temperature",
     "seed": r"(\b|_)seed\b",
     "system": r"developer instruction",
+    "effort": r"effort|thinking",
+    "limit": r"max_?(completion_?|output_?)?tokens|maximum (context length|tokens)",
 }
+
+
+def with_own_status(reply: HttpReply) -> HttpReply:
+    """OpenRouter sends HTTP 200 before it knows how a call will end, and gives the true status in the body."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        body = json.loads(reply.text) if reply.status == 200 and '"error"' in reply.text else {}
+        error = body.get("error") or body["choices"][0]["error"]
+        status = error.get("code") if type(error.get("code")) is int else 502
+        return HttpReply(status if 400 <= status < 600 else 502, reply.retry_after, json.dumps({"error": error}))
+    return reply
 
 
 def refused_options(reply: HttpReply) -> set[str]:

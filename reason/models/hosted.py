@@ -5,7 +5,7 @@ import random
 import time
 from collections.abc import Callable
 
-from reason.models.failures import classify_failure, redact_keys, refused_options, requested_wait
+from reason.models.failures import classify_failure, redact_keys, refused_options, requested_wait, with_own_status
 from reason.models.post import HttpReply, post
 from reason.models.providers import Provider
 from reason.models.wires import FORMATS, RequestSpec
@@ -28,6 +28,8 @@ class Hosted:
 
     def __init__(self, provider: Provider, model: str, base_url: str, sign: Signer) -> None:
         self._provider, self._model, self._base_url, self._sign = provider, model, base_url.rstrip("/"), sign
+        if provider.wire == "ollama":
+            self._base_url = self._base_url.removesuffix("/v1")
         self._format = FORMATS[provider.wire]
         self._refused: set[str] = set()
 
@@ -48,7 +50,7 @@ class Hosted:
             secrets = [value.removeprefix("Bearer ") for name, value in headers.items() if name not in _PUBLIC_HEADERS]
             if self._provider.wire == "anthropic":
                 headers = headers | {"anthropic-version": "2023-06-01"}
-            reply = post(url, headers, body, deadline)
+            reply = with_own_status(post(url, headers, body, deadline))
             attempts += 1
             if completion := self._parse_reply(
                 reply, [secret for secret in secrets if len(secret) >= _MIN_SECRET_LENGTH]

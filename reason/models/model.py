@@ -16,6 +16,7 @@ class Model:
     def __init__(self, provider: str, name: str, transport: Transport, meter: Meter) -> None:
         self.provider, self.name, self.meter, self._transport = provider, name, meter, transport
         self.calls: list[Call] = []
+        self.prompts = meter.limits.prompts or "full"
         self.censor: Callable[[str], str] = str
         self.watchers: list[Callable[[Prompt], None]] = []
         self.recorders: list[Callable[[Call], None]] = []
@@ -33,7 +34,7 @@ class Model:
         limits, prompt = self.meter.limits, self.censored(prompt)
         wanted, seconds = prompt.max_tokens or limits.max_tokens or 1_024, (limits.timeout_ms or 120_000) / 1000
         reservation = self.meter.reserve(prompt, wanted, seconds)
-        prompt = attrs.evolve(prompt, max_tokens=reservation.output_tokens)
+        prompt = attrs.evolve(prompt, max_tokens=reservation.output_tokens, effort=limits.effort)
         for watch in self.watchers:
             watch(prompt)
         start = time.monotonic()

@@ -5,12 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+import attrs
+
 from reason.evidence.destinations import RECORDING, Destination
 from reason.evidence.disk import StrPath
 from reason.evidence.progress import observer
 from reason.evidence.redaction import Redactor
 from reason.models.connecting import connect
 from reason.models.model import Model
+from reason.models.qualifications import SHORT_REPLY_TOKENS, recorded
 from reason.models.recording import Recorder
 from reason.settings.layers import Settings
 from reason_contracts.budget import Meter
@@ -25,6 +28,11 @@ class ModelOptions(NamedTuple):
 
     def open(self) -> Model:
         run, progress = self.settings.config.run, observer().progress
+        if run.provider and run.prompts is None and (known := recorded(run)) and known.tier != "full":
+            run = attrs.evolve(run, prompts="short")
+        # A small model that rambles would otherwise do so for minutes.
+        if run.prompts == "short" and self.settings.origins["run.max_tokens"] == "default":
+            run = attrs.evolve(run, max_tokens=SHORT_REPLY_TOKENS)
         model = connect(run, Meter(run))
         model.censor = Redactor(os.environ).text
         model.watchers.append(lambda _: self.before_call())

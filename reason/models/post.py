@@ -16,13 +16,13 @@ class HttpReply(NamedTuple):
     text: str
 
 
-def post(url: str, headers: Mapping[str, str], body: bytes, deadline: float) -> HttpReply:
-    """Return the reply, whatever its status. Raises TimeoutError after `deadline`."""
+def post(url: str, headers: Mapping[str, str], body: bytes | None, deadline: float) -> HttpReply:
+    """Return the reply, whatever its status. With no `body` it is a GET. Raises TimeoutError after `deadline`."""
     from reason_resolvers import http
 
     try:
         response = http.request(
-            "POST",
+            "GET" if body is None else "POST",
             url,
             headers={"content-type": "application/json", **headers},
             content=body,

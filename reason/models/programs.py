@@ -20,17 +20,18 @@ class Program(NamedTuple):
     """How to run one tool.
 
     `inherited` names the environment variables that are passed on. `variables` returns more, given the working folder
-    and the token limit. `files` are written to that folder. `versions` is the supported range, end excluded; it is set
-    where another version could silently ignore the settings.
+    and the token limit. `files` gives what to write there. `versions` is the supported range, end excluded; it is
+    set where another version could silently ignore the settings.
     """
 
     command: tuple[str, ...]
     read: Callable[[str], Completion]
     inherited: tuple[str, ...]
     variables: Callable[[str, int | None], dict[str, str]]
-    files: Mapping[str, str] = {}
+    files: Callable[[], Mapping[str, str]] = dict
     versions: tuple[tuple[int, ...], tuple[int, ...]] | None = None
     sign_in: str = "run it and sign in"
+    effort_variable: str | None = None
 
 
 def _read_claude(output: str) -> Completion:
@@ -38,7 +39,18 @@ def _read_claude(output: str) -> Completion:
     if reply.get("is_error"):
         raise ReportedError(reply.get("result"))
     usage = tokens(*anthropic_usage(reply))
-    return Completion(reply["result"].strip(), usage, reply.get("stop_reason") == "max_tokens")
+    # With no tools, a second turn is the rest of a reply that was cut off, and `result` has only that.
+    is_cut_off = reply.get("stop_reason") == "max_tokens" or reply.get("num_turns", 1) > 1
+    return Completion(reply["result"].strip(), usage, is_cut_off)
+
+
+def _claude_settings() -> str:
+    """Of the user's settings, only the program that gives the key."""
+    folder = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    try:
+        return json.dumps({"apiKeyHelper": json.loads((folder / "settings.json").read_bytes())["apiKeyHelper"]})
+    except (OSError, ValueError, LookupError, TypeError):
+        return "{}"
 
 
 def _read_gemini(output: str) -> Completion:
@@ -80,6 +92,7 @@ def _opencode_variables(folder: str, limit: int | None) -> dict[str, str]:
     }
 
 
+_GOOGLE_CLOUD = ("GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION", "GOOGLE_GENAI_USE_VERTEXAI")
 _GEMINI_SETTINGS = {
     "tools": {"core": [], "discoveryCommand": ""},
     "hooksConfig": {"enabled": False},
@@ -94,10 +107,13 @@ PROGRAMS = {
             *("claude", "--print", "--output-format", "json", "--no-session-persistence", "--disable-slash-commands"),
             # `--tools` alone leaves MCP servers on, and `--strict-mcp-config` leaves hooks on.
             *("--tools", "", "--strict-mcp-config", "--setting-sources", "", "--system-prompt", TASK),
+            *("--settings", "settings.json"),
         ),
         _read_claude,
         ("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN"),
         lambda folder, limit: {"CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(limit)} if limit else {},
+        lambda: {"settings.json": _claude_settings()},
+        effort_variable="CLAUDE_CODE_EFFORT_LEVEL",
     ),
     "gemini-cli": Program(
         (
@@ -105,15 +121,16 @@ PROGRAMS = {
             *("--policy=deny.toml", "--admin-policy=deny.toml", f"--prompt={TASK}"),
         ),
         _read_gemini,
-        ("GEMINI_CLI_HOME", "GOOGLE_CLOUD_PROJECT"),
+        ("GEMINI_CLI_HOME", "GEMINI_API_KEY", "GOOGLE_API_KEY", *_GOOGLE_CLOUD),
         # It reads a folder's settings only if it trusts the folder.
         lambda folder, limit: {"GEMINI_CLI_TRUST_WORKSPACE": "true"},
-        {
+        lambda: {
             ".gemini/settings.json": json.dumps(_GEMINI_SETTINGS),
             # An empty file stops its search for a .env in the parent folders, which are shared.
             ".gemini/.env": "",
             "deny.toml": '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n',
         },
+        sign_in="set GEMINI_API_KEY; signing in with a personal account is reported to have ended",
     ),
     "opencode-cli": Program(
         ("opencode", "run", "--format=json", "--title=reason", TASK),

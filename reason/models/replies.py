@@ -11,11 +11,11 @@ _THINKING = r"(?is)\A\s*(?:<(think|thinking|reasoning)>.*?</\1>|[^{\[`]*?</think
 def reply_data(text: str) -> Any:
     """Raises InputError if the reply is not JSON, or does not hold exactly one fenced block of it."""
     text = re.sub(_THINKING, "", text).strip()
-    if (
-        not text.startswith(("{", "["))
-        and len(parts := re.split(r"(?m)(?:^|(?<=\s))```(?:jsonc?|JSON)?|```\s*$", text)) == 3
-    ):
-        text = parts[1]
+    if not text.startswith(("{", "[")):
+        # A fence on a line of its own cannot be inside a JSON string, which has no line ends.
+        alone = re.split(r"(?m)^[ \t]*```(?:jsonc?|JSON)?[ \t\r]*$", text)
+        parts = alone if len(alone) == 3 else re.split(r"(?m)(?:^|(?<=\s))```(?:jsonc?|JSON)?|```\s*$", text)
+        text = parts[1] if len(parts) == 3 else text
     return parse_text(text, "the reply")
 
 

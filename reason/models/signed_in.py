@@ -51,7 +51,8 @@ def _complete(program: Program, model: str | None, prompt: Prompt, seconds: floa
 
     with TemporaryDirectory() as folder:
         env |= program.variables(folder, prompt.max_tokens)
-        for path, text in program.files.items():
+        env |= {program.effort_variable: prompt.effort} if program.effort_variable and prompt.effort else {}
+        for path, text in program.files().items():
             Path(folder, path).parent.mkdir(exist_ok=True)
             Path(folder, path).write_text(text, encoding="utf-8")
         if program.versions:

@@ -92,6 +92,8 @@ def reader_for(file: File, chosen: str | None = None) -> str:
     if chosen is not None and chosen not in READERS:
         raise file.refusal(f'there is no reader "{chosen}"; {suggest(chosen, READERS)}')
     reader = chosen or reader_by_content(file)
+    if file.data[257:263] in (b"ustar\0", b"ustar "):
+        raise file.refusal("this is a tar archive; unpack it", code="wrong_format")
     for signature, (kind, readers) in _SIGNATURES.items():
         if file.data.startswith(signature) and reader not in readers:
             raise file.refusal(f"this is {kind}; convert or rename it", code="wrong_format")

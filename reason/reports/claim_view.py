@@ -71,9 +71,9 @@ def advice_on(problems: Sequence[Problem]) -> list[Advice]:
 
 
 def finding(claim: Claim) -> str:
-    """What a supported check found, as briefly as is true: the value that it states, or the words that it quotes."""
-    from reason.kernel.answer import is_quote, stated_value
+    """What a supported check found, as briefly as is true: the words that it quotes, its sentence, or its value."""
+    from reason.kernel.answer import is_quote, stated_table, stated_value
 
     if is_quote(claim) and claim.witnesses:
         return f"{claim.witnesses[0].file} says: “{claim.witnesses[0].sentence}”"
-    return stated_value(claim) or claim.observed or ""
+    return claim.proposed_statement or stated_value(claim) or stated_table(claim) or claim.observed or ""

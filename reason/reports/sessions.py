@@ -53,7 +53,7 @@ def session_lines(
     if is_turn:
         yield from terminal.plain(_still_open([c for c in claims if c.id not in changed and c.id not in by_model]))
     if proposed := [claim for claim in claims if claim.id in by_model]:
-        yield from terminal.answer(proposed, "--format json")
+        yield from terminal.answer(proposed)
     if replay := result.verification:
         private = f"; not derived again, as private: {', '.join(replay.not_derived)}" if replay.not_derived else ""
         verified = f"verified: {result.events:,} events, {replay.verdicts_derived:,} verdicts{private}"

@@ -1,6 +1,5 @@
 """Reports for a person at a terminal: failures first, each with what was found, where, and what to do."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -29,7 +28,6 @@ MAX_SHOWN = {"contradicted": 100, "undecided": 100, "supported": 40}
 _MOST_NOT_CHECKED = 40
 _MAX_CHECK_COLUMN = 60
 _SAMPLES_WIDTH = 90
-_CAUSES = {"too_few_sources": "with too few sources", "samples_disagree": "on which the samples disagree"}
 _RED, _GREEN, _YELLOW, _BOLD, _DIM = "31", "32", "33", "1", "2"
 _COLOURS = {
     **dict.fromkeys(("contradicted", "reject"), _RED),
@@ -98,29 +96,34 @@ class Terminal:
                 yield f"    {self._paint(cause)} {self._paint(f'[{code}]', _DIM)}"
             yield f"    → {self._paint(hint)}"
 
-    def answer(self, claims: Sequence[Claim], revealing: str = "--verbose") -> Iterator[str]:
-        """Only what held, and what the owner asked for. Of the model's other claims, not a word is repeated."""
-        from reason.kernel.answer import has_contradiction, is_quote, is_visible, visible_claims
+    def answer(self, claims: Sequence[Claim], question: str = "") -> Iterator[str]:
+        """What held and what the owner asked for, each with its source, and then what is open."""
+        from reason.kernel import answer
 
-        told, withheld = visible_claims(claims), has_contradiction(claims)
-        for claim in told:
-            if claim.state != "supported" or claim.required or not claim.check:
+        told, verdict = answer.visible_claims(claims), answer.yes_or_no(claims)
+        for claim in sorted(told, key=lambda each: each.id != answer.YES_OR_NO):
+            if claim.required or not claim.check:
                 yield from self._claim(claim, 0)
                 continue
-            yield self._paint(finding(claim), _BOLD)
-            yield f"  {self._paint(MARKS['supported'], _GREEN)} {self._paint(claim.statement)}"
-            if not is_quote(claim):
-                lines = view_of(claim).sentence_lines() if claim.proposed_statement else [f"checked: {claim.reading}"]
+            if claim.id == answer.YES_OR_NO and verdict:
+                by = ", as the model reads this passage" if answer.rests_on_quotes(claim) else ""
+                lead, observed = f"{verdict.title()}{by}.", "" if by else f"  {claim.observed}"
+            else:
+                lead, observed = finding(claim), ""
+            yield from (self._paint(line, _BOLD) for line in lead.splitlines())
+            state = standing(claim)
+            if not answer.is_quote(claim):
+                yield f"  {self._paint(MARKS[state], _COLOURS[state])} {self._paint(claim.statement[:400] + observed)}"
+                lines = (
+                    list(view_of(claim).sentence_lines())[1:]
+                    if claim.proposed_statement
+                    else [f"checked: {claim.reading}"]
+                )
                 yield from (self._paint(f"    {line}", _DIM) for line in lines)
-            yield from self._witnesses(claim.witnesses[:4])
-        codes = Counter(claim.problems[0].code for claim in claims if not is_visible(claim) and claim.problems)
-        if codes or not told or withheld:
-            causes = ", ".join(
-                f"{count} {_CAUSES.get(code) or code.replace('_', ' ')}" for code, count in codes.items()
-            )
-            causes = f"of the model's checks, {causes}; {revealing} shows them" if codes else "no check settles it"
-            opening = "still unknown" if told and not withheld else "no verified answer"
-            yield self._paint(f"{opening}: {causes}", _BOLD, _YELLOW)
+            yield from self._witnesses(claim.witnesses[:4] if answer.rests_on_quotes(claim) else claim.witnesses[:2])
+        is_answered = any(not claim.required for claim in told)
+        for cause in answer.still_open(claims, question):
+            yield self._paint(f"{'still open' if is_answered else 'no verified answer'}: {cause}", _BOLD, _YELLOW)
 
     def audit(self, verdict: Verdict, claims: Sequence[Claim]) -> Iterator[str]:
         """Each sentence in its order, above the check that was written for it."""

@@ -193,7 +193,7 @@ class Service:
         claims = self.redact_private(asked.judgement.claims)
         return wire.Answered(
             verdict=asked.judgement.verdict,
-            finalization=finalize(claims),
+            finalization=finalize(claims, request.question),
             claims=tuple(visible_claims(claims)),
             corroboration=tuple(asked.corroboration) or None,
             usage=asked.model.meter.spent,

@@ -11,7 +11,7 @@ from reason_contracts.codec import structure
 from reason_contracts.config import Config, ExternalCommand, Releases, Resolution, Run, provider_id
 from reason_contracts.errors import ConfigurationError, InputError
 
-DEFAULTS = Run(max_tokens=1_024, timeout_ms=120_000, format="human")
+DEFAULTS = Run(max_tokens=16_000, timeout_ms=300_000, format="human")
 
 
 class Settings(NamedTuple):

@@ -30,7 +30,7 @@ _SECRET_NAME = (
     r"|secret|secretkey|clientsecret|passwd|credentials|authorization|authorizationcode|codeverifier|pkceverifier|cookie"
 )
 _SIGNER = r"(?:ssh|ecdsa|sk)-\S+ [\w+/=]+(?: .*)?|(?:[0-9A-Fa-f] *){40}(?:(?:[0-9A-Fa-f] *){24})?"
-_UPPER_BOUNDS = {"max_tool_list_pages": 32, "planner_max_tokens": 2_048, "timeout_ms": 86_400_000}
+_UPPER_BOUNDS = {"max_tool_list_pages": 32, "timeout_ms": 86_400_000}
 _UNBOUNDED_FIELDS = ("selection_priority", "evaluation_time_unix_seconds")
 PRICING = ("input_cost_per_million", "output_cost_per_million", "pricing_source")
 # The owner chooses the keys under these fields, so one such as "token" is only a name.

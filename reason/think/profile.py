@@ -9,6 +9,7 @@ from reason.ask import briefing, prompts
 from reason.ask.audit import audit
 from reason.ask.corroborate import corroborate
 from reason.ask.options import ProposalOptions
+from reason.ask.workplace import workplace
 from reason.evidence.case import Case
 from reason.kernel.audit import proposed
 from reason.kernel.verdict import rule
@@ -81,7 +82,7 @@ class ProfileRun:
 
     def _background(self) -> Iterator[str]:
         if self._has_evidence:
-            yield briefing.brief_model(self.question, self.case.evidence, self.options.context)
+            yield briefing.brief(self.question, self.case.evidence, self.options.context)
         else:
             yield from (briefing.describe_context(self.question, *pair) for pair in self.options.context.items())
         concluded = [
@@ -100,7 +101,7 @@ class ProfileRun:
         if not runner.exhausted:
             prose = File(step.opinion.encode(errors="replace"), step.id)
             try:
-                audited = audit(self.case, prose, model, self.options)
+                audited = audit(self.case, prose, workplace(model, self.options, self.case.evidence))
                 if self._sources:
                     audited, _ = corroborate(audited, model, self._sources)
             except BudgetError as error:

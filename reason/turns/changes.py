@@ -13,6 +13,7 @@ from reason.evidence.files import Loaded, path_from_label
 from reason.evidence.load import INLINE, Evidence, fact_record
 from reason.evidence.privacy import NONE_PRIVATE
 from reason.evidence.progress import observer
+from reason.kernel.answer import OPEN, YES_OR_NO
 from reason.kernel.indexed import required_checks
 from reason.kernel.judge import Judgement
 from reason.readers.file import File
@@ -97,10 +98,10 @@ def of_context(session: Session, context: Mapping[str, str]) -> dict[str, str]:
 
 
 def _held_claims(candidate: Candidate, by: Literal["candidate", "model"]) -> list[tuple[str | None, HeldClaim]]:
-    """Each with the id that it asks for. A model's ids are not kept, since it numbers its claims anew each turn."""
+    """Each with the id that it asks for. A model's own ids are not kept, since it numbers its claims anew each turn."""
     return [
         (
-            claim.id if by == "candidate" else None,
+            claim.id if by == "candidate" or (claim.id or "").startswith((YES_OR_NO, OPEN)) else None,
             HeldClaim(by, **{name: getattr(claim, name) for name in HeldClaim.__struct_fields__[1:]}),
         )
         for claim in candidate.full_claims()

@@ -4,6 +4,8 @@ import attrs
 
 from reason.ask.options import ProposalOptions
 from reason.ask.propose import propose, with_fetched_values
+from reason.ask.review import reviewed
+from reason.ask.workplace import workplace
 from reason.evidence.case import Case
 from reason.models.model import Model
 from reason.resolution.resolve import NO_RESOLVERS, ResolverOptions, resolve
@@ -21,11 +23,13 @@ def consult_model(turn: Turn, model: Model, options: ProposalOptions, resolvers:
     state, resolvers = turn.session.state, resolvers or NO_RESOLVERS
     model.recorders.append(lambda call: turn.record_call(model, call))
     options = options._replace(context=turn.session.context())
-    case = propose(Case(turn.deriver.evidence(), Candidate()), model, options, can_fetch=resolvers.can_fetch)
+    place = workplace(model, options, turn.deriver.evidence())
+    case = propose(Case(place.evidence, Candidate()), place, can_fetch=resolvers.can_fetch)
     if resolvers.can_fetch:
         # A verifier's receipt names a claim, and these have no id in the session yet.
         fetchers = resolvers._replace(config=attrs.evolve(resolvers.config, trusted_command=None))
         case = with_fetched_values(_fetch(turn, case, fetchers))
+    case = reviewed(case, place)
 
     states, repeated = turn.states(), {claim.check for claim in case.candidate.full_claims()}
     failing = tuple(

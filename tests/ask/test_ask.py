@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -30,7 +31,7 @@ def test_the_kernel_supplies_the_value(shell, model, snapshot):
         }
     )
     done = shell.run(QUESTION, "-e", "orders.csv", *flags, "-o", "a.json")
-    assert (done.returncode, len(model.requests), done.stdout) == (0, 1, snapshot)
+    assert (done.returncode, len(model.requests), done.stdout) == (0, 2, snapshot)
     assert shell.run("verify", "a.json").returncode == 0
     assert ask(shell, model.says([EU]))["text"] == f"{EU} == 420.00"
 
@@ -77,7 +78,7 @@ def test_a_true_check_does_not_vouch_for_its_sentence(shell, model):
 def test_what_fails_goes_back_with_its_cause_and_what_held_is_kept(shell, model):
     replies = "Sure!", ["len(orders)", EU.replace("amount", "amuont")], f'<think>hm</think>\n```json\n["{EU}"]\n```'
     assert ask(shell, model.says(*replies))["text"] == f"len(orders) == 8; {EU} == 420.00"
-    assert 'did you mean "amount"?' in model.prompt()
+    assert 'did you mean "amount"?' in model.prompt(2)
 
 
 def test_leaving_out_what_failed_is_no_repair(shell, model):
@@ -87,12 +88,12 @@ def test_leaving_out_what_failed_is_no_repair(shell, model):
 
 def test_a_dropped_filter_is_pointed_out(shell, model):
     assert ask(shell, model.says(["sum(r.amount for r in orders)"], [EU]))["text"] == f"{EU} == 420.00"
-    assert 'the question names "EU"' in model.prompt()
+    assert 'the question names "EU"' in model.prompt(1)
 
 
 def test_a_required_check_always_runs_and_is_never_sent_back(shell, model):
     assert ask(shell, model.says([EU]), "--check", "len(orders) == 77")["status"] == "abstain"
-    assert (len(model.requests), "77" in model.prompt()) == (1, False)
+    assert ["77" in model.prompt(call) for call in range(len(model.requests))] == [False, False]
 
 
 def test_the_prompt_holds_no_whole_table_and_nothing_private(shell, model):
@@ -101,8 +102,8 @@ def test_the_prompt_holds_no_whole_table_and_nothing_private(shell, model):
     answer = ask(
         shell, model.says(["env.PASSWORD"]), "-e", ".env", "-e", "long.txt", "--repairs", "1", stdin="piped words"
     )
-    assert (answer["status"], len(model.prompt()) < 6_000) == ("unresolved", True)
-    assert [word in model.prompt() for word in ("hunter2", "Ember", "Ghent", "piped words")] == [
+    assert (answer["status"], len(model.prompt()) < 16_000) == ("unresolved", True)
+    assert [word in model.prompt() for word in ("hunter2", "2026-03", "Ghent", "piped words")] == [
         False,
         False,
         True,
@@ -201,3 +202,150 @@ def test_from_python(model):
         "What is the sum?", evidence=evidence, provider="openai-compatible", base_url=model.url, model="m"
     )
     assert (bool(answer), answer.finalization.text) == (True, "d.a + d.b == 3")
+
+
+US = EU.replace("EU", "US")
+
+
+def said(shell, flags, question, *arguments):
+    done = shell.run("ask", question, "-e", "orders.csv", *flags, "--fail-on", "unknown", *arguments)
+    return done.returncode, done.stdout
+
+
+def test_the_answer_is_sentences_that_held_then_a_table_then_what_is_open(shell, model, snapshot):
+    by_status = "{k: len(g) for k, g in groups(orders, key=lambda r: r.status).items()}"
+    claims = [{"statement": "The EU amount was {}.", "check": EU}, {"statement": "", "check": by_status}]
+    claims += [{"statement": "Sales were terrible at {}.", "check": US}, "len(orders) == 999"]
+    flags = model.says({"looks": [], "yes_if": "", "claims": claims, "open": ["why 999 orders were late"]})
+    assert said(shell, flags, "What did the EU order, and why?") == (3, snapshot)
+    assert ask(shell, flags)["prose"] == "The EU amount was 420.00."
+
+
+@pytest.mark.parametrize("reply", [[f"{EU} > {US}"], {"yes_if": f"{EU} > {US}"}])
+def test_a_no_is_a_no_and_cannot_be_turned_round(shell, model, reply):
+    flags = model.says(reply, {"yes_if": f"{US} > {EU}"})
+    code, output = said(shell, flags, "Did EU sell more than US?")
+    assert (code, output.splitlines()[0], "is false" in model.requests[-1]["messages"][0]["content"]) == (
+        3,
+        "No.",
+        False,
+    )
+    assert said(shell, model.says({"yes_if": f"{US} > {EU}"}), "Did US sell more than EU?")[1].startswith("Yes.\n")
+
+
+@pytest.mark.parametrize(
+    ("question", "check"),
+    [
+        ("Did EU sell more than US?", f"{US} > {EU}"),
+        ("Did EU sell more than US?", f"{EU} < {US}"),
+        ("Did EU sell more than 500?", f"{EU} > 400"),
+        ("Did EU sell anything?", "len(orders) > 0"),
+        ("Does the policy allow refunds?", "quote(policy, 'refunds are allowed')"),
+    ],
+)
+def test_a_yes_or_no_is_to_the_question_that_was_asked(shell, model, question, check):
+    policy = "-e", shell.write("policy.txt", "You may have your money back.")
+    code, output = said(shell, model.says({"yes_if": check}), question, *policy)
+    assert (code, output.startswith("no verified answer: ")) == (4, True)
+
+
+@pytest.mark.parametrize("prompts", ["full", "short"])
+def test_what_a_question_rules_out_is_not_its_filter(shell, model, prompts):
+    question, count = "How many orders are still waiting to be paid?", "count(r for r in orders if r.status == '{}')"
+    assert said(shell, model.says([count.format("pending")]), question, "--prompts", prompts)[0] == 0
+    assert "r.status == 'paid'" not in model.prompt(0)
+    assert said(shell, model.says([count.format("paid")]), question, "--prompts", prompts)[0] == 4
+
+
+def test_the_model_sees_every_label_and_a_guessed_one_verifies_nothing(shell, model):
+    for guess in ("r.region == 'Asia'", "r.region in ['EU', 'Asia']"):
+        code, output = said(shell, model.says([f"count(r for r in orders if {guess})"]), "How many are from the east?")
+        assert (code, 'no row has the region "Asia"' in output, '"APAC"' in model.prompt(0)) == (4, True, True)
+    absent = model.says(["count(r for r in orders if r.status == 'lost')"], ["sum(r.status == 'lost' for r in orders)"])
+    assert said(shell, absent, "How many orders were lost?")[0] == 0
+
+
+def test_a_dropped_filter_is_caught_in_a_condition_too(shell, model):
+    assert said(shell, model.says(["sum(r.amount for r in orders) == 1007"]), QUESTION)[0] == 4
+
+
+def test_a_second_reading_can_only_withhold(shell, model):
+    objection = {"withhold": [{"number": 1, "why": "it counts refunds"}], "missing": ""}
+    code, output = said(shell, model.says([EU], objection), QUESTION)
+    assert (code, "it counts refunds" in output, "420" in output) == (4, True, False)
+    assert "where region is EU" in model.prompt()
+
+
+@pytest.mark.parametrize(
+    ("reply", "arguments", "cause"),
+    [
+        ({"claims": []}, (), "the model found nothing"),
+        ({"open": ["the files have no costs"]}, (), "the model says: the files have no costs"),
+        ([EU.replace("amount", "cost")], (), 'there is no column "cost"'),
+        ([EU], ("--check", "len(orders) == 77"), "a check of your own failed"),
+    ],
+)
+def test_with_no_answer_it_says_why(shell, model, reply, arguments, cause):
+    assert f"no verified answer: {cause}" in said(shell, model.says(reply), QUESTION, *arguments)[1]
+
+
+def look(tool, text, name=""):
+    return {"looks": [{"tool": tool, "name": name, "text": text}]}
+
+
+def test_the_model_can_look_but_not_at_what_is_private(shell, model):
+    lines = [f"2026-03-01 10:{n // 60:02}:{n % 60:02} INFO served request {n} in {n % 90} ms" for n in range(3_000)]
+    lines[1_700] = "2026-03-01 10:28:20 INFO pool size changed from 50 to 5"
+    files = "-e", shell.write("app.log", "\n".join(lines)), "-e", shell.write(".env", "PASSWORD=hunter2")
+    looks = [look("evaluate", EU), look("search", "request 299[89]", "app"), look("read", "1699", "app")]
+    looks += [look("evaluate", "env.PASSWORD"), look("search", "PASS", "env"), look("fetch", "stock")]
+    flags = model.says(*looks, ["quote(app, 'pool size changed')"])
+    code, output = said(shell, flags, "Analyze this incident", *files, "--record", "r.json")
+    assert (code, output.splitlines()[0]) == (0, f"app.log says: “{lines[1_700]}”")
+    seen = [request["messages"][-1]["content"] for request in model.requests]
+    expected = ["1701: " + lines[1_700], "420.00", "2 line(s) match", "1700: " + lines[1_699]]
+    assert [text in each for text, each in zip(expected, seen, strict=False)] == [True] * 4
+    assert "hunter2" not in str(model.requests)
+    assert said(shell, ("--provider", "replay", "--model", "r.json"), "Analyze this incident", *files) == (code, output)
+
+
+def test_looks_are_bounded_and_the_outline_setting_allows_none(shell, model):
+    flags = model.says(lambda request: look("evaluate", f"orders[{len(request['messages']) // 2}].customer"))
+    assert (said(shell, flags, QUESTION)[0], len(model.requests)) == (4, 9)
+    notes = "-e", shell.write("notes.txt", "The plan is secret.")
+    model.requests.clear()
+    said(shell, flags, QUESTION, *notes, "--prompts", "outline")
+    assert (len(model.requests), "secret" in model.prompt()) == (1, False)
+
+
+def test_the_model_can_search_the_library_in_its_own_words(shell, model):
+    shell.write("books/a.txt", "Parcels leave from Ghent.")
+    shell.run("library", "add", "books")
+    flags = model.says(look("library", "parcels leave"), ["quote(library, 'Parcels leave from Ghent')"])
+    code, output = said(shell, flags, "Where is the depot?", "--library", "-o", "a.json")
+    assert (code, "Ghent" in output, "Ghent" in model.prompt(0)) == (0, True, False)
+    assert shell.run("verify", "a.json").returncode == 0
+
+
+def test_the_model_is_told_of_a_resolver_and_can_ask_it(shell, model):
+    flags = model.says(
+        look("fetch", "stock.desks"), [{"statement": "The stock of desks is {}.", "check": "stock.desks"}]
+    )
+    done = shell.run("How many desks are in stock?", *flags, "--resolver-fact", "stock.desks=12")
+    assert done.stdout.startswith("The stock of desks is 12.\n")
+    assert ("There is no evidence" in model.prompt(0), "They know: stock.desks" in model.prompt(0)) == (False, True)
+
+
+def test_an_audit_can_be_saved_as_a_report_that_gates_with_no_model(shell, model):
+    text = (
+        "# Orders\n\nThere are **8** orders. The EU amount\nwas 420.\n\n| Region | Amount |\n|---|---|\n| EU | 420 |\n"
+    )
+    checks = {"There are 8 orders.": "len(orders) == 8", "The EU amount was 420.": f"{EU} == 420"}
+    checks["Region: EU | Amount: 420"] = f"{EU} == 420"
+    flags = model.says([{"statement": sentence, "check": check} for sentence, check in checks.items()])
+    arguments = "ask", "--answer", shell.write("a.md", text), "-e", "orders.csv", *flags, "-o", "checked.md"
+    assert shell.run(*arguments).returncode == 0
+    saved = (shell.folder / "checked.md").read_text()
+    assert (re.sub(r" <!--.*?-->", "", saved), saved.count("<!--")) == (text, 3)
+    assert shell.run("check", "--candidate", "checked.md", "-e", "orders.csv").returncode == 0
+    assert shell.run(*arguments).returncode == 1

@@ -33,7 +33,7 @@ def test_a_finding_has_the_kind_and_target_of_the_request(shell, model):
     code, result = check(shell, case(evidence=[seen("314")], evidence_requirements=NEED), *model.says(FINDING))
     finding = result["observation"]["observation"]["finding"]
     assert (code, finding) == (0, {"kind": "contradiction", "target": TARGET, "note": "It is 200."})
-    assert result["configuration"]["max_tokens"] == 256
+    assert result["configuration"]["max_tokens"] == 8_000
     assert "The limit is 100." in model.prompt()
     assert "314" not in model.prompt()
 

@@ -79,6 +79,9 @@ def test_each_type(tmp_path):
             "owner": [{"name": "x"}, None],
             "blob": [b"\xff", b""],
             "gone": [None, None],
+            "fine": pa.array([1_700_000_000_000_000_001, 1_700_000_000_000_000_900], pa.timestamp("ns")),
+            "grade": pa.DictionaryArray.from_arrays([0, 1], ["low", "high"], ordered=True),
+            "never": pa.array([2**31 - 1, 0], pa.int32()).cast(pa.date32()),
         }
     )
     expected = {
@@ -89,6 +92,9 @@ def test_each_type(tmp_path):
         "sum(r.took.total_seconds() for r in t) == 90001.5": True,
         "t[1].label is None and 'b' in t[0].tags and t[0].owner.name == 'x' and t[0].gone is None": True,
         "t[0].blob == 'x'": "type_mismatch",
+        "t[0].fine < t[1].fine and t[1].grade == 'high' and t[1].never == '1970-01-01'": True,
+        "max(t.grade) == 'low'": "ambiguous_value",
+        "t[0].never.year > 0": "type_mismatch",
     }
     for name, write in (("t.parquet", pyarrow.parquet.write_table), ("t.arrow", pyarrow.feather.write_feather)):
         assert dict(zip(expected, decide(tmp_path, name, saved(write, table), *expected), strict=True)) == expected

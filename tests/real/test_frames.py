@@ -19,6 +19,9 @@ def test_pandas(tmp_path):
         assert decide(tmp_path, "t.json", frame.to_json(orient=orient, date_format="iso"), "sum(t.id) == 10") == [True]
     totals = frame.groupby("region", observed=True)[["id"]].sum()
     assert reason.check("t[0].region == 'EU' and t[0].id == 4", evidence=reason.load(data={"t": totals}))
+    periods = pandas.DataFrame({"y": pandas.period_range("2024", periods=3, freq="Y"), "b": pandas.cut([1, 5, 9], 3)})
+    assert outcomes(["t[0].y < 2024", "t[0].b == 1"], reason.load(data={"t": periods})) == ["type_mismatch"] * 2
+    assert decide(tmp_path, "t.parquet", periods[["y"]].to_parquet(), "t[0].y < 2024") == ["type_mismatch"]
     with pytest.raises(reason.InputError, match="one type in each column"):
         reason.load(data={"t": pandas.DataFrame({"x": [1, "a"]})})
 

@@ -18,6 +18,8 @@ PASSWORD = "p@ss/w0rd &+"
 QUERIES = {
     "eu": "select * from orders where region = 'EU';",
     "top": "select id from orders order by amount desc nulls last limit 2 -- the largest",
+    "odd": """select 12.5::money m, interval '36 hours' long, interval '1 day' short, '{"a": 1}'::jsonb j,
+        '10.0.0.1'::inet ip, unnest(enum_range(null::grade)) g""",
     "slow": "select pg_sleep(30)",
     "writing": "select nextval('ids')",
     "deleting": "with gone as (delete from orders returning *) select * from gone",
@@ -55,7 +57,7 @@ def server():
         run("pg_ctl", "-D", "data", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k ''", "-w", "start")
         try:
             sql(
-                """create sequence ids;
+                """create sequence ids; create type grade as enum ('low', 'high');
                 create table orders (id int, region text, amount numeric(9, 2), day date, at timestamptz, key uuid);
                 insert into orders values (1, 'EU', 0.10, '2026-01-05', '2026-01-05 10:00Z', gen_random_uuid()),
                   (2, 'US', 19.99, '2026-02-01', null, null), (3, 'EU', 0.20, null, null, null),
@@ -98,6 +100,12 @@ def test_it_only_reads_and_a_failure_is_no_answer(shop, name, cause):
     code, result = shop.json("check", "len(t) == 0", "-e", f"t=db:shop/{name}")
     assert (code, result["failure"]["failure_class"], cause in result["failure"]["message"]) == (1, "database", True)
     assert shop.run("check", "len(orders) == 4", "-e", "db:shop/orders").returncode == 0
+
+
+def test_a_type_is_read_as_what_it_means_or_not_at_all(shop):
+    expected = {"odd[0].m == 12.5 and odd[0].long > odd[0].short and odd[0].j.a == 1": True}
+    expected |= {"odd[0].ip.startswith('10.0.0.1') and 'low' in odd.g": True, "max(odd.g) == 'low'": "ambiguous_value"}
+    assert shop.outcomes(expected, "-e", "db:shop/odd") == expected
 
 
 def test_a_wrong_password_is_not_shown_and_a_name_is_not_sql(shop):

@@ -35,8 +35,10 @@ _RUN_FLAGS: dict[str, tuple[Any, str | None]] = {
     "provider": (str, "Who serves the model; `reason models` lists them."),
     "model": (str, "The model's name."),
     "base_url": (str, "The address, for --provider openai-compatible."),
-    "max_tokens": (_POSITIVE, "The longest reply.  [default: 1024]"),
-    "timeout_ms": (_POSITIVE, "The longest wait for one.  [default: 120000]"),
+    "max_tokens": (_POSITIVE, "The longest reply, with its thinking.  [default: 16000]"),
+    "timeout_ms": (_POSITIVE, "The longest wait for one.  [default: 300000]"),
+    "effort": (click.Choice(["low", "medium", "high"]), "How hard a model that thinks should think."),
+    "prompts": (click.Choice(["full", "outline", "short"]), "outline: send no content. short: for a small model."),
     **dict.fromkeys(
         ("max_model_calls", "max_output_tokens", "max_total_tokens", "max_seconds"), (_POSITIVE, "A budget.")
     ),
@@ -50,7 +52,7 @@ model_options = stacked(
         click.option(
             *(("-m", "--model") if name == "model" else (f"--{name.replace('_', '-')}",)),
             type=kind,
-            metavar="TEXT" if kind is str else "N",
+            metavar=None if isinstance(kind, click.Choice) else "TEXT" if kind is str else "N",
             help=explained,
         )
         for name, (kind, explained) in _RUN_FLAGS.items()

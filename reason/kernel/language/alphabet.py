@@ -5,7 +5,7 @@ import unicodedata
 
 from reason.kernel.language.dates import MONTHS, WEEKDAYS
 from reason.kernel.language.undecided import Undecided
-from reason.kernel.language.values import BLANKS, composed, show, unfit
+from reason.kernel.language.values import BLANKS, composed, show, style_of, unfit
 
 _CALENDAR = {*MONTHS, *WEEKDAYS, *(day[:3] for day in WEEKDAYS)}
 
@@ -20,6 +20,9 @@ class Word:
         bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
         if text in BLANKS:
             raise unfit(None, "text")
+        if style_of(text).is_ranked:
+            hint = 'go by its place in a list, as in ["low", "high"].index(x)'
+            raise Undecided("ambiguous_value", f"{show(text)} is one of some labels with an order of their own", hint)
         if re.match(r"\W*\d", bare):
             hint = r'take its number with extract(x, "\d+"); for versions, use version(x)'
             raise Undecided("type_mismatch", f"{show(text)} is not a number or a date", hint)

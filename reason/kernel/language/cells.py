@@ -199,7 +199,9 @@ def _heads_new_block(label: str, cells: list[str]) -> bool:
 
 def layout_of(table: Value) -> Layout:
     if not isinstance(table, Table) or table.sheet is None:
-        raise unfit(table, "one table from a file", "name a CSV file, a sheet, or one of a document's .tables")
+        raise unfit(
+            table, "a table as a person laid it out", "cell reads CSV files, sheets and .tables; filter this one"
+        )
     if table.layout is None:
         table.layout = Layout(table.sheet)
     return table.layout  # type: ignore[no-any-return]

@@ -56,7 +56,7 @@ def _size(pattern: str) -> _Size:
 
 
 @lru_cache(maxsize=64)
-def _compiled(pattern: str) -> Value:
+def compiled(pattern: str) -> Value:
     import re2
 
     options = re2.Options()
@@ -69,42 +69,42 @@ def _compiled(pattern: str) -> Value:
 
 
 def prepare(work: Work, pattern: str) -> tuple[Value, _Size]:
-    """A pattern is compiled, and paid for, once a check."""
+    """A pattern is program, and paid for, once a check."""
     if pattern not in work.kept:
         work.spend(len(pattern))
         work.spend((size := _size(pattern)).steps)
-        work.kept[pattern] = _compiled(pattern), size
+        work.kept[pattern] = compiled(pattern), size
     return work.kept[pattern]  # type: ignore[no-any-return]
 
 
 def _search(work: Work, subject: str, pattern: Value) -> tuple[Value, bytes]:
     data = composed(subject).encode(errors="replace")
-    compiled, size = prepare(work, str(as_text(pattern)))
+    program, size = prepare(work, str(as_text(pattern)))
     work.spend(len(data) * size.choices // _CHOICE_CHARACTERS_PER_STEP)
-    return compiled, data
+    return program, data
 
 
 def matches(work: Work, value: Value, pattern: Value) -> bool:
-    compiled, data = _search(work, text(value) if is_numeric(value) else as_text(value), pattern)
-    return compiled.search(data) is not None
+    program, data = _search(work, text(value) if is_numeric(value) else as_text(value), pattern)
+    return program.search(data) is not None
 
 
 def extract(work: Work, value: Value, pattern: Value, group: Value = ...) -> str | None:
     """The first match, or its first group if it has one. It is empty if there is none, or if `value` is."""
     subject = "" if value is None else text(value)
-    compiled, data = _search(work, subject, pattern)
-    number = min(compiled.groups, 1) if group is ... else whole(group)
-    if not 0 <= number <= compiled.groups:
+    program, data = _search(work, subject, pattern)
+    number = min(program.groups, 1) if group is ... else whole(group)
+    if not 0 <= number <= program.groups:
         raise Refused(f"the pattern has no group {number}", "put brackets around the part that you want")
     work.spend(_STEPS_PER_MATCH)
-    found = compiled.search(data) if value is not None else None
+    found = program.search(data) if value is not None else None
     return _cut(subject, found[number]) if found and found[number] else None
 
 
 def findall(work: Work, value: Value, pattern: Value) -> list[Value]:
-    compiled, data = _search(work, subject := text(value), pattern)
+    program, data = _search(work, subject := text(value), pattern)
     results: list[Value] = []
-    for found in compiled.finditer(data):
+    for found in program.finditer(data):
         # Each search may read to the end of the text.
         work.spend(_STEPS_PER_MATCH + (len(data) - found.end()) // _CHOICE_CHARACTERS_PER_STEP**2)
         parts = [_cut(subject, part or b"") for part in found.groups() or (found[0],)]

@@ -227,6 +227,11 @@ def _passage(document: Document, offset: int, length: int, label: str) -> Witnes
     spans = list(sentence_spans(before + text[start:end] + after))
     before = before[max(first for first, _ in spans if first <= len(before)) :]
     after = after[: min(last for _, last in spans if last >= spans[-1][1] - len(after)) - spans[-1][1] + len(after)]
+    if "entries" in document:
+        before, after = (
+            text[text.rfind("\n", 0, start) + 1 : start][-_CONTEXT:],
+            text[end : end + _CONTEXT].partition("\n")[0],
+        )
     page = document.page_at(start)
     line = None if page or not document.file else document.line_at(start)
     passage = _tidy(text[start:end][:400])

@@ -1,6 +1,7 @@
 """A check in plain English, from each operation's own wording."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from reason.kernel.language.syntax import Loop, Node
 from reason.kernel.language.tables import Rows, Selection, Table
@@ -15,6 +16,7 @@ class Reading:
     def __init__(self, value: Callable[[Node], Value], label: Callable[[Node], str]) -> None:
         self._value, self._label = value, label
         self._variables: dict[str, str] = {}
+        self._group: frozenset[str] | None = None
 
     def of(self, node: Node) -> str:
         text = self._condition(node)
@@ -41,6 +43,10 @@ class Reading:
         if op == "each":
             rows, item = self._loops(node), args[0]
             return rows if item.op == "var" else f"{self._operand(item)} over {rows}"
+        if op == "dict" and args and (words := self._breakdown(args[0])):
+            return words
+        if op == "get" and node.value and args[1].value == 1 and node.free == self._group:
+            return "that group"
         if op == "get" and node.value:
             return f"its {node.value}"
         if op == "get" and args[0].op == "var" and args[1].op == "const" and isinstance(args[1].value, str):
@@ -59,6 +65,18 @@ class Reading:
             return wording.format("", *map(self._operand, args[1:]), rows=rows, item=key)
         words = list(map(self._operand if node.operation.is_infix else self._words, args))
         return wording.format(*words, rows=next(iter(words), ""), item="it is true", all=", ".join(words))
+
+    def _breakdown(self, pairs: Node) -> str | None:
+        """Of a dict that is written out, or that has a value for each group."""
+        if pairs.op == "[]" and all(len(pair.args) == 2 for pair in pairs.args):
+            return "{" + ", ".join(": ".join(map(self._words, pair.args)) for pair in pairs.args) + "}"
+        loop = pairs.value[0] if pairs.op == "each" and len(pairs.value) == 1 else None
+        if not loop or loop.filters or [part.op for part in islice(loop.source.walk(), 2)] != [".items", "groups"]:
+            return None
+        groups, entry = self._words(loop.source.args[0]), pairs.args[0]
+        self._group, self._variables[loop.variable] = frozenset({loop.variable}), "that one"
+        is_by_key = len(entry.args) == 2 and entry.args[0].op == "get" and entry.args[0].free == self._group
+        return f"({self._words(entry.args[1] if is_by_key else entry)}, for {groups})"
 
     def _count(self, items: Node) -> str:
         if items.op == "each":

@@ -64,12 +64,14 @@ class Style(NamedTuple):
     """How a column writes numbers and dates. A mark or an order of None means that both readings remain.
 
     With `has_markers`, nothing shows whether a cell such as "NA" is a value or stands for a missing one.
+    With `is_ranked`, its labels have an order of their own, such as low, medium and high.
     """
 
     decimal: str | None = "."
     date_order: str | None = None
     choices: tuple[str, ...] = ()
     has_markers: bool = False
+    is_ranked: bool = False
 
 
 PLAIN = Style()

@@ -31,6 +31,7 @@ def _record(pairs: list[tuple[str, Value]]) -> dict[str, Value]:
 
 _FAST_DECODE = msgspec.json.Decoder(float_hook=EXACT.create_decimal).decode
 _FAST_ENCODE = msgspec.json.Encoder(decimal_format="number").encode
+_MOST_LABELS_READ, _MOST_KEYS_BY_NUMBER = 1_000, 100
 _NOT_FINITE = {"NaN": None, "Infinity": "Infinity", "-Infinity": "-Infinity"}
 _DECODER = json.JSONDecoder(object_pairs_hook=_record, parse_float=EXACT.create_decimal, parse_constant=_NOT_FINITE.get)
 
@@ -86,7 +87,12 @@ def read(file: File) -> Reading:
     value = parse_file(file)
     labels = _row_labels(value)
     is_split = type(value) is dict and list(value) == ["columns", "index", "data"]
-    if is_split or (len(labels) > 1 and labels == list(map(str, range(len(labels))))):
+    # Rows that a filter left still count up from near 0, as years and status codes do not.
+    numbers = list(map(int, labels[:_MOST_LABELS_READ]))
+    is_filtered = len(labels) > _MOST_KEYS_BY_NUMBER and numbers == sorted(numbers) and numbers[0] < 100
+    if type(value) is dict and list(value) == ["schema", "data"] and "pandas_version" in str(value["schema"]):
+        value = value["data"]
+    elif is_split or is_filtered or (len(labels) > 1 and labels == list(map(str, range(len(labels))))):
         from reason.readers.tables.by_columns import table_of
 
         return table_of(file, value)
@@ -98,6 +104,6 @@ def _row_labels(value: Value) -> list[str]:
     """The numbers that every value of a record has for its keys, as the columns of a pandas frame do."""
     columns: Iterator[Value] = iter(value.values() if type(value) is dict else ())
     first: Value = next(columns, None)
-    if type(first) is not dict or not all(map(str.isdecimal, first)):
+    if type(first) is not dict or not all(key.isdecimal() and len(key) < 20 for key in first):
         return []
     return list(first) if all(type(column) is dict and column.keys() == first.keys() for column in columns) else []

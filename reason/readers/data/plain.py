@@ -60,6 +60,8 @@ def fit(value: Value, origin: str, depth: int = 0) -> Value:
         return number if number.is_finite() else None if number.is_nan() else str(number)
     if isinstance(value, Integral | str):
         return str.__str__(value) if isinstance(value, str) else int(value)
+    if getattr(value, "shape", None) == () and hasattr(value, "item"):
+        return fit(value.item(), origin, depth + 1)
     if hasattr(value, "isoformat"):
         return value.isoformat()
     raise InputError(f"{origin}: a {type(value).__name__} is not plain data; give numbers, text, lists and dicts")

@@ -64,7 +64,7 @@ def _as_frame(rows: list[list[str]]) -> list[list[str]]:
         return rows
     first, second = rows[:2]
     if all(re.fullmatch(r"[iuf]\d+|str|bool|date|time|cat|enum|null|\w+\[.*\]", cell) for cell in second):
-        return [first, [], *rows[2:]]
+        return [first, [], *([re.sub(r'^"(.*)"$', r"\1", cell) for cell in row] for row in rows[2:])]
     if any(second) and all(bool(above) != bool(below) for above, below in zip(first, second, strict=True)):
         return [[], [above or below for above, below in zip(first, second, strict=True)], *rows[2:]]
     return [["index", *first[1:]], *rows[1:]] if first[:1] == [""] else rows

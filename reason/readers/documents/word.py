@@ -48,14 +48,16 @@ Block = Paragraph | list[TableRow]
 
 
 def blocks_of(file: File) -> list[Block]:
-    """The body, then the footnotes and endnotes."""
+    """The body, then the notes, headers and footers."""
     package = Package(file)
     try:
         main = package.linked("", "officeDocument")[0]
         reader = _Reader(package, main)
-        notes = [part for kind in ("footnotes", "endnotes") for part in package.linked(main, kind)]
+        notes = [part for kind in ("footnotes", "endnotes", "header", "footer") for part in package.linked(main, kind)]
         bodies = [
-            deepcopy(each) for part in (main, *notes) for each in package.elements(part, "body", "footnote", "endnote")
+            deepcopy(each)
+            for part in (main, *notes)
+            for each in package.elements(part, "body", "footnote", "endnote", "hdr", "ftr")
         ]
         if not bodies:
             raise LookupError
@@ -108,7 +110,9 @@ class _Reader:
                 continue
             style = _setting(element, "pPr/pStyle") or ""
             runs = [] if style in self._hidden else list(self._runs(element))
-            if any(run.text.strip() for run in runs):
+            has_page = any("PAGE" in (each.text or "") for each in element.iterfind(".//{*}instrText"))
+            is_page_number = has_page and re.fullmatch(r"(?i)(?:\W|\d|page|of)*", "".join(r.text for r in runs))
+            if any(run.text.strip() for run in runs) and not is_page_number:
                 self._count += 1
                 yield Paragraph(self._count, runs, self._levels.get(style, 0))
             for box in _within(element, "txbxContent"):

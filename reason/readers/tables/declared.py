@@ -21,9 +21,13 @@ def plain_cell(cell: Value) -> Value:
     try:
         return str(cell) if isinstance(cell, UUID) else fit(cell, "")
     except InputError:
-        unknown = Undecided("type_mismatch", "a cell holds binary data", "export it as text", "evidence")
-        unknown.args = ("binary data",)  # How the cell shows in its row.
-        return unknown
+        return unreadable("binary data")
+
+
+def unreadable(what: str) -> Undecided:
+    unknown = Undecided("type_mismatch", f"a cell holds {what}", "cast its column to text or a number", "evidence")
+    unknown.args = (what,)  # How the cell shows in its row.
+    return unknown
 
 
 def with_text_conventions(conventions: Conventions, cells: list[Value], whole: Iterable[Value]) -> list[Value]:

@@ -24,13 +24,12 @@ def read(file: File) -> Reading:
     reader, lock = ParquetReader(), threading.Lock()
     try:
         reader.open(pa.BufferReader(file.data))
-        about, paths = reader.metadata, reader.column_paths
+        about, paths, fields = reader.metadata, reader.column_paths, reader.schema_arrow
         texts = [at for at in range(len(paths)) if len(paths[at]) == 1 and _is_text(about.schema.column(at))]
         # As dictionaries, a long text that every row repeats is held only once.
         reader.open(pa.BufferReader(file.data), metadata=about, read_dictionary=texts, page_checksum_verification=True)
         groups = list(map(about.row_group, range(about.num_row_groups)))
         size = sum(group.column(at).total_uncompressed_size for group in groups for at in range(group.num_columns))
-        names = reader.schema_arrow.names
     except (pa.ArrowException, OSError, ValueError):
         raise file.refusal("this is no Parquet file, or one that is cut short or encrypted; save it again") from None
     most_rows = min(MAX_ROWS, max(_ALWAYS_ALLOWED_ROWS, _MAX_RATIO * file.size))
@@ -54,7 +53,7 @@ def read(file: File) -> Reading:
         # Most witnesses are among the first rows, so that little need be read for them.
         return opening(group, _FIRST_ROWS if at < _FIRST_ROWS else groups[group].num_rows).slice(at, 1)
 
-    return TypedTable(file, names, about.num_rows, fetch, row).reading()
+    return TypedTable(file, fields, about.num_rows, fetch, row).reading()
 
 
 def _is_text(column: Value) -> bool:

@@ -11,7 +11,7 @@ from mcp.client.session import ClientSession
 from mcp_types import TextContent
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
-from reason_contracts.config import LocalMcp, RemoteMcp
+from reason_contracts.config import MCP_VERSIONS, LocalMcp, RemoteMcp
 from reason_contracts.errors import ResolverError
 from reason_resolvers.child import ending_children
 from reason_resolvers.mcp import http, oauth_tokens, session, stdio
@@ -63,14 +63,19 @@ async def _call_local(block: LocalMcp, provenance: Mapping[str, Any], context: C
 
 async def _call_remote(block: RemoteMcp, provenance: Mapping[str, Any], context: CallContext) -> ToolResult:
     version = block.protocol_version
-    negotiate = (
-        partial(session.discover, version=version)
-        if version in MODERN_PROTOCOL_VERSIONS
-        else partial(session.initialize, requested=version, supported=[version])
-    )
+    handshakes = [each for each in MCP_VERSIONS if each not in MODERN_PROTOCOL_VERSIONS and each <= version]
 
     async def attempt(token: str | None) -> ToolResult:
-        return await _run_session(block, provenance, context, http.connect(block.endpoint, context, token), negotiate)
+        run_session = partial(_run_session, block, provenance, context)
+        if version in MODERN_PROTOCOL_VERSIONS:
+            try:
+                discover = partial(session.discover, version=version)
+                return await run_session(http.connect(block.endpoint, context, token), discover)
+            except ResolverError as error:
+                if error.failure_class != "negotiation":
+                    raise
+        handshake = partial(session.initialize, requested=handshakes[0], supported=handshakes)
+        return await run_session(http.connect(block.endpoint, context, token), handshake)
 
     if not block.oauth:
         return await attempt(None)

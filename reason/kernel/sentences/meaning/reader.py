@@ -43,6 +43,20 @@ def meaning_of(explanation: Explanation, evidence: IndexedEvidence) -> Meaning:
     return reader.meaning
 
 
+def whole_meaning_of(explanation: Explanation, evidence: IndexedEvidence) -> Meaning:
+    """Of every condition in a check, and not only of those that decided it."""
+    reader, parts = _TermReader(explanation, evidence), [explanation.tree]
+    for part in parts:
+        if part.operation.shown_as == "connective":
+            parts += part.args
+        elif type(explanation.value(part)) is bool:
+            reader.add_condition(part)
+        else:
+            sides = part.args if part.operation.is_condition and part.op not in ("all", "any") else [part]
+            reader.meaning.roots.extend(reader.term(side, {}) for side in sides)
+    return reader.meaning
+
+
 def _with_value(term: Term, value: Value) -> Term:
     if (number := number_in(value)) is None:
         term.value = None if type(value) is Undecided else value

@@ -3,6 +3,8 @@
 from hashlib import sha256
 from pathlib import Path
 
+import attrs
+
 from reason.evidence.disk import read_document
 from reason.models.providers import provider_named
 from reason.settings.files import save_private
@@ -14,6 +16,7 @@ from reason_contracts.results.accounts import Qualification, QualificationStore
 
 # Change this whenever the questions change, so that earlier results stop counting.
 QUESTION_SET = "reason-battery-v1"
+SHORT_REPLY_TOKENS = 1_024
 _FILE = "model-qualifications.json"
 
 
@@ -39,7 +42,10 @@ def read_store() -> QualificationStore:
 
 
 def recorded(run: Run) -> Qualification | None:
-    return read_store().configurations.get(digest(run))
+    """A model is no worse for being allowed longer replies than it was measured with."""
+    known = read_store().configurations
+    earlier = attrs.evolve(run, max_tokens=min(run.max_tokens or SHORT_REPLY_TOKENS, SHORT_REPLY_TOKENS))
+    return known.get(digest(run)) or known.get(digest(earlier))
 
 
 def record(run: Run, qualification: Qualification) -> Path:
