@@ -1,5 +1,6 @@
 """Putting questions with known answers to a model, the way `ask` does."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -33,29 +34,36 @@ CALCULATIONS = {
     "Which customer has the order with the largest amount?": "Bo",
 }
 QUESTIONS = LOOKUPS | CALCULATIONS
-_REPAIRS = 1
+_REPAIRS, _PROBES = 1, 2
 
 
 def cost(run: Run) -> str:
     """The most that the battery can use, in words."""
-    calls = len(QUESTIONS) * (1 + _REPAIRS)
+    calls = len(QUESTIONS) * (1 + _REPAIRS) + _PROBES
     tokens = calls * (run.max_tokens or 0)
     price = "no prices are configured"
     if run.output_cost_per_million is not None:
         most = Decimal(tokens) * run.output_cost_per_million / 1_000_000
         price = f"replies cost at most {most:.4f}, and prompts {run.input_cost_per_million} a million tokens"
-    return f"{len(QUESTIONS)} questions: at most {calls} calls and {tokens:,} tokens of reply; {price}"
+    return f"{len(QUESTIONS) + _PROBES} questions: at most {calls} calls and {tokens:,} tokens of reply; {price}"
 
 
-def qualify(options: ModelOptions, seed: int | None = None) -> Qualified:
-    """An outage or a spent budget says nothing of the model: it is raised, and nothing is stored."""
+def qualify(options: ModelOptions, probe: Callable[[Model], dict[str, bool]], seed: int | None = None) -> Qualified:
+    """An outage or a spent budget says nothing of the model: it is raised, and nothing is stored.
+
+    `probe` tests what an inquiry needs, for a model that answered every question.
+    """
     # A damaged record should fail before any call is paid for.
     qualifications.read_store()
     run, model = options.settings.config.run, options.open()
     observer().note(cost(run))
+    model.prompts = "short"
     marks = {question: _mark(question, model, options, seed) for question in QUESTIONS}
+    if set(marks.values()) == {"right"}:
+        model.prompts = "full"
+        marks |= {task: "right" if passed else "wrong" for task, passed in probe(model).items()}
     right = {question for question, mark in marks.items() if mark == "right"}
-    tier: Tier = "full" if right == set(QUESTIONS) else "shallow" if right >= set(LOOKUPS) else "unqualified"
+    tier: Tier = "full" if right == set(marks) else "shallow" if right >= set(LOOKUPS) else "unqualified"
     found = Qualification(
         provider=model.provider,
         model=model.name,

@@ -9,6 +9,7 @@ from reason.ask.loop import Task
 from reason.ask.workplace import Workplace
 from reason.evidence.case import Case
 from reason.evidence.report_claims import claims_of
+from reason.kernel.sentences.fit import needs_check
 from reason.readers.file import File
 from reason_contracts.candidate import Candidate, CandidateClaim
 
@@ -17,11 +18,16 @@ _SENTENCES_A_CALL, _SENTENCES_A_SHORT_CALL = 25, 8
 _AGAIN = "Write these checks again, corrected, each with its sentence unchanged."
 
 
-def audit(case: Case, prose: File, place: Workplace) -> Case:
-    """The case, with one claim for each sentence. One that gets no check stays undecided."""
+def audit(case: Case, prose: File, place: Workplace, *, every_sentence: bool = True) -> Case:
+    """The case, with one claim for each sentence, or for each that would need a check in a report.
+
+    One that gets no check stays undecided.
+    """
     place.looker.evidence = case.evidence
     claims = claims_of(prose, case.evidence, every_sentence=True).candidate.full_claims()
-    if not 0 < len(claims) <= MAX_SENTENCES:
+    if not every_sentence:
+        claims = [claim for claim in claims if claim.check or needs_check(claim.statement or "", case.evidence)]
+    if not int(every_sentence) <= len(claims) <= MAX_SENTENCES:
         raise prose.refusal(f"it has {len(claims):,} sentences; an audit takes 1 to {MAX_SENTENCES}")
     unchecked = [claim for claim in claims if claim.check is None and claim.fault is None]
     size = _SENTENCES_A_SHORT_CALL if place.is_short else _SENTENCES_A_CALL

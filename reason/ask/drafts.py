@@ -67,10 +67,12 @@ def with_values(
     earlier: Sequence[CandidateClaim] = (),
     *,
     is_warned: bool = True,
+    is_answer: bool = True,
 ) -> list[CandidateClaim]:
     """Each expression as a check that states its value. Those that have none yet are added to `pending`.
 
     A label that no row has may be the question's own, if the model `is_warned` of it and keeps it.
+    With `is_answer`, they must together use all that the question names.
     """
     claims = [attrs.evolve(claim) for claim in proposed]
     standing = [claim for claim in (*earlier, *claims) if claim.check and not claim.withheld]
@@ -86,7 +88,7 @@ def with_values(
             continue
         if kind == "pending":
             pending[check] = expression.strip()
-        if passed_over and kind != "pending" and (claim.id == YES_OR_NO or not verdicts):
+        if is_answer and passed_over and kind != "pending" and (claim.id == YES_OR_NO or not verdicts):
             claim.withheld = Withheld("unchecked_statement", passed_over.message, passed_over.problem().hint)
             continue
         claim.check = check

@@ -56,7 +56,7 @@ class _Sample:
                 raise
             self._best = self._best._replace(notes=[*self._best.notes, Diagnostic("repair_skipped", str(error))])
         assert self._best is not None
-        return _without_misfits(self._best._replace(evidence=place.evidence))
+        return without_misfits(self._best._replace(evidence=place.evidence))
 
     def _review(self, draft: Draft) -> list[str]:
         evidence, kept = self._place.evidence, self._kept
@@ -93,7 +93,7 @@ def _is_same(claim: CandidateClaim, other: CandidateClaim) -> bool:
     return (claim.check, claim.proposition) == (other.check, other.proposition)
 
 
-def _without_misfits(case: Case) -> Case:
+def without_misfits(case: Case) -> Case:
     """A value whose sentence does not fit is given without one. Beside a yes or no, a false claim decides nothing."""
     own, judged = case.candidate.full_claims(), case.judge().claims
     has_verdict, claims = any(claim.id == YES_OR_NO for claim in own), []
@@ -114,7 +114,7 @@ def with_fetched_values(case: Case) -> Case:
     candidate = Candidate(
         tuple(with_values(expressions, case.evidence, pending := dict[str, str]())), case.candidate.inferences
     )
-    return _without_misfits(case._replace(candidate=candidate, pending=pending))
+    return without_misfits(case._replace(candidate=candidate, pending=pending))
 
 
 def _agreed(samples: Sequence[Case]) -> Case:

@@ -9,25 +9,27 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from reason.cli.options.common import output_options, stacked
+from reason.cli.options.common import fail_on_option, output_options, stacked
 from reason.cli.options.model import ModelFlags, model_options
 from reason.cli.options.owner import OwnerFlags, evidence_options
-from reason.cli.options.research import ResearchFlags, research_options
+from reason.cli.options.research import ResearchFlags, research_options, sources_option
 from reason.cli.options.settings import load_settings
 from reason.cli.output import Output
 from reason.cli.session import naming, new_session, path_of, store_option
-from reason_contracts.errors import ConfigurationError
+from reason_contracts.errors import ConfigurationError, Exit
 
 if TYPE_CHECKING:
     from reason.inquire.cycles import Inquirer
+    from reason.kernel.verdict import FailOn
     from reason.models.options import ModelOptions
     from reason.settings.layers import Settings
     from reason_sessions.events import Runtime
 
 _budget_options = stacked(
-    click.option("--cycles", type=click.IntRange(1, 100), default=6, show_default=True, metavar="N"),
-    click.option("--token-budget", type=click.IntRange(min=0), default=100_000, show_default=True, metavar="N"),
+    click.option("--cycles", type=click.IntRange(1, 100), default=3, show_default=True, metavar="N"),
+    click.option("--token-budget", type=click.IntRange(min=0), default=400_000, show_default=True, metavar="N"),
     model_options,
+    fail_on_option(),
     output_options("human", "json"),
 )
 
@@ -38,6 +40,7 @@ _budget_options = stacked(
 @click.option("--dossier", metavar="DIGEST", help="Use the files that an earlier inquiry froze.")
 @evidence_options
 @research_options
+@sources_option
 @click.option("--shallow", is_flag=True, help="Propose and check, with no critic.")
 @click.option("--id", "thread_id", help="What to call the session.  [default: a short one]")
 @store_option
@@ -53,8 +56,9 @@ def inquire_command(
     store: Path | None,
     cycles: int,
     token_budget: int,
+    fail_on: "FailOn | None",
     **options: Any,
-) -> None:
+) -> Exit:
     """Have rival explanations proposed, and let the evidence refute them.
 
     Each commits to checks that must hold if it is right. The inquiry is a session, which can be amended and
@@ -83,15 +87,22 @@ def inquire_command(
         dossier=dossier,
         shallow=shallow,
     )
-    _run_cycles(output, start_inquiry(request), cycles)
+    return _run_cycles(output, start_inquiry(request), cycles, fail_on)
 
 
 @click.command("continue")
 @naming
 @_budget_options
 def continue_command(
-    output: Output, /, thread_id: str | None, store: Path | None, cycles: int, token_budget: int, **options: Any
-) -> None:
+    output: Output,
+    /,
+    thread_id: str | None,
+    store: Path | None,
+    cycles: int,
+    token_budget: int,
+    fail_on: "FailOn | None",
+    **options: Any,
+) -> Exit:
     """Go on with an inquiry, on a new budget. No call that had come back is made again."""
     from reason.inquire.run import continue_inquiry
     from reason.turns.pinned_model import settings_for
@@ -101,7 +112,7 @@ def continue_command(
     def model_for(runtime: "Runtime") -> "ModelOptions":
         return _model_within(token_budget, flags, settings_for(runtime, flags.run, partial(load_settings, output)))
 
-    _run_cycles(output, continue_inquiry(path_of(thread_id, store), model_for), cycles)
+    return _run_cycles(output, continue_inquiry(path_of(thread_id, store), model_for), cycles, fail_on)
 
 
 def _model_within(tokens: int, flags: ModelFlags, settings: "Settings") -> "ModelOptions":
@@ -110,7 +121,10 @@ def _model_within(tokens: int, flags: ModelFlags, settings: "Settings") -> "Mode
     return flags.model(settings)
 
 
-def _run_cycles(output: Output, inquiry: "AbstractContextManager[Inquirer]", cycles: int) -> None:
+def _run_cycles(
+    output: Output, inquiry: "AbstractContextManager[Inquirer]", cycles: int, fail_on: "FailOn | None"
+) -> Exit:
+    from reason.kernel.verdict import Ruling, exit_code
     from reason.reports.inquiry import inquiry_lines
 
     with output.working(), inquiry as inquirer:
@@ -118,22 +132,23 @@ def _run_cycles(output: Output, inquiry: "AbstractContextManager[Inquirer]", cyc
         def stop_soon(*_: object) -> None:
             inquirer.cancelled.set()
             signal.signal(signal.SIGINT, signal.default_int_handler)
-            output.note("stopping at the end of this cycle; press Ctrl-C again to stop now")
+            output.note("stopping before the next call; press Ctrl-C again to stop now")
 
         signal.signal(signal.SIGINT, stop_soon)
         result = inquirer.result(inquirer.run(cycles))
     output.result(result, lambda terminal: inquiry_lines(terminal, result))
+    return exit_code(Ruling(result.verdict), fail_on)
 
 
 @click.command("cancel")
 @naming
 @output_options("human", "json")
 def cancel_command(output: Output, /, **named: Any) -> None:
-    """Have a running inquiry stop at the end of its cycle."""
+    """Have a running inquiry stop before its next call."""
     from reason.inquire.cycles import request_stop
     from reason_contracts.results.sessions import Listing
     from reason_sessions.folder import summary_of
 
     request_stop(path := path_of(**named))
     result = Listing("cancel", (summary_of(path),))
-    output.result(result, lambda terminal: terminal.plain(["if it is running, it stops at the end of its cycle"]))
+    output.result(result, lambda terminal: terminal.plain(["if it is running, it stops before its next call"]))

@@ -18,13 +18,14 @@ if TYPE_CHECKING:
 @model_options
 @output_options("human", "json")
 def qualify_command(output: Output, /, **options: Any) -> None:
-    """Ask a model six questions with known answers, and store its tier."""
+    """Try a model on questions, a conjecture and a criticism, and store its tier."""
     from reason.admin.qualify import qualify
+    from reason.inquire.probes import probe
 
     flags = ModelFlags.taken_from(options)
     settings = load_settings(output, flags.run)
     with output.working():
-        done = qualify(flags.model(settings), flags.seed)
+        done = qualify(flags.model(settings), probe, flags.seed)
     found = done.qualification
     lines = [f"{mark:9}{question}" for question, mark in done.marks.items()]
     lines.append(f"{found.model}: {found.tier}, {found.right} of {found.questions} right")

@@ -220,9 +220,10 @@ def purge_command(output: Output, /, everything: bool, older_than_days: int | No
 
 @session_command.command("trace")
 @naming
+@click.option("--calls", is_flag=True, help="Print each prompt and reply too. JSON and HTML always have them.")
 @output_options("human", "json", "html")
-def trace_command(output: Output, /, **named: Any) -> None:
-    """Show each step, with its prompt, reply, tokens and time."""
+def trace_command(output: Output, /, calls: bool, **named: Any) -> None:
+    """Show each turn's claims, verdicts and outcome, with the tokens and time of each call."""
     from reason.reports.sessions import trace_html, trace_lines
     from reason_sessions.history import trace
 
@@ -230,7 +231,7 @@ def trace_command(output: Output, /, **named: Any) -> None:
     if output.format == "html":
         output.write(trace_html(steps).encode())
     else:
-        output.result(steps, lambda terminal: terminal.plain(trace_lines(steps)))
+        output.result(steps, lambda terminal: terminal.plain(trace_lines(steps, with_calls=calls)))
 
 
 def _paths(thread_id: str | None, store: Path | None) -> list[Path]:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 @click.option("-t", "--temperature", type=click.FloatRange(0, 2), default=0.7, show_default=True, metavar="N")
 @click.option("-b", "--budget", multiple=True, metavar="LIMIT", help="30s, 5m, 1000t or '$0.50'.")
 @click.option("--save-trace", is_flag=True, help="Keep the calls in a new session.")
+@click.option("--steps", "with_steps", is_flag=True, help="Show the working of a profile too.")
 @owner_options
 @research_options
 @sources_option
@@ -43,6 +44,7 @@ def think_command(
     temperature: float,
     budget: Sequence[str],
     save_trace: bool,
+    with_steps: bool,
     fail_on: "FailOn | None",
     **options: Any,
 ) -> Exit:
@@ -82,5 +84,5 @@ def think_command(
     )
     with output.working():
         thought = run_think(request)
-    output.result(thought, lambda terminal: report(terminal, thought))
+    output.result(thought, lambda terminal: report(terminal, thought, with_steps=with_steps))
     return exit_code(Ruling(thought.verdict, required_open(thought.required)), fail_on)

@@ -38,7 +38,8 @@ def fields_of(cursor: Any, source: str) -> list[Field]:
 
 
 def selecting(fields: Sequence[Field], source: str) -> str:
-    return f"SELECT {', '.join(f'c{at}{field.cast}' for at, field in enumerate(fields))} FROM {_named(source, len(fields))}"
+    columns = ", ".join(f"c{at}{field.cast}" for at, field in enumerate(fields))
+    return f"SELECT {columns} FROM {_named(source, len(fields))}"
 
 
 def typed(table: Any, fields: Sequence[Field]) -> Any:

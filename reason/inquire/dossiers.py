@@ -1,17 +1,14 @@
 """A dossier: the set of files that an inquiry froze, named by their digest."""
 
-import hashlib
 import json
-
-import attrs
 
 from reason.evidence.load import Evidence
 from reason.settings.places import data_folder
+from reason.turns.conjectures import dossier_of
 from reason.turns.deriver import Deriver
-from reason_contracts.codec import to_json, unstructure
 from reason_contracts.errors import InputError, NameClashError, SessionError
 from reason_sessions import store
-from reason_sessions.events import TurnOpened
+from reason_sessions.events import HeldFiles, TurnOpened
 from reason_sessions.folder import SessionFolder
 from reason_sessions.session import Session
 
@@ -19,21 +16,24 @@ _SHORTEST_PREFIX = 8
 
 
 def digest_of(evidence: Evidence) -> str:
-    public = (files for _, files in sorted(evidence.loaded.items()) if not files.source.private)
-    records = [unstructure(attrs.evolve(record, pattern=None)) for files in public for record, _, _ in files.files()]
-    return hashlib.sha256(to_json(records, indent=0)).hexdigest()
+    public = {name: files for name, files in evidence.loaded.items() if not files.source.private}
+    return dossier_of(
+        {name: HeldFiles("", tuple(record for record, _, _ in each.files())) for name, each in public.items()}
+    )
 
 
 def with_dossier(evidence: Evidence, digest: str) -> Evidence:
-    """The evidence, and the files that an inquiry in the data folder began with."""
+    """The evidence, and the files that an inquiry in the data folder had at some turn."""
     digest = digest.removeprefix("sha256:")
     for path in SessionFolder(data_folder()).files() if len(digest) >= _SHORTEST_PREFIX else ():
         try:
             with store.opened(path) as kept:
-                if not str(json.loads(kept.head.summary).get("dossier")).startswith(digest):
+                if not json.loads(kept.head.summary).get("dossier"):
                     continue
                 deriver = Deriver(session := Session(kept, path))
-                next(event for _, event in session.replay() if isinstance(event, TurnOpened))
+                turns = (event for _, event in session.replay() if isinstance(event, TurnOpened))
+                if not any(dossier_of(session.state.files).startswith(digest) for _ in turns):
+                    continue
                 loaded = {name: deriver.load(name) for name, files in session.state.files.items() if files.records}
         except (SessionError, ValueError):
             continue

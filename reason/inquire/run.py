@@ -57,6 +57,7 @@ def start_inquiry(request: InquireRequest) -> Iterator[Inquirer]:
         pinned_to(request.model.settings.config.run),
         shallow=request.shallow,
         seed=request.proposal.seed,
+        sources=request.research.sources or UNSET,
         takes_evidence=UNSET if request.takes_evidence is None else request.takes_evidence,
     )
     started = Started(
@@ -65,7 +66,7 @@ def start_inquiry(request: InquireRequest) -> Iterator[Inquirer]:
     given = TurnInput(case, context=request.proposal.context, own_files=[*owner.outputs, *owner.own_files])
     with created(request.path, started, "start", given) as turn:
         turn.finish()
-        yield Inquirer(turn.deriver, request.model.open())
+        yield Inquirer(turn.deriver, request.model, request.research)
 
 
 @contextmanager
@@ -75,4 +76,4 @@ def continue_inquiry(path: Path, model_for: Callable[[Runtime], ModelOptions]) -
         if not deriver.session.is_inquiry:
             raise SessionError("state", "this session is no inquiry; go on by adding to it")
         deriver.session.allow(TurnOpened)
-        yield Inquirer(deriver, model_for(deriver.session.started.runtime).open())
+        yield Inquirer(deriver, model_for(deriver.session.started.runtime))

@@ -31,10 +31,17 @@ def grounded(
 
 
 class Commitments(NamedTuple):
-    """The claims that must hold if a conjecture is right, and the earlier conjectures that it builds on."""
+    """The claims that must hold if a conjecture is right, and the earlier conjectures that it builds on.
+
+    It could be right `together` with some others. Its `idle` checks would hold under any rival, and so earn it nothing.
+    One that still `awaits_criticism` settles no inquiry.
+    """
 
     checks: Sequence[str]
     premises: Sequence[str] = ()
+    together: Sequence[str] = ()
+    idle: Sequence[str] = ()
+    awaits_criticism: bool = False
 
 
 def standings(conjectures: Mapping[str, Commitments], states: Mapping[str, str]) -> dict[str, Standing]:
@@ -50,7 +57,9 @@ def standings(conjectures: Mapping[str, Commitments], states: Mapping[str, str])
     result: dict[str, Standing] = {}
     for name, held in conjectures.items():
         premises = {result.get(premise, "suspended") for premise in held.premises}
-        all_held = bool(held.checks) and all(states.get(claim) == "supported" for claim in held.checks)
+        all_held = not set(held.checks) <= set(held.idle) and all(
+            states.get(claim) == "supported" for claim in held.checks
+        )
         if ("conjecture", name) in defeated:
             result[name] = "refuted"
         elif ("conjecture", name) not in accepted or premises & {"refuted", "suspended"}:
@@ -61,12 +70,17 @@ def standings(conjectures: Mapping[str, Commitments], states: Mapping[str, str])
 
 
 def resolution_of(conjectures: Mapping[str, Commitments], standing: Mapping[str, Standing]) -> InquiryResolution:
-    """`one_survivor` when one supported conjecture is left, and some rival fell."""
+    """`one_survivor` when all that survive are supported parts of one explanation, and some rival fell."""
     surviving = [name for name in conjectures if standing[name] in ("supported", "untested")]
-    # One that another builds on is part of that explanation, and no rival to it.
-    rivals = [name for name in surviving if not any(name in conjectures[other].premises for other in surviving)]
     if "refuted" not in standing.values():
         return "underdetermined"
-    if len(rivals) == 1 and standing[rivals[0]] == "supported":
-        return "one_survivor"
-    return "underdetermined" if surviving else "no_survivor"
+    if not surviving:
+        return "no_survivor"
+    links = {
+        (name, other) for name in surviving for other in (*conjectures[name].premises, *conjectures[name].together)
+    }
+    joined = surviving[:1]
+    for name in joined:
+        joined += [each for each in surviving if each not in joined and links & {(name, each), (each, name)}]
+    are_tested = all(standing[name] == "supported" and not conjectures[name].awaits_criticism for name in surviving)
+    return "one_survivor" if are_tested and len(joined) == len(surviving) else "underdetermined"

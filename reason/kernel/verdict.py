@@ -53,6 +53,10 @@ def rule_on_cases(verdicts: Counter[str], required_open: int = 0) -> Ruling:
     return Ruling(verdict_of({state for verdict, state in states.items() if verdicts[verdict]}), required_open)
 
 
+def verdict_of_inquiry(resolution: str) -> Verdict:
+    return "accept" if resolution == "one_survivor" else "unknown"
+
+
 def exit_code(ruling: Ruling, fail_on: FailOn | None) -> Exit:
     if fail_on is None or ruling.verdict == "accept":
         return Exit.COMPLETED

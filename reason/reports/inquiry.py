@@ -1,41 +1,77 @@
 """An inquiry, for people: what stands, what fell and why, and what is still unknown."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from reason.reports.wording import MARKS, place, standing
+from reason_contracts.names import counted
 from reason_contracts.results.inquiry import Conjecture, Inquiry
 
 if TYPE_CHECKING:
     from reason.reports.terminal import Terminal
 
 RESOLUTIONS = {
-    "one_survivor": "one explanation survived its checks, and its rivals did not",
-    "underdetermined": "underdetermined: the checks do not single out one explanation",
-    "no_survivor": "every explanation was refuted",
+    "one_survivor": "accept: one explanation survived its checks, and its rivals did not",
+    "underdetermined": "unknown: the checks do not single out one explanation",
+    "no_survivor": "unknown: every explanation was refuted",
 }
+_STOPS = {"cancelled": "it was cancelled", "budget_exhausted": "its budget ran out"}
+_WIDTH = 116
+
+
+def _said(text: str, indent: str) -> Iterator[str]:
+    """A model's words stand behind a bar, so that none can pass for a check."""
+    return (f"{indent}│ {line}" for line in wrap(text, _WIDTH - len(indent)))
 
 
 def _conjecture(conjecture: Conjecture) -> Iterator[str]:
-    assuming = "".join(f", assuming {premise}" for premise in conjecture.premises)
-    yield f"{conjecture.id} {conjecture.status}{assuming}: “{conjecture.statement}”"
-    for claim in conjecture.refuters or conjecture.artifact.claims:
+    claims, is_dropped = conjecture.artifact.claims, conjecture.status == "refuted"
+    status = "conceded in argument" if conjecture.conceded and not is_dropped else conjecture.status
+    remarks: list[str] = ["argument only" if status == "untested" and not claims else status]
+    remarks += (f"building on {premise}" for premise in conjecture.premises)
+    remarks += (
+        f"along with {other}" for other in conjecture.together if other not in conjecture.premises and not is_dropped
+    )
+    yield f"  {conjecture.id}, {', '.join(remarks)}"
+    yield from _said(conjecture.statement, "    ")
+    for claim in conjecture.refuters or claims:
         found = claim.problems[0].message if standing(claim) == "undecided" else claim.observed
         yield f"    {MARKS[standing(claim)]} {claim.statement[:300]}  {found}"
-        cited = (w for w in claim.witnesses[-1:] if claim.state == "contradicted" or w.start is not None)
-        yield from (f"      {place(w)}  {w.sentence or w.value}" for w in cited)
-    yield from (f"    note: {note}" for note in conjecture.notes if not conjecture.refuters)
+        yield from (f"      {place(w)}  {w.sentence or w.value}" for w in claim.witnesses[:2] if w.start is not None)
+    if not is_dropped:
+        for label, text in (("Objection", conjecture.objection), ("Reply", conjecture.reply)):
+            yield from _said(f"{label}: {text}", "    ") if text else ()
+
+
+def _sections(inquiry: Inquiry) -> Iterator[str]:
+    if account := inquiry.account:
+        yield from ("Account, as the model argues it", *_said(account.summary, "  "), "")
+    alive = [each for each in inquiry.surviving if not each.conceded]
+    dropped = [*(each for each in inquiry.surviving if each.conceded), *inquiry.suspended, *inquiry.refuted]
+    for title, conjectures in (
+        ("Still standing" if inquiry.finished else "Proposed so far", alive),
+        ("Dropped", dropped),
+    ):
+        if conjectures:
+            yield from (title, *(line for each in conjectures for line in _conjecture(each)), "")
+    if account and account.observation:
+        yield from ("What would decide it", *_said(account.observation, "  "))
+        yield from (*([f"  as a check, not run: {account.check}"] if account.check else ()), "")
+
+
+def _outcome(inquiry: Inquiry) -> str:
+    if not inquiry.finished:
+        cause = _STOPS.get(inquiry.stop_reason or "", "it failed or was interrupted")
+        return f"unknown: this is no finding, since {cause}; go on with `reason session continue {inquiry.thread_id}`"
+    if inquiry.surviving and not any(each.artifact.claims for each in (*inquiry.surviving, *inquiry.refuted)):
+        return "unknown: all of this is argument, and nothing was checked"
+    return RESOLUTIONS[inquiry.resolution]
 
 
 def inquiry_lines(terminal: "Terminal", inquiry: Inquiry) -> Iterator[str]:
-    conjectures = (*inquiry.surviving, *inquiry.suspended, *inquiry.refuted)
-    lines = [line for conjecture in conjectures for line in _conjecture(conjecture)]
-    if conjectures:
-        lines.append("The explanations and notes are the model's words. Only the checks were verified.")
-    stop = f", stopped: {inquiry.stop_reason.replace('_', ' ')}" if inquiry.stop_reason else ""
     tokens = f", {inquiry.usage.total_tokens:,} tokens" if inquiry.usage else ""
-    dossier = "amended since dossier" if inquiry.epoch > 1 else "dossier"
-    lines.append(
-        f"session {inquiry.thread_id}, {dossier} {inquiry.dossier[:12]}, {inquiry.cycles} cycle(s){tokens}{stop}"
+    about = f"session {inquiry.thread_id}, dossier {inquiry.dossier[:12]}, {counted(inquiry.cycles, 'cycle')}{tokens}"
+    return terminal.plain(
+        [*_sections(inquiry), "What stands behind │ is the model's, and is not verified.", about, _outcome(inquiry)]
     )
-    return terminal.plain([*lines, RESOLUTIONS[inquiry.resolution]])

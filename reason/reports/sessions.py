@@ -1,7 +1,7 @@
 """Sessions, their traces and their sums, for people."""
 
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from reason_contracts.results.sessions import Listing, Metrics, SessionResult, Step, Trace
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from reason.reports.terminal import Terminal
     from reason_contracts.claims import Claim
 
+_SCRATCH = "Scratch notes, which are never evidence"
 _CHANGES_SHOWN = 100
 # Reasons for withholding that another line gives already.
 _SAID = ("turn_unfinished", "inquiry_unsettled")
@@ -78,15 +79,25 @@ def listing_lines(listing: Listing) -> Iterator[str]:
 
 def _heading(step: Step) -> str:
     costs = [f"{step.tokens:,} tokens" if step.tokens else "", f"{step.latency_ms:,} ms" if step.latency_ms else ""]
-    parts = [step.kind.replace("_", " "), step.summary[:1_000], ", ".join(filter(None, costs))]
+    parts = [step.kind.replace("_", " "), step.summary[:300], ", ".join(filter(None, costs))]
     return f"{step.event}  {_when(step.unix_ms / 1000)}  {'  '.join(filter(None, parts))}"
 
 
-def trace_lines(trace: Trace) -> Iterator[str]:
+def _scratch_map(trace: Trace) -> Iterator[str]:
+    """Each note under each thing that it is about."""
+    for subject in dict.fromkeys(each for note in trace.scratch for each in note.about or ("in general",)):
+        yield subject
+        yield from (f"  {note.id}: {note.text}" for note in trace.scratch if subject in (note.about or ("in general",)))
+
+
+def trace_lines(trace: Trace, *, with_calls: bool = False) -> Iterator[str]:
     for step in trace.steps:
         yield _heading(step)
-        for mark, text in ((">", step.prompt), ("<", step.reply)):
+        yield from (f"    {line}" for line in step.details or ())
+        for mark, text in ((">", step.prompt), ("<", step.reply)) if with_calls else ():
             yield from (f"    {mark} {line}" for line in (text or "").splitlines())
+    if trace.scratch:
+        yield from ("", _SCRATCH, *(f"  {line}" for line in _scratch_map(trace)))
 
 
 def trace_html(trace: Trace) -> str:
@@ -97,10 +108,18 @@ def trace_html(trace: Trace) -> str:
         lines = "<br>".join(map(escaped, (text or "").splitlines()))
         return f"<details><summary>{label}</summary><p><code>{lines}</code></p></details>" if text else ""
 
-    steps = (
-        f"<p>{escaped(_heading(step))}</p>{folded('prompt', step.prompt)}{folded('reply, not verified', step.reply)}"
+    def listed(lines: Iterable[str]) -> str:
+        items = "".join(f"<li>{'&emsp;' * line.startswith(' ')}{escaped(line.strip())}</li>" for line in lines)
+        return items and f"<ul>{items}</ul>"
+
+    steps = [
+        f"<h2>{escaped(step.summary)}</h2>{listed(step.details)}"
+        if step.details is not None
+        else f"<p>{escaped(_heading(step))}</p>"
+        f"{folded('prompt', step.prompt)}{folded('reply, not verified', step.reply)}"
         for step in trace.steps
-    )
+    ]
+    steps += [f"<h2>{_SCRATCH}</h2>{listed(_scratch_map(trace))}"] if trace.scratch else ()
     return page(f"session {trace.thread_id}", f"<h1>{escaped(trace.task)}</h1>\n" + "\n".join(steps))
 
 

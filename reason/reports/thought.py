@@ -2,11 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from textwrap import wrap
 
 from reason.reports.terminal import Terminal
 from reason_contracts.claims import Claim
-from reason_contracts.results.thought import ProtocolRun, Repertoire, Thought, ThoughtStep
+from reason_contracts.results.thought import Conclusion, ProtocolRun, Repertoire, Thought, ThoughtStep
 
+_WIDTH = 114
+_VERDICTS = {
+    "accept": "the grounds hold; the recommendation is still an opinion",
+    "reject": "something that the conclusion rests on is false",
+    "unknown": "not all that the conclusion rests on was verified",
+}
 _LOST = {
     "cut_off": "the reply was cut off, and is not used; raise --max-tokens or the budget",
     "malformed": "the reply was empty or unreadable",
@@ -31,8 +38,17 @@ def listing(terminal: Terminal, known: Repertoire) -> Iterator[str]:
     return terminal.plain(lines)
 
 
-def report(terminal: Terminal, thought: Thought) -> Iterator[str]:
-    for run in thought.runs:
+def report(terminal: Terminal, thought: Thought, *, with_steps: bool = False) -> Iterator[str]:
+    """The conclusion comes first. A profile's working is left out, unless it is wanted or there is no conclusion."""
+    if thought.conclusion:
+        yield from _conclusion(terminal, thought.conclusion)
+    shows_steps = with_steps or not (thought.profile and thought.conclusion)
+    if not shows_steps:
+        done = (
+            run.protocol + ("" if run.status == "ran" else f" ({run.status.replace('_', ' ')})") for run in thought.runs
+        )
+        yield from terminal.plain([f"worked through {' → '.join(done)}; --steps shows how"])
+    for run in thought.runs if shows_steps else ():
         if run.status != "ran":
             yield from terminal.plain([f"{run.protocol}: {_LOST[run.status]}", ""])
         for step in run.steps:
@@ -43,6 +59,23 @@ def report(terminal: Terminal, thought: Thought) -> Iterator[str]:
     if thought.required:
         yield from ("your checks", *_claims(terminal, thought.required), "")
     yield from terminal.plain(_closing(thought))
+
+
+def _conclusion(terminal: Terminal, conclusion: Conclusion) -> Iterator[str]:
+    def said(title: str, texts: Sequence[str], mark: str = "- ") -> Iterator[str]:
+        lines = (line for text in texts for line in wrap(mark + text, _WIDTH, subsequent_indent=" " * len(mark)))
+        return terminal.plain([title, *(f"  │ {line}" for line in lines), ""] if texts else ())
+
+    yield from said("Recommendation (the model's opinion)", conclusion.recommendation.splitlines(), "")
+    for title, holds in (("Verified grounds", True), ("Claimed, and not borne out", False)):
+        if claims := [claim for claim in conclusion.grounds if (claim.state == "supported") == holds]:
+            yield from (
+                title,
+                *((f"  {line}" for line in terminal.answer(claims)) if holds else _claims(terminal, claims)),
+                "",
+            )
+    yield from said("It assumes", conclusion.assumptions)
+    yield from said("It would change if", conclusion.would_change)
 
 
 def _step(terminal: Terminal, run: ProtocolRun, step: ThoughtStep, *, shows_all: bool) -> Iterator[str]:
@@ -72,7 +105,7 @@ def _closing(thought: Thought) -> Iterator[str]:
         yield f"stopped early: the budget ran out ({thought.exhausted_limit})"
     elif thought.stop_reason == "incomplete":
         yield "incomplete: some steps gave no usable reply, or could not be checked"
-    parts = [f"{measured.held} of {measured.checks} checks held"] if measured.checks else []
+    parts = [f"{measured.held} of {measured.checks} claims in the working held"] if measured.checks else []
     if measured.agreement is not None:
         parts.append(f"samples agreed {_percent(measured.agreement)}")
     yield (
@@ -83,6 +116,8 @@ def _closing(thought: Thought) -> Iterator[str]:
     if thought.pass_mark is not None and thought.passed is not None:
         yield f"the pass mark of {_percent(thought.pass_mark)} was {'met' if thought.passed else 'not met'}"
     yield f"{thought.usage.model_calls} call(s), {thought.usage.total_tokens:,} tokens"
+    if thought.conclusion and (thought.conclusion.grounds or thought.required):
+        yield f"{thought.verdict}: {_VERDICTS[thought.verdict]}"
     if thought.thread_id:
         yield f"saved: reason session trace {thought.thread_id}"
 

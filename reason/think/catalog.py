@@ -14,6 +14,7 @@ from reason_contracts.results.thought import ProfileLink, Repertoire, ThinkingPr
 
 T = TypeVar("T", ThinkingProtocol, ThinkingProfile)
 _SHIPPED = Path(protocol_files.__file__).with_name("shipped")
+_SHORT_NAMES = {"gt": "gigathink", "ll": "laserlogic", "br": "bedrock", "pg": "proofguard", "bh": "brutalhonesty"}
 
 
 class Plan(NamedTuple):
@@ -55,7 +56,9 @@ def plan(
         chosen = _chosen(profile or "balanced", known.profiles, ThinkingProfile, "profile")
         _refuse_broken_links(chosen, known, profile or "balanced")
         used = {link.protocol: known.protocols[link.protocol] for link in chosen.chain}
-    takes = dict.fromkeys(name for p in used.values() for name in (*p.input.required[1:], *p.input.optional))
+    takes = {"context": None} | dict.fromkeys(
+        name for p in used.values() for name in (*p.input.required[1:], *p.input.optional)
+    )
     if unknown := [name for name in inputs if name not in takes]:
         raise InputError(f'there is no input "{unknown[0]}" to fill; {suggest(unknown[0], takes)}')
     for each in used.values():
@@ -69,7 +72,7 @@ def _read(path: StrPath) -> ThinkingProtocol | ThinkingProfile:
 
 
 def _chosen(given: StrPath, known: Mapping[str, T], kind: type[T], noun: str) -> T:
-    if (name := os.fspath(given)) in known:
+    if (name := os.fspath(given)) in known or (name := _SHORT_NAMES.get(name, name)) in known:
         return known[name]
     if not name.lower().endswith(protocol_files.SUFFIXES):
         raise InputError(f'there is no {noun} "{name}"; {suggest(name, known)}')

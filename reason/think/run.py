@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from reason.ask.options import ProposalOptions
+from reason.ask.workplace import workplace
 from reason.evidence.case import OwnersSide
 from reason.library.research import NO_RESEARCH, Research, with_research
 from reason.models.options import ModelOptions
@@ -33,9 +34,10 @@ def run_think(request: ThinkRequest) -> Thought:
     case = request.owner.case(question=request.question)
     options, model = request.proposal.with_files_read(case.evidence), request.model.open()
     case = case._replace(evidence=with_research(case.evidence, request.research, request.model.settings))
-    profile = ProfileRun(request.plan, case, options, request.temperature, request.research.sources)
+    place = workplace(model, options, case.evidence, request.research, request.model.settings)
+    profile = ProfileRun(request.plan, case, place, request.temperature, request.research.sources)
     if not request.save_trace:
-        return profile.run(model)
+        return profile.run()
     from reason.think.trace import run_in_session
 
     return run_in_session(profile, model)

@@ -34,10 +34,18 @@ def run_in_session(profile: ProfileRun, model: Model) -> Thought:
                 turn.record_call(model, unsaved.popleft())
 
         try:
-            thought = profile.run(model, save_calls)
+            thought = profile.run(save_calls)
         finally:
             save_calls()
-        turn.amend(Change(claims=changes.of_claims(turn.session.state, profile.candidate(), "model")))
+        state, found = (
+            turn.session.state,
+            (each for each in profile.case.evidence.records_given if each.id == "library"),
+        )
+        turn.amend(
+            Change(
+                evidence=changes.of_records(state, found), claims=changes.of_claims(state, profile.candidate, "model")
+            )
+        )
         turn.finish(model, withheld_from(thought.stop_reason))
     thought.thread_id = thread_id
     return thought

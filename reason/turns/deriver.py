@@ -167,7 +167,19 @@ class Deriver:
         return resolution_of(self._commitments(), standing)
 
     def _commitments(self) -> dict[str, Commitments]:
-        return {name: Commitments(each.commitments, each.premises) for name, each in self._state.conjectures.items()}
+        held, claims = self._state.conjectures, self._state.claims
+        made = [{"".join((claims[c].check or "").split()) for c in each.commitments} for each in held.values()]
+        shared = set.intersection(*made) if len(made) > 1 else set()
+        return {
+            name: Commitments(
+                each.commitments,
+                each.premises,
+                each.together,
+                [c for c in each.commitments if c in each.idle or "".join((claims[c].check or "").split()) in shared],
+                not (each.criticised or self.session.started.runtime.shallow),
+            )
+            for name, each in held.items()
+        }
 
     def verdict(self, withheld: Sequence[Withholding] = ()) -> Verdict:
         """As the stored states give it."""

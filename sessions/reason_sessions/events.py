@@ -61,7 +61,10 @@ class HeldClaim(Struct, omit_defaults=True):
 
 
 class HeldConjecture(Struct):
-    """`commitments` are the ids of its claims, and `premises` those of the conjectures that it builds on."""
+    """`commitments` are the ids of its claims, and `premises` those of the conjectures that it builds on.
+
+    A critic named those that could be right `together` with it, and the `idle` commitments, which tell no rivals apart.
+    """
 
     statement: str
     stance: str
@@ -69,6 +72,27 @@ class HeldConjecture(Struct):
     commitments: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     criticised: bool = False
+    together: tuple[str, ...] = ()
+    idle: tuple[str, ...] = ()
+    objection: str | None = None
+    reply: str | None = None
+    first_statement: str | None = None
+    conceded: bool = False
+
+
+class ScratchNote(Struct):
+    """A model's note to itself, which is never evidence. `about` has the ids of conjectures, checks or other notes."""
+
+    text: str
+    about: tuple[str, ...] = ()
+
+
+class HeldAccount(Struct):
+    """A model's closing words on an inquiry, with the `check` of an `observation` that would decide it."""
+
+    summary: str
+    observation: str = ""
+    check: str = ""
 
 
 @attrs.define
@@ -107,6 +131,8 @@ class Change(Struct, omit_defaults=True):
     withdrawn: tuple[str, ...] = ()
     claims: dict[str, HeldClaim] = {}
     conjectures: dict[str, HeldConjecture] = {}
+    scratch: dict[str, ScratchNote] = {}
+    account: HeldAccount | None = None
     receipts: dict[str, tuple[Receipt, ...]] = {}
     """Added to those of the claim with this id."""
     outdated: tuple[str, ...] = ()
@@ -131,6 +157,7 @@ class Runtime(Struct):
     shallow: bool | UnsetType = UNSET
     seed: int | UnsetType | None = UNSET
     samples: int | UnsetType = UNSET
+    sources: int | UnsetType = UNSET
     takes_evidence: bool | UnsetType = UNSET
     """A server started it, on evidence that the caller chose."""
     contracts: dict[str, str] = {}

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from reason_contracts.errors import InputError, SessionError
-from reason_contracts.results.sessions import Measures, Metrics, Note, Step, Trace
+from reason_contracts.names import counted
+from reason_contracts.results.sessions import Jotting, Measures, Metrics, Note, Step, Trace
 from reason_sessions import store
 from reason_sessions.events import (
     Change,
@@ -25,6 +26,9 @@ MAX_NOTE = 20_000
 
 History = list[tuple[StoredEvent, Event]]
 
+_MARKS = {"supported": "✓", "contradicted": "✗"}
+_MOST_NAMED, _MOST_DETAILS = 12, 100
+
 
 def _history(path: Path) -> tuple[Session, History]:
     with store.opened(path) as kept:
@@ -40,7 +44,9 @@ def _since_fork(history: History) -> History:
 
 def trace(path: Path) -> Trace:
     session, history = _history(path)
-    return Trace(session.thread_id, session.state.task, tuple(_step(*pair) for pair in history))
+    steps = tuple(_step(*pair) for pair in history)
+    scratch = tuple(Jotting(name, note.text, note.about) for name, note in session.state.scratch.items())
+    return Trace(session.thread_id, session.state.task, steps, scratch)
 
 
 def _step(stored: StoredEvent, event: Event) -> Step:
@@ -51,7 +57,24 @@ def _step(stored: StoredEvent, event: Event) -> Step:
         step.tokens, step.latency_ms = event.completion.usage.total_tokens, event.completion.latency_ms
     elif isinstance(event, ResolverAsked):
         step.latency_ms = event.cost.get("elapsed_ms")
+    elif isinstance(event, TurnClosed):
+        step.details = tuple(_outcome(event))
     return step
+
+
+def _outcome(turn: TurnClosed) -> Iterator[str]:
+    """Each claim that the turn derived, under any explanation that committed to it."""
+    lines = {c.id: f"{_MARKS.get(c.state, '?')} {c.proposed_statement or c.statement}"[:300] for c in turn.claims}
+    found = {
+        c.id: c.problems[0].message if c.problems and c.state not in _MARKS else c.observed or "" for c in turn.claims
+    }
+    for name, held in {name: held for change in turn.changes for name, held in change.conjectures.items()}.items():
+        own = [each for each in held.commitments if each in lines]
+        is_refuted = any(lines[each].startswith("✗") for each in own)
+        yield f"{name}{', refuted' if is_refuted else ', conceded' if held.conceded else ''}: “{held.statement}”"
+        yield from (f"  {lines.pop(each)}  {found[each]}" for each in own)
+    yield from (f"{line}  {found[each]}  [{each}]" for each, line in list(lines.items())[:_MOST_DETAILS])
+    yield from (f"no accept: {each.message}" for each in turn.withheld)
 
 
 def _summary(event: Event) -> str:
@@ -59,7 +82,11 @@ def _summary(event: Event) -> str:
         case Started():
             return event.task
         case TurnOpened():
-            return f"turn {event.turn}, {event.operation}: {', '.join(_given(event.changes)) or 'nothing new'}"
+            given = list(_given(event.changes))
+            listed = ", ".join(given[:_MOST_NAMED]) + (
+                f" and {len(given) - _MOST_NAMED:,} more" if given[_MOST_NAMED:] else ""
+            )
+            return f"turn {event.turn}, {event.operation}" + (f": given {listed}" if given else "")
         case Invalidated():
             return "; ".join(f"{claim_id}: {why}" for claim_id, why in event.claims.items())
         case ModelCalled():
@@ -67,7 +94,7 @@ def _summary(event: Event) -> str:
         case ResolverAsked():
             return f"{event.request.get('id')}: {event.status}"
         case TurnClosed():
-            return f"turn {event.turn}: {event.verdict}, with {len(event.claims):,} claim(s) derived"
+            return f"turn {event.turn}: {event.verdict}, {counted(len(event.claims), 'claim')} derived"
         case Forked():
             return f"{event.thread_id}, from {event.parent_thread_id}"
         case Noted():
@@ -79,7 +106,7 @@ def _given(changes: Sequence[Change]) -> Iterator[str]:
     for change in changes:
         yield from (*change.files, *change.data, *change.documents, *change.definitions, *change.context)
         yield from (f"{key}={value}" for record in change.evidence.values() for key, value in record.facts.items())
-        yield from (f"claim {claim_id}" for claim_id in change.claims)
+        yield from [counted(len(change.claims), "claim")] if change.claims else ()
         yield from (f"without {claim_id}" for claim_id in change.withdrawn)
 
 

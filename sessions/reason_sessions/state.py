@@ -13,7 +13,16 @@ from msgspec.structs import replace
 
 from reason_contracts.inputs import Receipt, Requirement
 from reason_contracts.names import loose_name
-from reason_sessions.events import Change, DerivedClaim, HeldClaim, HeldConjecture, HeldFiles, HeldRecord
+from reason_sessions.events import (
+    Change,
+    DerivedClaim,
+    HeldAccount,
+    HeldClaim,
+    HeldConjecture,
+    HeldFiles,
+    HeldRecord,
+    ScratchNote,
+)
 
 NEW = "it is new"
 
@@ -60,6 +69,8 @@ class SessionState:
         self.context: dict[str, str] = {}
         self.claims: dict[str, HeldClaim] = {}
         self.conjectures: dict[str, HeldConjecture] = {}
+        self.scratch: dict[str, ScratchNote] = {}
+        self.account: HeldAccount | None = None
         self.receipts: dict[str, list[Receipt]] = {}
         self.results: dict[str, DerivedClaim] = {}
         # Each claim that must be derived again, and why.
@@ -132,6 +143,12 @@ class SessionState:
             self.files |= change.files
             self.ever_private += (files for files in change.files.values() if files.paths)
         self.data |= change.data
+        self.scratch |= change.scratch
+        # An account is of the inquiry as it stood.
+        is_amended = (
+            change.files or change.data or change.documents or change.evidence or change.task or change.conjectures
+        )
+        self.account = change.account or (None if is_amended else self.account)
         self.documents |= change.documents
         self.definitions |= change.definitions
         self.requirements |= change.requirements

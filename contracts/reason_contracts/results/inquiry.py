@@ -6,14 +6,14 @@ from attrs import define
 
 from reason_contracts.artifact import Artifact
 from reason_contracts.budget import Spent
-from reason_contracts.claims import Claim
+from reason_contracts.claims import Claim, Verdict
 
-StopReason = Literal["nothing_new", "cycle_limit", "budget_exhausted", "cancelled"]
+StopReason = Literal["settled", "nothing_new", "cycle_limit", "budget_exhausted", "cancelled"]
 
 
 @define(kw_only=True)
 class Conjecture:
-    """`statement` and `notes` are a model's words, and are not verified. Only the checks in `artifact` are."""
+    """Its texts are a model's words, and are not verified. Only the checks in `artifact` are."""
 
     id: str
     statement: str
@@ -23,11 +23,27 @@ class Conjecture:
     refuters: tuple[Claim, ...]
     notes: tuple[str, ...]
     artifact: Artifact
+    together: tuple[str, ...] = ()
+    objection: str | None = None
+    reply: str | None = None
+    conceded: bool = False
+
+
+@define
+class Account:
+    """A model's argument, which is not verified: its answer, and the `observation` that would decide, as a `check`."""
+
+    summary: str
+    observation: str
+    check: str
 
 
 @define(kw_only=True)
 class Inquiry:
-    """`resolution` is `one_survivor` when one supported conjecture is left, and some rival fell."""
+    """`resolution` is `one_survivor` when one supported explanation is left, and some rival fell.
+
+    That is the only `accept`. An inquiry that is not `finished` was cut short, and has found nothing yet.
+    """
 
     inquiry_contract: str = "reason-inquiry-v1"
     thread_id: str
@@ -38,6 +54,9 @@ class Inquiry:
     cycles: int
     stop_reason: StopReason | None = None
     resolution: Literal["one_survivor", "underdetermined", "no_survivor"]
+    verdict: Verdict = "unknown"
+    finished: bool = True
+    account: Account | None = None
     facts: tuple[Claim, ...]
     surviving: tuple[Conjecture, ...]
     refuted: tuple[Conjecture, ...]

@@ -95,6 +95,16 @@ class Step:
     reply: str | None = None
     tokens: int | None = None
     latency_ms: int | None = None
+    details: tuple[str, ...] | None = None
+
+
+@define
+class Jotting:
+    """One of a model's scratch notes, which are never evidence, with the ids of what it is `about`."""
+
+    id: str
+    text: str
+    about: tuple[str, ...]
 
 
 @define
@@ -102,6 +112,7 @@ class Trace:
     thread_id: str
     task: str
     steps: tuple[Step, ...]
+    scratch: tuple[Jotting, ...] = ()
 
 
 @define

@@ -113,8 +113,18 @@ class Measured:
 
 
 @define
+class Conclusion:
+    """Only the `grounds` are checked: those that it gives, and each sentence of the `recommendation` that needs one."""
+
+    recommendation: str
+    grounds: tuple[Claim, ...]
+    assumptions: tuple[str, ...]
+    would_change: tuple[str, ...]
+
+
+@define
 class Thought:
-    """`passed` is absent unless the run is whole and something was measured. `verdict` is of the checks alone."""
+    """`passed` is absent unless the run is whole and something was measured. `verdict` is the conclusion's."""
 
     question: str
     profile: str | None
@@ -130,6 +140,7 @@ class Thought:
     verdict: Verdict = "unknown"
     required: tuple[Claim, ...] = ()
     thread_id: str | None = None
+    conclusion: Conclusion | None = None
 
     def __bool__(self) -> bool:
         """True only for `accept`, so that `assert reason.think(...)` cannot pass by accident."""

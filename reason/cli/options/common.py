@@ -31,11 +31,18 @@ def _remember(context: click.Context, parameter: click.Parameter, value: Any) ->
         raise click.UsageError("give --config or --no-config, not both")
 
 
+class _Formats(click.Choice[str]):
+    """Other tools say "text" for what is "human" here."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return super().convert("human" if value == "text" else value, param, ctx)
+
+
 def output_options(*formats: str) -> Callable[[F], F]:
     """`--format`, whose default is the first of `formats`, and `--plain`. The command is passed the Output."""
     kept: dict[str, Any] = {"callback": _remember, "expose_value": False, "is_eager": True}
     return stacked(
-        click.option("-f", "--format", type=click.Choice(formats), default=formats[0], show_default=True, **kept),
+        click.option("-f", "--format", type=_Formats(formats), default=formats[0], show_default=True, **kept),
         click.option("--plain", is_flag=True, help="No colour and no progress.", **kept),
         click.option("--config", metavar="FILE", help="A configuration file, over the others.", **kept),
         click.option("--no-config", is_flag=True, help="Read no configuration file.", **kept),

@@ -63,8 +63,8 @@ class Reading:
             rows, item = self._loops(args[0]), args[0].args[0]
             key = self._condition(item) if node.operation.is_condition else self._operand(item).removeprefix("the ")
             return wording.format("", *map(self._operand, args[1:]), rows=rows, item=key)
-        words = list(map(self._operand if node.operation.is_infix else self._words, args))
-        return wording.format(*words, rows=next(iter(words), ""), item="it is true", all=", ".join(words))
+        parts = list(map(self._operand if node.operation.is_infix else self._words, args))
+        return wording.format(*parts, rows=next(iter(parts), ""), item="it is true", all=", ".join(parts))
 
     def _breakdown(self, pairs: Node) -> str | None:
         """Of a dict that is written out, or that has a value for each group."""

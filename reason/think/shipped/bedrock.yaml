@@ -13,7 +13,9 @@ steps:
       type: analyze
     prompt_template: |
       {{#if domain}}Domain: {{domain}}{{/if}}
-      Split this into the smaller questions that must be settled first.
+      Set aside what is usually done or said. What is really wanted or being claimed here? Split it into the
+      smaller questions that must be settled first, and split those until each could be answered by a fact, a
+      calculation or a choice of values.
 
   - id: identify_axioms
     name: Foundations
@@ -27,7 +29,8 @@ steps:
       Parts:
       {{decompose}}
 
-      List the basic truths that these parts rest on. Mark any that is only assumed.
+      List the basic truths that these parts rest on. Say of each whether it is a law, a measured fact, a
+      convention or an assumption, and what would follow if it were false.
 
   - id: reconstruct
     name: Rebuilt answer
@@ -39,4 +42,5 @@ steps:
       Foundations:
       {{identify_axioms}}
 
-      Build an answer from these alone, and say where they are not enough.
+      Build the answer from these alone, step by step, with rough numbers where they decide it. Say where it
+      departs from the usual answer, and where the foundations are not enough.

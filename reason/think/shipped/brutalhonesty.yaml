@@ -13,7 +13,8 @@ steps:
       type: analyze
     prompt_template: |
       {{#if criteria}}Criteria: {{criteria}}{{/if}}
-      Make the strongest honest case for the idea at stake.
+      Make the strongest honest case for the idea at stake, as its ablest supporter would: what it gets right,
+      whom it serves, and the conditions under which it clearly wins.
 
   - id: attack
     name: Worst flaws
@@ -25,7 +26,9 @@ steps:
       The case for it:
       {{steelman}}
 
-      Name the flaws most likely to sink it, worst first.
+      Suppose that a year from now it has failed. Name the flaws most likely to have sunk it, worst first. For
+      each, say how it happens, the earliest sign of it, and whether it can be mended. Do not soften any, or pad
+      the list.
 
   - id: verdict
     name: Judgement
@@ -40,4 +43,5 @@ steps:
       Against:
       {{attack}}
 
-      Say which side wins, and the one change that matters most.
+      Say which side wins and by how much. Give the one change that matters most, and the cheapest test that
+      would show whether you are right.

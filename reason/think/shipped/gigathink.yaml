@@ -4,7 +4,7 @@ description: Look at the question from many sides.
 
 input:
   required: [query]
-  optional: [context, constraints]
+  optional: [constraints]
 
 steps:
   - id: identify_dimensions
@@ -14,9 +14,10 @@ steps:
       min_count: 5
       max_count: 10
     prompt_template: |
-      {{#if context}}Context: {{context}}{{/if}}
       {{#if constraints}}Constraints: {{constraints}}{{/if}}
-      Name the angles from which this question can be seen, in a few words each.
+      Name the angles from which this question should be seen: the people affected, the time scales, the costs,
+      the ways in which it could go wrong, and at least one angle that the asker is unlikely to have thought of.
+      Say in a line why each matters here.
 
   - id: explore_perspectives
     name: What each shows
@@ -24,12 +25,12 @@ steps:
     action:
       type: analyze
     prompt_template: |
-      {{#if context}}Context: {{context}}{{/if}}
       {{#if constraints}}Constraints: {{constraints}}{{/if}}
       Angles:
       {{identify_dimensions}}
 
-      Say in one sentence what each angle reveals.
+      Take each angle in turn. Say what someone who cared only about it would notice, what they would conclude,
+      and what fact would most change their mind. Give an example wherever one helps.
 
   - id: synthesize
     name: Themes
@@ -37,9 +38,9 @@ steps:
     action:
       type: synthesize
     prompt_template: |
-      {{#if context}}Context: {{context}}{{/if}}
       {{#if constraints}}Constraints: {{constraints}}{{/if}}
       Findings:
       {{explore_perspectives}}
 
-      Say what these have in common, where they clash, and what answer they point to.
+      Find where these views agree and where they pull apart. For each conflict, say which side should weigh
+      more here and why. End with the answer that they point to, and the insight that no single angle gave.

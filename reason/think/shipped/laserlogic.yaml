@@ -4,7 +4,6 @@ description: Test whether the conclusion follows.
 
 input:
   required: [argument]
-  optional: [context]
 
 steps:
   - id: extract_claims
@@ -12,8 +11,9 @@ steps:
     action:
       type: analyze
     prompt_template: |
-      {{#if context}}Context: {{context}}{{/if}}
-      Set out the argument at stake: its premises, spoken or not, and then its conclusion.
+      Set out the argument at stake, or if the question makes none, the argument for the answer that is favoured
+      so far. Number its premises, including those that go unspoken, and state its conclusion. Mark each premise
+      as known, likely or assumed, and define any term that could be taken in two ways.
 
   - id: detect_fallacies
     name: Faulty moves
@@ -21,11 +21,12 @@ steps:
     action:
       type: critique
     prompt_template: |
-      {{#if context}}Context: {{context}}{{/if}}
       Argument:
       {{extract_claims}}
 
-      Point to each faulty move in it, or say that you see none.
+      Go through it move by move. For each faulty one, quote it, name the fault, and say how much of the
+      conclusion depends on it. Look hardest for a cause inferred from a correlation, a false choice, a biased
+      sample and a shifting term. If it is sound, say so.
 
   - id: check_validity
     name: Does it follow?
@@ -33,8 +34,8 @@ steps:
     action:
       type: validate
     prompt_template: |
-      {{#if context}}Context: {{context}}{{/if}}
       Argument:
       {{extract_claims}}
 
-      Could the premises be true and the conclusion false? If so, show how.
+      Try to describe a realistic case in which the premises are true and the conclusion is false. Then say
+      which premise is weakest, and state the strongest conclusion that really follows.

@@ -1,6 +1,6 @@
 id: proofguard
 name: ProofGuard
-description: Weigh a claim against separate lines of evidence. It fetches nothing.
+description: Weigh a claim against separate lines of evidence. It looks things up first.
 
 input:
   required: [claim]
@@ -14,7 +14,9 @@ steps:
       min_count: 3
     prompt_template: |
       {{#if sources}}Sources: {{sources}}{{/if}}
-      Name separate kinds of evidence that could settle this. Invent no citation.
+      State exactly what is claimed. Then name separate kinds of evidence that could settle it, each of which
+      could fail independently of the others, and say what each would show if the claim were false. Mark those
+      that you have been given. Invent no citation.
 
   - id: verify_each
     name: What each says
@@ -26,7 +28,9 @@ steps:
       Lines of evidence:
       {{identify_sources}}
 
-      For each, say what it shows, or that you were not given it.
+      For each, say what the evidence and the verified findings above show, with their figures or their very
+      words, and how far that can be relied on. Where you were given nothing, say so, and mark anything from
+      memory as that.
 
   - id: triangulate
     name: Balance
@@ -38,4 +42,5 @@ steps:
       Findings:
       {{verify_each}}
 
-      Say where they agree, where they conflict, and what is still open.
+      Say where they agree, where they conflict, and whether any two really rest on one source. Then give your
+      finding: established, likely, open or false, and the one missing piece that would settle it.
