@@ -3,11 +3,12 @@
 import attrs
 
 from reason.admin.auth import Keys
-from reason.models.listing import has_listing, served_models
+from reason.models.listing import served_models
 from reason.models.providers import provider_named
 from reason.models.qualifications import recorded
 from reason_contracts.config import Run, provider_id
-from reason_contracts.results.accounts import Catalog, Compatibility, DefaultModel, ListedModel, Tier
+from reason_contracts.errors import ConfigurationError
+from reason_contracts.results.accounts import Catalog, Compatibility, DefaultModel, KeySource, ListedModel, Tier
 
 _COMPATIBILITY: dict[Tier | None, Compatibility] = {"full": "validated", "shallow": "observed"}
 _UNMEASURED = "Not measured: reason's developers ran no hosted model. Measure it with `reason models qualify`."
@@ -17,7 +18,7 @@ def default_model(run: Run) -> DefaultModel | None:
     return DefaultModel(provider_named(run.provider).name, run.model) if run.provider and run.model else None
 
 
-def describe_model(run: Run, keys: Keys, *, is_default: bool) -> ListedModel:
+def describe_model(run: Run, key: KeySource, *, is_default: bool) -> ListedModel:
     provider, qualification = provider_named(run.provider or ""), recorded(run)
     tier = qualification.tier if qualification else None
     return ListedModel(
@@ -32,7 +33,7 @@ def describe_model(run: Run, keys: Keys, *, is_default: bool) -> ListedModel:
         if qualification
         else _UNMEASURED,
         configured_default=is_default,
-        credential_status=keys.source(provider, run.base_url),
+        credential_status=key,
         tier=tier,
     )
 
@@ -42,10 +43,17 @@ def catalog(run: Run, name: str | None = None, *, configured: bool = False) -> C
     default, keys = default_model(run), Keys()
     provider = provider_named(name) if name else None
     is_own = default is not None and (provider is None or provider.name == default.provider)
-    models = [describe_model(run, keys, is_default=True)] if is_own else []
-    if provider and has_listing(provider) and not configured:
+    models = []
+    if default and is_own:
+        models.append(describe_model(run, keys.source(provider_named(default.provider), run.base_url), is_default=True))
+    if provider and provider.has_listing and not configured:
         address = run.base_url if provider_id(run.provider or "") == provider.name else None
+        if not (address or provider.base_url):
+            raise ConfigurationError(
+                f"{provider.name} has no address yet; run: reason setup --provider {provider.name}"
+            )
+        key = keys.source(provider, address)
         served = (model for model in served_models(provider, address) if not (is_own and model == run.model))
         runs = (attrs.evolve(run, provider=provider.name, model=model, base_url=address) for model in served)
-        models += (describe_model(each, keys, is_default=False) for each in runs)
+        models += (describe_model(each, key, is_default=False) for each in runs)
     return Catalog(configured_default=default, models=tuple(models))

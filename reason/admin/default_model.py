@@ -33,7 +33,7 @@ def draft(name: str, model: str | None, base_url: str | None = None) -> Draft:
     """Prepare the configuration that makes this model the default. Nothing is written."""
     provider, path = provider_named(name), config_folder() / _FILE
     if model is None:
-        raise ConfigurationError(f"give --model; `reason models {provider.name}` lists them")
+        raise ConfigurationError(provider.model_advice)
     document: dict[str, Any] = read_document(path) if read_layer(path) else {"schema_version": "reason-config-v1"}
     run = document.get("run") or {}
     chosen = {"provider": provider.name, "model": model} | ({} if base_url is None else {"base_url": base_url})
@@ -52,7 +52,8 @@ def draft(name: str, model: str | None, base_url: str | None = None) -> Draft:
 
 def choose(chosen: Draft, keys: Keys | None = None) -> ModelChoice:
     """Write a draft to the user's configuration file."""
-    entry = describe_model(chosen.settings.config.run, keys or Keys(), is_default=True)
+    run = chosen.settings.config.run
+    entry = describe_model(run, (keys or Keys()).source(chosen.provider, run.base_url), is_default=True)
     return ModelChoice(
         provider=entry.provider,
         model=entry.model,

@@ -55,7 +55,8 @@ def qualify(options: ModelOptions, probe: Callable[[Model], dict[str, bool]], se
     """
     # A damaged record should fail before any call is paid for.
     qualifications.read_store()
-    run, model = options.settings.config.run, options.open()
+    # A low tier shortens replies, which would keep a model that thinks from ever earning a better one.
+    run, model = options.settings.config.run, options.open(heed_tier=False)
     observer().note(cost(run))
     model.prompts = "short"
     marks = {question: _mark(question, model, options, seed) for question in QUESTIONS}

@@ -56,12 +56,16 @@ def _table(found: "Catalog") -> Iterator[str]:
 def models_command(output: Output, /, provider: str | None, configured: bool) -> None:
     """List a provider's models; `models qualify` measures one."""
     from reason.admin.catalog import catalog
-    from reason.models.providers import PROVIDERS
+    from reason.models.providers import PROVIDERS, provider_named
 
     found = catalog(load_settings(output).config.run, provider, configured=configured)
     lines = list(_table(found))
     if not provider:
         lines = lines or ["no default model; run: reason setup"]
+    elif not (configured or provider_named(provider).has_listing):
+        lines.append(f"{provider} does not list its models; name one yourself")
+    elif not (configured or lines):
+        lines.append(f"{provider} lists no model")
     if not (provider or configured):
         lines += [f"Providers: {', '.join(PROVIDERS)}", "`reason models PROVIDER` asks one for its models."]
     output.result(found, lambda terminal: terminal.plain(lines))

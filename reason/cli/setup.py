@@ -27,10 +27,10 @@ def _prompt_for_provider(provider: str | None, base_url: str | None) -> tuple[st
 
 
 def _prompt_for_model(output: Output, provider: "Provider", base_url: str | None) -> str:
-    from reason.models.listing import has_listing, served_models
+    from reason.models.listing import served_models
 
     try:
-        served = served_models(provider, base_url) if has_listing(provider) else []
+        served = served_models(provider, base_url) if provider.has_listing else []
     except ReasonError as error:
         served = []
         output.note(f"note: its models could not be listed: {error}")

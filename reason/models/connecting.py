@@ -32,8 +32,7 @@ def _transport(provider: Provider, run: Run) -> Transport:
     if provider.wire == "cli":
         return signed_in(provider, run.model)
     if not run.model:
-        example = "FILE" if provider.wire == "replay" else f"NAME; `reason models {provider.name}` lists them"
-        raise ConfigurationError(f"no model is set for {provider.name}; give --model {example}")
+        raise ConfigurationError(f"no model is set for {provider.name}; {provider.model_advice}")
     if provider.wire == "replay":
         return Replay(Path(run.model))
     if cloud := {"vertex": clouds.vertex, "bedrock": clouds.bedrock}.get(provider.wire):

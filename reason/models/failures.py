@@ -20,8 +20,8 @@ _OPTION_PATTERNS = {
     "temperature": r"temperature",
     "seed": r"(\b|_)seed\b",
     "system": r"developer instruction",
-    "effort": r"effort|thinking",
-    "limit": r"max_?(completion_?|output_?)?tokens|maximum (context length|tokens)",
+    "effort": r"effort|think",
+    "limit": r"max[_ ]?((completion|output|new)[_ ]?)?tokens|maximum (context length|tokens)",
 }
 
 

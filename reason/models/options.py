@@ -26,9 +26,9 @@ class ModelOptions(NamedTuple):
     record: StrPath | None = None
     before_call: Callable[[], None] = lambda: None
 
-    def open(self) -> Model:
+    def open(self, *, heed_tier: bool = True) -> Model:
         run, progress = self.settings.config.run, observer().progress
-        if run.provider and run.prompts is None and (known := recorded(run)) and known.tier != "full":
+        if heed_tier and run.provider and run.prompts is None and (known := recorded(run)) and known.tier != "full":
             run = attrs.evolve(run, prompts="short")
         # A small model that rambles would otherwise do so for minutes.
         if run.prompts == "short" and self.settings.origins["run.max_tokens"] == "default":

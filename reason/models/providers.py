@@ -24,6 +24,16 @@ class Provider(NamedTuple):
     seed_field: str | None = "seed"
     takes_schema: bool = True
 
+    @property
+    def has_listing(self) -> bool:
+        return self.wire in ("openai", "responses", "ollama", "anthropic", "gemini")
+
+    @property
+    def model_advice(self) -> str:
+        if self.wire == "replay":
+            return "give --model FILE"
+        return "give --model NAME" + (f"; `reason models {self.name}` lists them" if self.has_listing else "")
+
 
 _COMPLETION_LIMIT = "max_completion_tokens"
 _CLOUDFLARE = "https://api.cloudflare.com/client/v4/accounts/{CLOUDFLARE_ACCOUNT_ID}/ai/v1"

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from reason.readers.data.json_data import parse_text
+from reason.readers.json_text import parse_text
 
 _THINKING = r"(?is)\A\s*(?:<(think|thinking|reasoning)>.*?</\1>|[^{\[`]*?</think>)"
 
@@ -14,8 +14,9 @@ def reply_data(text: str) -> Any:
     if not text.startswith(("{", "[")):
         # A fence on a line of its own cannot be inside a JSON string, which has no line ends.
         alone = re.split(r"(?m)^[ \t]*```(?:jsonc?|JSON)?[ \t\r]*$", text)
+        whole = re.fullmatch(r"(?s)```(?:jsonc?|JSON)?\s*([{\[].*[}\]])\s*```", text)
         parts = alone if len(alone) == 3 else re.split(r"(?m)(?:^|(?<=\s))```(?:jsonc?|JSON)?|```\s*$", text)
-        text = parts[1] if len(parts) == 3 else text
+        text = parts[1] if len(parts) == 3 else whole[1] if whole else text
     return parse_text(text, "the reply")
 
 

@@ -156,7 +156,7 @@ def _write_ollama(spec: RequestSpec) -> tuple[str, Json]:
     prompt = spec.prompt
     messages = [*([{"role": "system", "content": prompt.system}] if prompt.system else []), *spec.turns()]
     needed = len(json.dumps(messages)) // 2 + min(spec.limit or 0, _MODEST_LIMIT)
-    # Each change of size loads the model again, so it only ever doubles.
+    # Each change of size loads the model again, so the sizes are powers of two.
     options = {"num_ctx": max(2 ** needed.bit_length(), 8_192), "num_predict": spec.limit}
     options |= {name: spec.option(name) for name in ("temperature", "seed")}
     body: Json = {"model": spec.model, "messages": messages, "stream": False, "truncate": False, "shift": False}
@@ -170,7 +170,8 @@ def _read_ollama(reply: Any) -> Completion:
 
 
 def _write_responses(spec: RequestSpec) -> tuple[str, Json]:
-    body: Json = {"model": spec.model, "input": spec.turns(), "instructions": spec.prompt.system or None}
+    turns = [{"type": "message", **turn} for turn in spec.turns()]
+    body: Json = {"model": spec.model, "input": turns, "instructions": spec.prompt.system or None}
     effort = spec.option("effort")
     return "/responses", _without_none(
         body | {"max_output_tokens": spec.limit, "reasoning": effort and {"effort": effort}}

@@ -31,7 +31,7 @@ def model_for(provider, model="m", **run):
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        body = json.loads(self.rfile.read(int(self.headers["content-length"] or 0)) or "null")
         self.server.requests.append(SimpleNamespace(path=self.path, headers=self.headers, body=body))
         reply = self.server.replies.pop(0)
         with suppress(OSError):
@@ -44,6 +44,9 @@ class Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
         return None
+
+    def do_GET(self):
+        self.do_POST()
 
     def log_message(self, *_):
         pass

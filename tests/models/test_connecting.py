@@ -30,7 +30,8 @@ def test_a_stored_key_goes_to_no_other_address(stored):
     [
         (None, "m", "no provider is set"),
         ("mistrel", "m", 'did you mean "mistral"'),
-        ("mistral", None, "--model ministral-8b-latest"),
+        ("mistral", None, "`reason models mistral` lists them"),
+        ("bedrock", None, "give --model NAME$"),
         ("mistral", "m", "set MISTRAL_API_KEY"),
         ("openai-compatible", "m", "give --base-url"),
         ("codex-cli", None, "turn its tools off"),

@@ -1,6 +1,7 @@
 import time
 from types import SimpleNamespace
 
+import attrs
 import pytest
 
 from reason.models import hosted
@@ -31,6 +32,9 @@ def waits(monkeypatch):
         (error(404, "x" * 285 + KEY), "invalid_request", 1),
         (error(400, "bad schema"), "invalid_request", 2),
         (error(307, headers={"location": "/elsewhere"}), "protocol", 1),
+        ({"error": {"code": 402, "message": KEY}}, "quota", 1),
+        ({"error": {"code": 429, "message": KEY}}, "rate_limit", 4),
+        ({"choices": [chat("half")["choices"][0] | {"error": {"code": "server_error"}}]}, "provider_unavailable", 4),
         (b"<html>", "protocol", 1),
         ({"choices": [{"message": {"content": 3}}]}, "protocol", 1),
         (chat("x" * MAX_REPLY_BYTES), "protocol", 1),
@@ -57,10 +61,25 @@ def test_retry_after_is_honoured(server, waits):
 
 def test_a_refused_parameter_stays_out(server):
     server.replies += [error(400, "'temperature' does not support 0"), chat(), chat()]
-    model = model_for("ollama", base_url=server.url)
+    model = model_for("openai-compatible", base_url=server.url)
     assert [model.complete(PROMPT).provider_attempts for _ in range(2)] == [2, 1]
     assert ["temperature" in request.body for request in server.requests] == [True, False, False]
     assert "response_format" in server.requests[-1].body
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "max_tokens: 16000 > 8192, which is the maximum allowed",
+        "max tokens must be less than or equal to 8192",
+        "This model's maximum context length is 8192 tokens",
+    ],
+)
+def test_a_refused_limit_is_lowered_and_stays_so(server, complaint):
+    server.replies += [error(400, complaint), chat(), chat()]
+    model = model_for("openai-compatible", base_url=server.url, max_tokens=16_000)
+    assert [model.complete(attrs.evolve(PROMPT, max_tokens=None)).text for _ in range(2)] == ["hi", "hi"]
+    assert [request.body["max_tokens"] for request in server.requests] == [16_000, 4_096, 4_096]
 
 
 def test_one_deadline_covers_a_reply_that_drips(server):

@@ -35,12 +35,14 @@ REPLIES = {
 def ask(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("GROQ_API_KEY", KEY)
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path))
 
-    def run(name, output=None, failure=None, version="1.19.6"):
+    def run(name, output=None, failure=None, version="1.19.6", **settings):
         output = output or "\n".join(map(json.dumps, REPLIES.get(name, ()))) or "hi"
         (tmp_path / name).write_text(f"#!{sys.executable}\n{output=}\n{failure=}\n{version=}{STAND_IN}")
         (tmp_path / name).chmod(0o700)
-        done = model_for(f"{name}-cli", "m").complete(attrs.evolve(PROMPT, messages=(Message("user", "see @notes"),)))
+        prompt = attrs.evolve(PROMPT, messages=(Message("user", "see @notes"),))
+        done = model_for(f"{name}-cli", "m", **settings).complete(prompt)
         return done, json.loads((tmp_path / "seen").read_text())
 
     return run
@@ -61,7 +63,7 @@ def test_a_tool_gets_only_the_prompt(ask, name, flags):
     assert flags in "|".join(seen["arguments"])
     assert (seen["arguments"][-1], "GROQ_API_KEY" in seen["env"], "@" in seen["stdin"]) == ("--model=m", False, False)
     assert json.loads(seen["stdin"])["messages"][0]["content"] == "see @notes"
-    assert bool(seen["files"]) == (name == "gemini")
+    assert bool(seen["files"]) == (name in ("claude", "gemini"))
 
 
 def test_settings_turn_off_what_flags_cannot(ask):
@@ -89,3 +91,32 @@ def test_failures_have_a_class_and_no_key(ask, name, behaviour, kind):
     with pytest.raises(ReasonError) as raised:
         ask(name, **behaviour)
     assert (raised.value.failure_class, KEY in str(raised.value)) == (kind, False)
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_cut_off"),
+    [
+        ({"num_turns": 1}, False),
+        ({"num_turns": 2, "stop_reason": "end_turn"}, True),
+        ({"stop_reason": "max_tokens"}, True),
+    ],
+)
+def test_the_last_piece_of_claudes_reply_is_not_taken_for_the_whole(ask, ending, is_cut_off):
+    assert ask("claude", json.dumps({"result": "hi"} | ending))[0].truncated == is_cut_off
+
+
+@pytest.mark.parametrize(
+    ("settings", "kept"),
+    [('{"apiKeyHelper": "get-key", "hooks": {}}', {"apiKeyHelper": "get-key"}), ('{"hooks": {}}', {}), ("{", {})],
+)
+def test_claude_keeps_only_its_key_helper(ask, tmp_path, settings, kept):
+    (tmp_path / "settings.json").write_text(settings)
+    _, seen = ask("claude")
+    assert json.loads(seen["files"][seen["arguments"][seen["arguments"].index("--settings") + 1]]) == kept
+
+
+def test_a_tool_gets_its_own_key_and_effort(ask, monkeypatch):
+    monkeypatch.setenv("GEMINI_API_KEY", KEY)
+    gemini, claude = (ask(name, effort="low")[1]["env"] for name in ("gemini", "claude"))
+    assert (gemini["GEMINI_API_KEY"], "GEMINI_API_KEY" in claude) == (KEY, False)
+    assert claude["CLAUDE_CODE_EFFORT_LEVEL"] == "low"

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from reason_contracts.config import RemoteMcp
+from reason_resolvers.mcp.tool import call_tool
 from tests.support import PROJECT
 
 pytestmark = pytest.mark.real
@@ -16,6 +18,25 @@ pytestmark = pytest.mark.real
 PYTHON = PROJECT / "build/mcp-python/bin"
 NODE = PROJECT / "build/node/bin/node"
 SCRIPTS = PROJECT / "build/mcp-node/node_modules/.bin"
+HTTP_SERVER = """
+const {McpServer} = require("@modelcontextprotocol/sdk/server/mcp.js");
+const {StreamableHTTPServerTransport} = require("@modelcontextprotocol/sdk/server/streamableHttp.js");
+
+async function open(sessionIdGenerator) {
+  const server = new McpServer({name: "desks", version: "1"});
+  server.registerTool("count", {annotations: {readOnlyHint: true}}, () => ({content: [{type: "text", text: "12"}]}));
+  const transport = new StreamableHTTPServerTransport({sessionIdGenerator});
+  await server.connect(transport);
+  return transport;
+}
+
+const session = open(() => "one");
+const site = require("node:http").createServer(async (request, response) => {
+  const transport = await (request.url === "/session" ? session : open(undefined));
+  await transport.handleRequest(request, response);
+});
+site.listen(0, "127.0.0.1", () => console.log(site.address().port));
+"""
 
 
 def server(shell, command, tool, **arguments):
@@ -62,6 +83,20 @@ def test_filesystem(shell):
     path = shell.folder / shell.write("note.txt", "twelve desks")
     config = server(shell, [NODE, SCRIPTS / "mcp-server-filesystem", shell.folder], "read_text_file", path=str(path))
     decides(shell, config, 'found.content == "twelve desks"', 'found.content == "no desks"')
+
+
+@pytest.mark.parametrize("path", ["session", "stateless"])
+def test_an_http_server_on_the_typescript_sdk_needs_no_setting(path):
+    fields = {"server_id": "s", "source": "s", "read_only": True, "resolver_class": "evidence_acquisition"}
+    with subprocess.Popen([NODE, "-e", HTTP_SERVER], cwd=SCRIPTS.parents[1], stdout=subprocess.PIPE) as node:
+        try:
+            endpoint = f"http://127.0.0.1:{int(node.stdout.readline())}/{path}"
+            assert (
+                call_tool(RemoteMcp(endpoint=endpoint, tool="count", allowed_tools=("count",), **fields), {}).text
+                == "12"
+            )
+        finally:
+            node.kill()
 
 
 def test_a_writing_tool_is_refused(shell):

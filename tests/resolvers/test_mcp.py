@@ -87,6 +87,11 @@ def test_the_newest_version_is_spoken_with_or_without_a_handshake(script):
     assert failure(local(script, **older)) == "negotiation"
 
 
+@pytest.mark.parametrize("version", ["2025-03-26", "2025-06-18"])
+def test_an_older_local_server_needs_no_setting(version):
+    assert call_tool(local({"version": version}), ASKED)[::2] == (version, "hi")
+
+
 @pytest.mark.parametrize(
     ("script", "kind"),
     [
@@ -134,6 +139,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.answer(site.grant_status, json.dumps(grant | {"expires_in": site.lifetime}))
         if site.token and self.headers["authorization"] != f"Bearer {site.token}":
             return self.answer(401)
+        if self.path == "/older":
+            return self.answer_after_handshake(json.loads(body))
         text = mcp_server.reply(json.loads(body), {"modern": True})
         match self.path:
             case "/hang":
@@ -157,6 +164,15 @@ class Handler(BaseHTTPRequestHandler):
                 "/away": (307, "", {"location": elsewhere}),
             }[self.path]
         )
+
+    def answer_after_handshake(self, request):
+        site, session = self.server, {"mcp-session-id": "one"}
+        agreed = self.headers["mcp-session-id"], self.headers["mcp-protocol-version"]
+        if request["method"] != "initialize" and agreed != ("one", site.version):
+            return self.answer(*site.refusal)
+        if "id" not in request:
+            return self.answer(202)
+        return self.answer(200, mcp_server.reply(request, {"version": site.version}), session)
 
     def answer(self, status, text="", headers=None):
         self.send_response(status)
@@ -186,6 +202,21 @@ def test_http_keeps_numbers_exact_and_uses_no_proxy_for_loopback(site, monkeypat
     monkeypatch.setenv("no_proxy", "")
     assert call_tool(RemoteMcp(**TOOL, endpoint=site.url + path), ASKED) == ("2026-07-28", EXACT, "hi")
     assert set(site.paths) <= {path, "/mcp"}
+
+
+@pytest.mark.parametrize("version", ["2025-03-26", "2025-06-18", "2025-11-25"])
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        (400, '{"jsonrpc": "2.0", "id": null, "error": {"code": -32000, "message": "Server not initialized"}}'),
+        (400, "No session", {"content-type": "text/plain"}),
+        (400, '{"error": "No session"}'),
+        (404,),
+    ],
+)
+def test_an_older_remote_server_needs_no_setting(site, version, refusal):
+    site.version, site.refusal = version, refusal
+    assert call_tool(RemoteMcp(**TOOL, endpoint=site.url + "/older"), ASKED)[::2] == (version, "hi")
 
 
 @pytest.mark.parametrize(
