@@ -13,6 +13,7 @@ import sys
 
 import pytest
 
+from tests.scripted import is_audit
 from tests.support import FIXTURES, PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -28,9 +29,12 @@ def demo(tmp_path_factory):
 
 
 def scripted_reply(request):
-    if "Sentences:" in request["messages"][-1]["content"]:
+    eu, us = (f"sum(r.amount for r in orders if r.region == '{region}')" for region in ("EU", "US"))
+    if is_audit(request):
         return ["len(orders) == 8", ""]
-    return ["sum(r.amount for r in orders if r.region == 'EU')"]
+    if request["messages"][1]["content"].endswith("than US?"):
+        return {"yes_if": f"{eu} > {us}"}
+    return {"claims": [{"statement": "EU orders came to a total amount of {}.", "check": eu}]}
 
 
 def run_transcript(shell, transcript):

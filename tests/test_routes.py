@@ -10,6 +10,7 @@ from mcp.client.streamable_http import streamable_http_client
 import reason
 from tests.benchmarks.incidents import INCIDENTS
 from tests.inquire.test_inquire import arguments, script
+from tests.scripted import claiming
 from tests.server.test_mcp import with_client
 
 EVIDENCE = "-e", "orders.json", "-e", "run.json"
@@ -33,11 +34,6 @@ def work(shell, monkeypatch):
     monkeypatch.chdir(shell.folder)
     monkeypatch.setenv("REASON_HOME", shell.env["REASON_HOME"])
     return shell
-
-
-def proposing(claim):
-    """A model that makes this claim, whether it is asked for claims or for prose."""
-    return lambda request: [claim] if "Python" in request["messages"][0]["content"] else claim["statement"]
 
 
 def by_commands(shell, name, claim, model_flags):
@@ -93,7 +89,7 @@ def test_every_route_gives_the_same_verdict(work, model, serve):
     server, differing = serve(*EVIDENCE, *model.says()), {}
     for name, (statement, check, expected) in CASES.items():
         claim = {"statement": statement, "check": check}
-        flags = model.says(proposing(claim))
+        flags = model.says(claiming(check, statement))
         found = by_commands(work, name, claim, flags) | by_python(claim, model) | by_server(server, claim)
         differing |= {(name, route): verdict for route, verdict in found.items() if verdict != expected}
     assert differing == {}
@@ -137,7 +133,7 @@ def test_a_session_keeps_its_samples_and_withdraws_the_answer_to_an_old_question
     started = shell.json("session start", QUESTION, "--id", "s", *evidence, "--samples", "2", *flags)[1]
     model.says(["min(t)"], ["len(t) + 1"])
     asked = shell.json("session add", "s", "--question", "And the least?")[1]
-    assert (started["verdict"], asked["verdict"], len(model.requests)) == ("accept", "unknown", 4)
+    assert (started["verdict"], asked["verdict"], len(model.requests)) == ("accept", "unknown", 5)
 
 
 def test_a_served_session_asks_the_owners_resolver(shell, serve):

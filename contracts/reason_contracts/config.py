@@ -9,6 +9,7 @@ from reason_contracts.inputs import Scope
 
 MCP_VERSIONS = ("2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26")
 ALIASES = {"gemini": "google", "gemma": "google", "grok": "xai", "dashscope": "qwen"}
+Prompts = Literal["full", "outline", "short"]
 
 
 def provider_id(name: str) -> str:
@@ -35,7 +36,7 @@ class Run:
     output_cost_per_million: int | Decimal | None = None
     pricing_source: str | None = None
     effort: Literal["low", "medium", "high"] | None = None
-    prompts: Literal["full", "outline", "short"] | None = None
+    prompts: Prompts | None = None
 
 
 @define

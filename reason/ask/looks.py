@@ -20,11 +20,11 @@ from reason_contracts.candidate import Candidate
 from reason_contracts.errors import InputError, ResolverError, suggest
 from reason_contracts.resolution import Round
 
-MOST_AT_ONCE = 8
+MOST_LOOKS, MOST_AT_ONCE = 8, 8
 _ROOM, _LINES_A_PAGE, _LONGEST_LINE = 4_000, 80, 1_200
 
 _TOOLS = {
-    "evaluate": "`text` is an expression. You get its value.",
+    "evaluate": "`text` is an expression, and `name` is empty. You get its value.",
     "search": "`name` is a document, log or table, and `text` a pattern or some words. You get the lines that match.",
     "read": "`name` is as for search, and `text` the number of a line. You get a page from there on.",
     "library": "`text` is words to search the library for. What is found can be quoted from `library`.",
@@ -69,7 +69,7 @@ class Looker:
         return "\n".join(
             [
                 "You see only part of the evidence. To see more first, fill in `looks` and leave the rest empty.",
-                f"Ask for up to {MOST_AT_ONCE} at once, each with a `tool`:",
+                f"You have {MOST_LOOKS} rounds. Ask for up to {MOST_AT_ONCE} at once, each with a `tool`:",
                 *(f"- {tool}: {_TOOLS[tool]}" for tool in self.tools),
                 *([self._sources()] if self._resolvers.can_fetch else []),
             ]

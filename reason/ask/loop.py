@@ -5,14 +5,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import attrs
 
-from reason.ask.looks import Looker, looks_in
+from reason.ask.looks import MOST_LOOKS, Looker, looks_in
 from reason.models.replies import reply_data
 from reason.models.request import Reply, read_completion
 from reason_contracts.generation import Completion, Message, Prompt
 
 T = TypeVar("T")
 
-MOST_LOOKS = 8
 _LAST_LOOK = "That was the last look. Give your reply now."
 
 

@@ -81,7 +81,7 @@ def complaint(claim: Claim, pending: Mapping[str, str] = {}) -> str:
     """What to tell the model of a claim that did not hold. `pending` is as in `Case`."""
     if claim.state == "contradicted":
         found = "; ".join(filter(None, (claim.observed, *(w.value for w in claim.witnesses[:1]))))
-        return f"`{claim.statement[:300]}` is false: {found}"
-    expression = pending.get(claim.statement, claim.statement)[:300]
+        return f"`{claim.statement[:1_000]}` is false: {found}"
+    expression = pending.get(claim.statement, claim.statement)[:1_000]
     causes = (f"{problem.message}; {problem.hint}" if claim.check else problem.message for problem in claim.problems)
     return "; ".join(f"`{expression}`: {cause}" for cause in causes)

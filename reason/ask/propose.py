@@ -1,5 +1,6 @@
 """Having a model propose the claims that answer a question."""
 
+import re
 from collections.abc import Sequence
 
 import attrs
@@ -99,12 +100,20 @@ def without_misfits(case: Case) -> Case:
     has_verdict, claims = any(claim.id == YES_OR_NO for claim in own), []
     for proposed, claim in zip(own, judged, strict=False):
         is_misfit = not proposed.withheld and [problem.code for problem in claim.problems] == ["unchecked_statement"]
-        if is_misfit and (stated_value(claim) is not None or (claim.check or "").startswith("quote(")):
+        if is_misfit and (_gives_its_value(claim) or (claim.check or "").startswith("quote(")):
             proposed = attrs.evolve(proposed, statement=None)
         elif has_verdict and claim.state == "contradicted" and claim.id != YES_OR_NO:
             proposed = attrs.evolve(proposed, withheld=Withheld("misleading_check", "it was false", "ask again"))
         claims.append(proposed)
     return case._replace(candidate=Candidate(tuple(claims), case.candidate.inferences))
+
+
+def _gives_its_value(claim: Claim) -> bool:
+    """A sentence with some other figure shows that the model expected another answer."""
+    if (value := stated_value(claim)) is None:
+        return False
+    said, own = (set(re.findall(r"\d+", text.replace(",", ""))) for text in (claim.proposed_statement or "", value))
+    return not said or own <= said
 
 
 def with_fetched_values(case: Case) -> Case:

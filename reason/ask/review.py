@@ -43,8 +43,9 @@ _NO = YES_OR_NO, "contradicted"
 
 def _finding(claim: Claim) -> str:
     if claim.id == YES_OR_NO:
-        answer = "yes, since this is true" if claim.state == "supported" else "no, since this is false"
-        return f"The answer is {answer}: {claim.reading}  [{claim.check}; with the values, {claim.observed}]"
+        answer = "yes" if claim.state == "supported" else "no"
+        test = f"A yes would mean: {claim.reading}  [{claim.check}; with the values, {claim.observed}]"
+        return f"The answer is {answer}. {test}"
     passages = " ".join(f"“{each.sentence}”" for each in claim.witnesses if each.sentence)
     return f"{claim.proposed_statement or ''} Computed: {claim.reading}  [{claim.check}] {passages}".strip()
 

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from reason.evidence.disk import StrPath, read_bytes, shown
-from reason.readers.data.json_data import parse
+from reason.readers.json_text import parse
 from reason_contracts.artifact import Artifact
 from reason_contracts.codec import to_json, unstructure
 from reason_contracts.errors import InputError

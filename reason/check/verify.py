@@ -17,7 +17,7 @@ from reason.evidence.privacy import NONE_PRIVATE
 from reason.kernel import audit
 from reason.kernel.judge import Judgement
 from reason.kernel.verdict import rule
-from reason.readers.data.plain import fit
+from reason.readers.plain import fit
 from reason_contracts.artifact import Artifact
 from reason_contracts.candidate import Candidate, Diagnostic
 from reason_contracts.claims import Claim

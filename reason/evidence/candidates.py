@@ -11,8 +11,8 @@ from reason.evidence.disk import STDIN, StrPath, is_path, read_bytes, read_docum
 from reason.evidence.files import labels
 from reason.evidence.load import Evidence
 from reason.evidence.privacy import is_env_file
-from reason.readers.data.json_data import parse_text
 from reason.readers.file import File
+from reason.readers.json_text import parse_text
 from reason_contracts.candidate import Candidate, Diagnostic, read_candidate
 from reason_contracts.errors import InputError
 

@@ -6,8 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any, BinaryIO, TypeGuard
 
-from reason.readers import registry
-from reason.readers.data import json_data
+from reason.readers import json_text, registry
 from reason.readers.file import MAX_FILE_BYTES, File, too_large
 from reason_contracts.errors import InputError, nearest
 
@@ -62,7 +61,7 @@ def read_document(path: StrPath) -> Any:
     data = read_bytes(path)
     if reader := {".toml": "toml", ".yaml": "yaml", ".yml": "yaml"}.get(Path(path).suffix.lower()):
         return registry.read([File(data, shown(path))], [reader]).value
-    return json_data.parse(data, shown(path))
+    return json_text.parse(data, shown(path))
 
 
 def write_atomically(path: StrPath, data: bytes, *, mode: int | None = None) -> None:

@@ -14,7 +14,7 @@ from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.documents import Document, Excerpts, Readout
 from reason.kernel.namespace import Source
 from reason.kernel.validation import brief_flaws, is_bare, refuse
-from reason.readers.data.plain import fit
+from reason.readers.plain import fit
 from reason.readers.tables.records import with_conventions
 from reason_contracts import inputs
 from reason_contracts.codec import structure

@@ -30,7 +30,8 @@ name the one used in `stance`. If earlier explanations are listed, learn from ho
 an empty list if you have nothing better.
 
 Rivals cannot both be right. If one explanation is a link in the same chain as another, or another side of the same \
-answer, it is no rival: give that one's id in `builds_on`. New ones are numbered in order from {next_id}."""
+answer, it is no rival: give that one's id in `builds_on`, which is otherwise empty. New ones are numbered in order \
+from {next_id}."""
 
 _WITH_CHECKS = """\
 Look at the evidence before you propose. Include the explanation that a hasty reader would jump to, stated fairly, \
@@ -38,36 +39,43 @@ so that it is tested too. Each explanation commits to one to three `checks`: con
 right, and that its rivals would not expect. One false check refutes it for good, so write what it really predicts, \
 with room for noise, and never write a check to pass. Compare rates between groups, or before and after, rather than \
 bare counts. A check that only restates the symptom earns nothing."""
-_WITHOUT_CHECKS = (
-    "There is no evidence to compute on, so leave `checks` empty. The explanations stand or fall by argument."
-)
+_WITHOUT_CHECKS = "There is no evidence, so leave `looks` and `checks` empty. Explanations stand or fall by argument."
 
 _CRITICISE = """\
 Criticise each explanation that you are asked to. Give the strongest `objection` that you can, in one or two \
 sentences: a counter-example, a hidden assumption, or something that it leaves unexplained.
 
-In `together`, list each group of ids that could all be right at once, because they are links of one chain or parts of \
-one answer. Leave rivals out of it."""
+In `together`, list each group of ids that could all be right at once, because they are links of one chain or parts \
+of one answer. Leave rivals out of it."""
 _CRITICS_CHECKS = """\
 Also give up to two new `checks` for each, which must be true if it is right and which would tell it from its \
 rivals. Aim at where it is likeliest to fail. In `idle`, list the id of each check so far that would hold whichever \
 rival is right."""
 
 _REPLY = """\
-Reply to the criticism of each explanation, as its honest defender, in one or two sentences. Then give the `outcome`: \
-"stands"; "revised", with the better statement in `revision`; or "conceded", if it cannot be saved.
+Reply to the criticism of each explanation, as its honest defender, in one or two sentences. Then give the \
+`outcome`: "stands"; "revised", with the better statement in `revision`; or "conceded", if it cannot be saved. One \
+that is only part of the answer is revised to say so, and not conceded. Otherwise leave `revision` empty.
 
-For each of the critic's checks, in order, put true in `accepted` only if the explanation must be wrong should that \
-check turn out false. You are not told how they come out."""
+For each of the critic's checks, if there are any, in order, put true in `accepted` only if the explanation must be \
+wrong should that check turn out false. You are not told how they come out."""
 
 _ACCOUNT = """\
-Close the inquiry for someone who has read none of it. In `summary`, answer the question directly in three to six \
-plain sentences: the best explanation as it stands after criticism, how it works, and where it stops holding. Use no \
-ids, and claim no more than the record bears out. In `observation`, say in a sentence or two what could be observed \
-next that would best decide between the explanations still standing, or overturn the one that is left, and which \
-result favours which. In `check`, write that as a Python condition, over the evidence or over a table that would \
-have to be gathered, such as mean(r.defects for r in trials if r.reviewers == 2) < mean(r.defects for r in trials if \
-r.reviewers == 1)."""
+Close the inquiry for someone who has read none of it, and who may read only your `summary`. There, answer the \
+question directly: the best explanation as it stands after criticism, how it works, and where it stops holding. Use \
+no ids. {depth}
+
+In `observation`, say in a sentence or two what could be observed next that would best decide between the \
+explanations still standing, or overturn the one that is left, and which result favours which. In `check`, write \
+that as a Python condition, over the evidence or over a table that would have to be gathered, such as mean(r.height \
+for r in plots if r.watered == 'yes') > mean(r.height for r in plots if r.watered == 'no')."""
+_BY_THE_RECORD = """\
+Take three to six plain sentences, and claim no more than the record bears out. A comparison there shows each side \
+as worked out, with any multiplier in it."""
+_BY_ARGUMENT = """\
+Write three or four short paragraphs, as you would explain it to a friend. Take the main cause first and then those \
+that contribute, with any plain one that the debate passed over. Give each a real case or a worked example, and take \
+in the objections that mattered. End with what follows for someone who wants to act on it."""
 
 
 def _prompt(instructions: str, schema: dict[str, object], **sections: str) -> Prompt:
@@ -97,7 +105,7 @@ def proposing(
 def criticising(question: str, briefing: str, record: str, names: Sequence[str], looking: str | None) -> Prompt:
     criticisms = list_of(closed(id=TEXT, objection=TEXT, checks=_TEXTS))
     schema = closed(looks=looks.SCHEMA, criticisms=criticisms, together=list_of(_TEXTS), idle=_TEXTS, notes=_NOTES)
-    parts = _CRITICISE, "Leave `checks` and `idle` empty." if looking is None else _CRITICS_CHECKS, _SCRATCH
+    parts = _CRITICISE, "Leave `looks`, `checks` and `idle` empty." if looking is None else _CRITICS_CHECKS, _SCRATCH
     instructions = _instructions("\n\n".join(parts), schema, looking)
     return _prompt(
         instructions, schema, evidence=briefing, question=question, so_far=record, criticise=", ".join(names)
@@ -113,4 +121,5 @@ def replying(question: str, criticised: Sequence[Mapping[str, object]]) -> Promp
 
 def accounting(question: str, outline: str, record: str) -> Prompt:
     schema = closed(summary=TEXT, observation=TEXT, check=TEXT)
-    return _prompt(_instructions(_ACCOUNT, schema, None), schema, evidence=outline, question=question, record=record)
+    task = _ACCOUNT.format(depth=_BY_THE_RECORD if outline else _BY_ARGUMENT)
+    return _prompt(_instructions(task, schema, None), schema, evidence=outline, question=question, record=record)

@@ -26,4 +26,5 @@ def _lines(deriver: Deriver, name: str, held: HeldConjecture, status: str) -> It
         found = f"{outcome}, {claim.observed}" if outcome else f"undecided, {claim.problems[0].message}"
         yield f"  {claim.id} {claim.check}  is {found}"
     said = {"objection": held.objection, "reply": held.reply, "first stated as": held.first_statement}
+    yield from (f"  {note}" for note in held.notes if note != held.objection)
     yield from (f"  {label}: {text}" for label, text in said.items() if text)

@@ -9,7 +9,7 @@ from reason_sessions.events import HeldAccount
 
 MAX_CONJECTURES = 5
 MAX_CRITICS_CHECKS = 6
-MAX_STATEMENT, MAX_SUMMARY = 600, 2_000
+MAX_STATEMENT, MAX_SUMMARY = 600, 6_000
 _MOST_NOTES = 6
 
 
@@ -115,6 +115,7 @@ def read_defences(data: Any) -> dict[str, Defence]:
 
 
 def read_account(data: Any) -> HeldAccount:
-    if not (isinstance(data, dict) and (summary := _text(data.get("summary"), MAX_SUMMARY))):
+    given = data.get("summary") if isinstance(data, dict) else None
+    if not (isinstance(given, str) and (summary := given.strip()[:MAX_SUMMARY])):
         raise InputError('the reply has no "summary"')
     return HeldAccount(summary, _text(data.get("observation"), MAX_SUMMARY), _text(data.get("check"), MAX_SUMMARY))

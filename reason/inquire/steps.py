@@ -26,7 +26,7 @@ from reason_sessions.events import Change, HeldClaim, HeldConjecture, ScratchNot
 
 STANCES_A_CYCLE = 3
 _TEMPERATURE = 0.7
-_MEND = "Give the same explanations again, in the same order, with these checks mended. The others are kept."
+_MEND = "Give the same explanations again, in the same order, with only the mended checks. The others are kept."
 
 
 class Cycle:

@@ -54,7 +54,7 @@ def still_open(claims: Sequence[Claim], question: str = "") -> tuple[str, ...]:
 
 def _cause(claim: Claim) -> str:
     if claim.id.startswith(OPEN):
-        return f"the model says: {claim.statement}"
+        return f"not in the evidence, says the model: {claim.statement}"
     if claim.state == "contradicted":
         return "one of the model's checks was false"
     problem = claim.problems[0] if claim.problems else None

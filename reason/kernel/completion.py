@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -13,9 +13,9 @@ from reason.kernel.indexed import IndexedEvidence
 from reason.kernel.language.access import items_of
 from reason.kernel.language.bounds import Bounds
 from reason.kernel.language.breakdown import Breakdown
-from reason.kernel.language.comparison import is_numeric, settled
+from reason.kernel.language.comparison import attempt, is_numeric, settled
 from reason.kernel.language.dates import is_version
-from reason.kernel.language.numbers import rounded, split
+from reason.kernel.language.numbers import as_number, rounded, split
 from reason.kernel.language.parser import parse_expression
 from reason.kernel.language.sets import Set
 from reason.kernel.language.tables import Selection
@@ -23,6 +23,7 @@ from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import CLOCK_UNITS, Quantity, StringLiteral, Value, digits, show
 from reason.kernel.sentences.meaning.reader import whole_meaning_of
 from reason.kernel.sentences.question import (
+    labels_looked_up,
     own_value,
     refuse_absent_labels,
     refuse_own_values,
@@ -33,6 +34,7 @@ from reason.kernel.sentences.question import (
 MAX_ITEMS = 50
 MAX_TEXT = 500
 _SIGNIFICANT_DIGITS = 6
+_AMOUNTS = frozenset({"sum", "count", "len", "abs", "negate", "+", "-", "*", "/"})
 
 
 class Completion(NamedTuple):
@@ -65,17 +67,22 @@ def completed(expression: str, evidence: IndexedEvidence, *, is_verdict: bool = 
     if is_numeric(value) and digits(number := split(value)[0]).endswith("…"):
         near = _rounded(Fraction(number))
         return Completion(f"about({source}, {near})", "value", near + "%" * (split(value)[1] == "%"))
-    return Completion(f"{source} is None" if value is None else f"{source} == {_literal(value)}", "value", _said(value))
+    test = "is None" if value is None else f"== {_literal(value, labels_looked_up(tree))}"
+    return Completion(f"{source} {test}", "value", _said(value, is_amount=tree.op in _AMOUNTS))
 
 
 def _never_ends(value: Value) -> bool:
     return is_numeric(value) and digits(split(value)[0]).endswith("…")
 
 
-def _said(value: Value) -> str | None:
+def _said(value: Value, *, is_amount: bool) -> str | None:
+    # In a sentence, brackets would be taken for an aside.
+    if isinstance(value, str) and value.endswith(")") and is_numeric(number := attempt(as_number, value)):
+        value, is_amount = number, True
     if is_numeric(value):
-        # A year has no thousands mark.
-        return re.sub(r"(?<![.\d])\d{5,}", lambda whole: f"{int(whole[0]):,}", show(value, 200))
+        # What could be a year or an id has no thousands mark.
+        digits_marked = rf"(?<![.\d])\d{{{4 if is_amount else 5},}}"
+        return re.sub(digits_marked, lambda whole: f"{int(whole[0]):,}", show(value, 200))
     return str(value) if isinstance(value, str | date) else None
 
 
@@ -110,8 +117,8 @@ def _rounded(number: Fraction) -> str:
     return show(rounded(number, places), 2_000)
 
 
-def _literal(value: Value, depth: int = 0) -> str:
-    if type(value) is StringLiteral:
+def _literal(value: Value, labels: Collection[str], depth: int = 0) -> str:
+    if type(value) is StringLiteral and value not in labels:
         raise own_value(value)
     if type(value) is Quantity and value.unit in CLOCK_UNITS:
         return json.dumps(show(value))
@@ -120,7 +127,8 @@ def _literal(value: Value, depth: int = 0) -> str:
     if is_numeric(value):
         return digits(split(value)[0])
     if isinstance(value, Breakdown) and not depth and len(value) <= MAX_ITEMS:
-        return "{" + ", ".join(f"{_literal(key, 1)}: {_literal(each, 1)}" for key, each in value.entries()) + "}"
+        pairs = (f"{_literal(key, labels, 1)}: {_literal(each, labels, 1)}" for key, each in value.entries())
+        return "{" + ", ".join(pairs) + "}"
     if value is None or type(value) is bool:
         return str(value)
     if isinstance(value, str | date) or is_version(value):
@@ -129,6 +137,6 @@ def _literal(value: Value, depth: int = 0) -> str:
     elif (
         isinstance(value, list | Selection | Set) and depth < 2 and len(items := items_of(value).certain()) <= MAX_ITEMS
     ):
-        listed = ", ".join(_literal(item, depth + 1) for item in items.values)
+        listed = ", ".join(_literal(item, labels, depth + 1) for item in items.values)
         return f"set([{listed}])" if isinstance(value, Set) else f"[{listed}]"
     raise Undecided("misleading_check", "its value is too much to state", "ask for one field, a count or a total")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import attrs
@@ -13,8 +14,8 @@ from reason.evidence.progress import observer
 from reason.evidence.redaction import Redactor
 from reason.models.connecting import connect
 from reason.models.model import Model
-from reason.models.qualifications import SHORT_REPLY_TOKENS, recorded
-from reason.models.recording import Recorder
+from reason.models.qualifications import SHORT_REPLY_TOKENS, is_small
+from reason.models.recording import Recorder, load
 from reason.settings.layers import Settings
 from reason_contracts.budget import Meter
 
@@ -28,7 +29,9 @@ class ModelOptions(NamedTuple):
 
     def open(self, *, heed_tier: bool = True) -> Model:
         run, progress = self.settings.config.run, observer().progress
-        if heed_tier and run.provider and run.prompts is None and (known := recorded(run)) and known.tier != "full":
+        if run.prompts is None and run.provider == "replay" and run.model:
+            run = attrs.evolve(run, prompts=load(Path(run.model)).prompts)
+        elif run.prompts is None and heed_tier and run.provider and is_small(run):
             run = attrs.evolve(run, prompts="short")
         # A small model that rambles would otherwise do so for minutes.
         if run.prompts == "short" and self.settings.origins["run.max_tokens"] == "default":
@@ -39,5 +42,5 @@ class ModelOptions(NamedTuple):
         model.watchers.append(lambda _: progress(f"asking {model.name}, call {model.meter.spent.model_calls}", 0, 0))
         if self.record is not None:
             save = partial(Destination(self.record, RECORDING).write, mode=0o600)
-            model.recorders.append(Recorder(model.provider, model.name, save))
+            model.recorders.append(Recorder(model.provider, model.name, run.prompts or "full", save))
         return model

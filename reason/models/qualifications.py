@@ -17,6 +17,7 @@ from reason_contracts.results.accounts import Qualification, QualificationStore
 # Change this whenever the questions change, so that earlier results stop counting.
 QUESTION_SET = "reason-battery-v1"
 SHORT_REPLY_TOKENS = 1_024
+_PLAIN_QUESTIONS = 6
 _FILE = "model-qualifications.json"
 
 
@@ -46,6 +47,11 @@ def recorded(run: Run) -> Qualification | None:
     known = read_store().configurations
     earlier = attrs.evolve(run, max_tokens=min(run.max_tokens or SHORT_REPLY_TOKENS, SHORT_REPLY_TOKENS))
     return known.get(digest(run)) or known.get(digest(earlier))
+
+
+def is_small(run: Run) -> bool:
+    """Whether the model missed one of the plain questions. To miss only a task of an inquiry does not make it so."""
+    return (known := recorded(run)) is not None and known.right < _PLAIN_QUESTIONS
 
 
 def record(run: Run, qualification: Qualification) -> Path:

@@ -11,6 +11,7 @@ from typing import Literal
 import attrs
 
 from reason_contracts.codec import structure, to_json
+from reason_contracts.config import Prompts
 from reason_contracts.errors import InputError, ProviderError
 from reason_contracts.generation import Call, Completion, Prompt
 
@@ -31,6 +32,8 @@ class Recording:
     provider: str
     model: str
     calls: tuple[Recorded, ...]
+    # A recording that does not say was made when there were no others.
+    prompts: Prompts = "short"
 
 
 def prompt_digest(prompt: Prompt) -> str:
@@ -54,8 +57,8 @@ def load(path: Path) -> Recording:
 class Recorder:
     """Saves the recording after each call, so that a failed run keeps the replies it got."""
 
-    def __init__(self, provider: str, model: str, save: Callable[[bytes], None]) -> None:
-        self._recording = Recording("reason-recording-v1", provider, model, ())
+    def __init__(self, provider: str, model: str, prompts: Prompts, save: Callable[[bytes], None]) -> None:
+        self._recording = Recording("reason-recording-v1", provider, model, (), prompts)
         self._save, self._lock = save, threading.Lock()
 
     def __call__(self, call: Call) -> None:

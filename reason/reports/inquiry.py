@@ -22,26 +22,27 @@ _WIDTH = 116
 
 def _said(text: str, indent: str) -> Iterator[str]:
     """A model's words stand behind a bar, so that none can pass for a check."""
-    return (f"{indent}│ {line}" for line in wrap(text, _WIDTH - len(indent)))
+    lines = (line for each in text.splitlines() for line in wrap(each, _WIDTH - len(indent)) or [""])
+    return (f"{indent}│ {line}".rstrip() for line in lines)
 
 
 def _conjecture(conjecture: Conjecture) -> Iterator[str]:
     claims, is_dropped = conjecture.artifact.claims, conjecture.status == "refuted"
     status = "conceded in argument" if conjecture.conceded and not is_dropped else conjecture.status
     remarks: list[str] = ["argument only" if status == "untested" and not claims else status]
-    remarks += (f"building on {premise}" for premise in conjecture.premises)
-    remarks += (
-        f"along with {other}" for other in conjecture.together if other not in conjecture.premises and not is_dropped
-    )
+    if claims or is_dropped or status == "suspended":
+        remarks += (f"building on {premise}" for premise in conjecture.premises)
+    if claims and not is_dropped and (partners := [k for k in conjecture.together if k not in conjecture.premises]):
+        remarks.append(f"along with {' and '.join(partners)}")
     yield f"  {conjecture.id}, {', '.join(remarks)}"
     yield from _said(conjecture.statement, "    ")
     for claim in conjecture.refuters or claims:
         found = claim.problems[0].message if standing(claim) == "undecided" else claim.observed
-        yield f"    {MARKS[standing(claim)]} {claim.statement[:300]}  {found}"
+        check = f"    {MARKS[standing(claim)]} {claim.statement}"
+        yield from [f"{check}  {found}"] if len(f"{check}{found}") < _WIDTH else [check, f"      found: {found}"]
         yield from (f"      {place(w)}  {w.sentence or w.value}" for w in claim.witnesses[:2] if w.start is not None)
-    if not is_dropped:
-        for label, text in (("Objection", conjecture.objection), ("Reply", conjecture.reply)):
-            yield from _said(f"{label}: {text}", "    ") if text else ()
+    if conjecture.objection and not is_dropped:
+        yield from _said(f"Objection: {conjecture.objection}", "    ")
 
 
 def _sections(inquiry: Inquiry) -> Iterator[str]:

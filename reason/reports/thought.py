@@ -43,11 +43,6 @@ def report(terminal: Terminal, thought: Thought, *, with_steps: bool = False) ->
     if thought.conclusion:
         yield from _conclusion(terminal, thought.conclusion)
     shows_steps = with_steps or not (thought.profile and thought.conclusion)
-    if not shows_steps:
-        done = (
-            run.protocol + ("" if run.status == "ran" else f" ({run.status.replace('_', ' ')})") for run in thought.runs
-        )
-        yield from terminal.plain([f"worked through {' → '.join(done)}; --steps shows how"])
     for run in thought.runs if shows_steps else ():
         if run.status != "ran":
             yield from terminal.plain([f"{run.protocol}: {_LOST[run.status]}", ""])
@@ -58,13 +53,15 @@ def report(terminal: Terminal, thought: Thought, *, with_steps: bool = False) ->
             yield from terminal.plain([f"{run.protocol}: of {vote.samples} samples, {tally} (unverified opinion)", ""])
     if thought.required:
         yield from ("your checks", *_claims(terminal, thought.required), "")
-    yield from terminal.plain(_closing(thought))
+    yield from terminal.plain(_closing(thought, shows_steps))
 
 
 def _conclusion(terminal: Terminal, conclusion: Conclusion) -> Iterator[str]:
     def said(title: str, texts: Sequence[str], mark: str = "- ") -> Iterator[str]:
-        lines = (line for text in texts for line in wrap(mark + text, _WIDTH, subsequent_indent=" " * len(mark)))
-        return terminal.plain([title, *(f"  │ {line}" for line in lines), ""] if texts else ())
+        lines = (
+            line for text in texts for line in wrap(mark + text, _WIDTH, subsequent_indent=" " * len(mark)) or [""]
+        )
+        return terminal.plain([title, *(f"  │ {line}".rstrip() for line in lines), ""] if texts else ())
 
     yield from said("Recommendation (the model's opinion)", conclusion.recommendation.splitlines(), "")
     for title, holds in (("Verified grounds", True), ("Claimed, and not borne out", False)):
@@ -99,7 +96,7 @@ def _claims(terminal: Terminal, claims: Sequence[Claim]) -> list[str]:
     return [f"  {line}" for line in terminal.claims("unknown", claims)][:-1]
 
 
-def _closing(thought: Thought) -> Iterator[str]:
+def _closing(thought: Thought, shows_steps: bool) -> Iterator[str]:
     measured = thought.measured
     if thought.stop_reason == "budget_exhausted":
         yield f"stopped early: the budget ran out ({thought.exhausted_limit})"
@@ -108,14 +105,12 @@ def _closing(thought: Thought) -> Iterator[str]:
     parts = [f"{measured.held} of {measured.checks} claims in the working held"] if measured.checks else []
     if measured.agreement is not None:
         parts.append(f"samples agreed {_percent(measured.agreement)}")
-    yield (
-        f"measured: {'; '.join(parts)}"
-        if parts
-        else "nothing was measured; that takes a claim about evidence, or --samples"
-    )
+    yield f"measured: {'; '.join(parts)}" if parts else "none of this was checked against evidence"
     if thought.pass_mark is not None and thought.passed is not None:
         yield f"the pass mark of {_percent(thought.pass_mark)} was {'met' if thought.passed else 'not met'}"
-    yield f"{thought.usage.model_calls} call(s), {thought.usage.total_tokens:,} tokens"
+    yield f"{thought.usage.model_calls} call(s), {thought.usage.total_tokens:,} tokens" + (
+        "" if shows_steps else "; --steps shows the working"
+    )
     if thought.conclusion and (thought.conclusion.grounds or thought.required):
         yield f"{thought.verdict}: {_VERDICTS[thought.verdict]}"
     if thought.thread_id:

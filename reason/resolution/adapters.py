@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import attrs
 
 from reason.kernel.admission import admit
-from reason.readers.data.json_data import parse
+from reason.readers.json_text import parse
 from reason_contracts.codec import structure, to_json
 from reason_contracts.config import Admission, ExternalCommand, LocalMcp, Program, RemoteMcp, Resolution, TrustedCommand
 from reason_contracts.errors import InputError, ResolverError

@@ -14,7 +14,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from reason.readers.data.json_data import parse
+from reason.readers.json_text import parse
 from reason.reports import html, page
 from reason.server import mcp, openapi
 from reason.server.guard import Guard, RefusedError

@@ -20,16 +20,20 @@ from reason_contracts.generation import Message, Prompt
 from reason_contracts.results.thought import Conclusion
 
 _CONCLUDE = """\
-Conclude for a reader who will see none of the working. In `recommendation`, answer the question directly in one \
-short paragraph: what to do or believe, the two or three reasons that weigh most, and the first concrete step if \
-there is one. Take a side where the working allows it, and say plainly where it does not. In `assumptions`, list the \
-few things that it rests on and that nobody has verified. In `would_change`, list the few specific findings that \
-would reverse it, and what you would then advise. Your reply has those fields, and `looks` and `claims`."""
+Conclude for a reader who will see none of the working. In `recommendation`, give in short paragraphs: the answer, \
+and the two or three reasons that weigh most; how such choices have gone elsewhere, if you know, with the caveats; \
+and, if there is something to do, a few numbered steps that name the tools, and the rough targets that would show it \
+is working. Keep the working's best specifics. Take a side where it allows, and say plainly where it does not.
+
+In `assumptions`, give the two or three unverified things that matter most, each with how the reader can find out. \
+In `would_change`, give the two or three other findings that would reverse the advice, and what you would then \
+advise. Your reply has those fields, and `looks` and `claims`."""
 _GROUNDS = """\
-In `claims`, give the facts that it rests on, each a `statement` with the `check` that proves it. For a value, let the \
-check be the bare expression, and write {} in the statement where it goes. For a passage, let it be quote(name, "its \
-very words"), with an empty statement. Put figures there, and keep them out of the recommendation."""
-_MOST_LISTED = 8
+In `claims`, give the facts that it rests on, each a `statement` with the `check` that proves it. For a value, let \
+the check be the bare expression, and write {} in the statement where it goes. For a passage, let it be quote(name, \
+"its very words"), with an empty statement. Put what the evidence shows there. Each sentence of the recommendation \
+that has a figure or a finding must be verified too, so leave out other cases and targets."""
+_MOST_LISTED = 5
 
 
 class _Draft(NamedTuple):

@@ -280,7 +280,7 @@ def test_a_second_reading_can_only_withhold(shell, model):
     ("reply", "arguments", "cause"),
     [
         ({"claims": []}, (), "the model found nothing"),
-        ({"open": ["the files have no costs"]}, (), "the model says: the files have no costs"),
+        ({"open": ["the files have no costs"]}, (), "not in the evidence, says the model: the files have no costs"),
         ([EU.replace("amount", "cost")], (), 'there is no column "cost"'),
         ([EU], ("--check", "len(orders) == 77"), "a check of your own failed"),
     ],
@@ -349,3 +349,19 @@ def test_an_audit_can_be_saved_as_a_report_that_gates_with_no_model(shell, model
     assert (re.sub(r" <!--.*?-->", "", saved), saved.count("<!--")) == (text, 3)
     assert shell.run("check", "--candidate", "checked.md", "-e", "orders.csv").returncode == 0
     assert shell.run(*arguments).returncode == 1
+
+
+def test_a_statements_headers_can_be_looped_over_and_invented_ones_cannot(shell, model):
+    flows = "-e", shell.write("flows.csv", 'GBP,2023,2024\nLoans,5,6\nEquipment,"(1,382)","(1,511)"\n')
+    most = "max(['2023', '{}'], key=lambda y: abs(cell(flows, 'Equipment', y)))"
+    spent = {"statement": "Spending on equipment in 2024 was {}.", "check": "abs(cell(flows, 'Equipment', '2024'))"}
+    question = "In which year was the most spent on equipment?"
+    code, output = said(shell, model.says({"claims": [most.format(2024), spent]}), question, *flows)
+    assert (code, output.splitlines()[0], "in 2024 was 1,511." in output) == (0, "2024", True)
+    assert said(shell, model.says([most.format(2031)]), question, *flows)[0] == 4
+
+
+def test_a_quoted_sentence_leaves_out_the_heading_above_it(shell, model):
+    policy = "-e", shell.write("policy.md", "# Making a claim\nSubmit claims within 45 days.\n")
+    output = said(shell, model.says(["quote(policy, 'within 45 days')"]), "When are claims due?", *policy)[1]
+    assert "policy.md:2  Submit claims within 45 days.\n" in output

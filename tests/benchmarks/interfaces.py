@@ -12,7 +12,7 @@ from mcp import Client, StdioServerParameters
 
 import reason
 from tests.benchmarks.timing import BARE_IMPORT, race
-from tests.scripted import ScriptedModel
+from tests.scripted import ScriptedModel, is_audit
 from tests.serving import Served
 from tests.support import Shell
 
@@ -27,9 +27,14 @@ UNSIZED += ["think --list", "uninstall --dry-run", "serve --print-registration",
 def reply(request):
     """At once, so that only the time of reason itself is measured."""
     system = request["messages"][0]["content"]
-    if system.startswith(("Propose", "Test")):
-        return {"conjectures": [{"statement": "EU", "checks": [CHECK], "builds_on": ""}], "objection": "", "checks": []}
-    return [CHECK] if system.startswith("For each") else [TOTAL] if "Python" in system else "EU sells."
+    if system.startswith(("Propose", "Criticise", "Reply", "Close", "Conclude", "Someone")):
+        empty = {name: [] for name in ("criticisms", "replies", "withhold")}
+        return empty | {
+            "conjectures": [{"statement": "EU", "checks": [CHECK]}],
+            "summary": "EU",
+            "recommendation": "EU",
+        }
+    return [CHECK] if is_audit(request) else [TOTAL] if "Python" in system else "EU sells."
 
 
 def prepare(shell, rows):

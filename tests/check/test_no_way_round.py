@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 import reason
+from tests.scripted import claiming
 
 
 def test_evidence_beside_a_trusted_artifact_drops_none_of_its_checks(shell):
@@ -38,7 +39,7 @@ def test_a_session_does_not_pass_on_a_stale_capture(shell):
 
 
 def test_the_trace_of_a_thought_that_stopped_short_is_no_accept(shell, model):
-    flags = model.says(lambda request: ["n == 1"] if "Sentences:" in str(request) else "n is 1.")
+    flags = model.says(claiming("n == 1", "n is 1."))
     thought = shell.json("think", "Is it?", "--fact", "n=1", "--save-trace", "--max-model-calls", "8", *flags)[1]
     assert (thought["stop_reason"], thought["measured"]["held"]) == ("budget_exhausted", 1)
     assert shell.run("session", "inspect", thought["thread_id"], "--fail-on", "unknown").returncode == 4

@@ -63,7 +63,10 @@ def test_failed_claims_are_shown_on_stderr_alone(shell, model, flag):
 def test_the_flags_of_other_v1_tools_are_taken_and_the_gate_is_the_same(shell, model):
     flags = *model.says(["price * 2", "price == 999"]), "--safety-profile", "legacy-v1", "--ephemeral"
     _, result = shell.json("ask", *ASK, *flags, env={"REASON_HOME": str(shell.folder / "home")})
-    assert (result["safety_runtime"]["profile"], result["finalization"]["status"]) == ("legacy-v1", "abstain")
+    assert (result["safety_runtime"]["profile"], result["finalization"]["status"]) == (
+        "legacy-v1",
+        "qualified_partial_answer",
+    )
     assert list(shell.folder.iterdir()) == []
 
 
@@ -130,10 +133,20 @@ def test_an_inquiry_that_could_go_on_stops_after_its_cycles(shell, model):
 def test_the_temperature_reaches_the_model(shell, model):
     protocol = shell.write("terse.toml", 'id = "terse"\n[[steps]]\nid = "only"\nprompt_template = "Be brief."\n')
     shell.run("think", "Why?", "--protocol", protocol, "--temperature", 0.25, *model.says("Because."))
-    assert [request["temperature"] for request in model.requests] == [0.25]
+    assert model.requests[0]["temperature"] == 0.25
 
 
 def test_a_server_listens_at_the_host_that_it_is_given(serve):
     address = urlsplit(serve("--host", "127.0.0.2").url)
     with socket.create_connection((address.hostname, address.port)) as connection:
         assert connection.getpeername()[0] == "127.0.0.2"
+
+
+def test_the_effort_reaches_the_model(shell, model):
+    shell.run("ask", *ASK, "--effort", "low", *model.says(["price * 2"]))
+    assert model.requests[0]["reasoning_effort"] == "low"
+
+
+def test_the_working_of_a_profile_is_shown_on_request(shell, model):
+    thinking = "think", "Why?", "--profile", "quick", *model.says("Because.")
+    assert ["laserlogic: " in shell.run(*thinking, *more).stdout for more in ([], ["--steps"])] == [False, True]

@@ -85,7 +85,7 @@ def test_setup_at_a_terminal_offers_a_live_check_unless_told_not_to(shell, model
 
 def test_setup_replaces_a_stored_key_only_on_request(shell):
     key = shell.folder / shell.write("key.txt", "sk-old")
-    setup = "setup", "--provider", "groq", "--credential-stdin"
+    setup = "setup", "--provider", "groq", "--model", "m", "--credential-stdin"
     assert (shell.run(*setup, stdin="sk-new").returncode, key.read_text()) == (1, "sk-old")
     assert (shell.run(*setup, "--replace-credential", stdin="sk-new").returncode, key.read_text()) == (0, "sk-new")
 

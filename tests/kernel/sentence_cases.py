@@ -25,6 +25,8 @@ Gross margin,44%,35%,37.5%
     "tests.xml": "<testsuite>" + "<testcase name='a'/>" * 41 + "</testsuite>",
     "nightly.xml": "<testsuite>" + "<testcase name='a'/>" * 4 + _FAILED + "</testsuite>",
     "baseline.xml": "<testsuite>" + "<testcase name='a'/>" * 36 + _FAILED * 3 + "</testsuite>",
+    "meters.csv": "room,energy_kwh,opened,closed\nDairy,50,2026-01-05 06:42,2026-01-05 08:26\n"
+    "Cellar,20,2026-01-05 07:00,2026-01-05 07:30\n",
     "build.log": "compiled 3 modules\nbuild finished\n",
 }
 EU = 'sum(r.revenue for r in sales if r.region == "EU")'
@@ -36,6 +38,15 @@ Q2 = 'sum(r.revenue for r in sales if r.date >= "2026-04-01")'
 NOW, BEFORE = 'cell(income, "Revenue", "2025")', 'cell(income, "Revenue", "2024")'
 
 CASES = f"""
+only(r.energy_kwh for r in meters if r.room == "Dairy") - only(r.energy_kwh for r in meters if r.room == "Cellar") == 30
++ The Dairy used 30 kWh more than the Cellar.
+- The Cellar used 30 kWh more than the Dairy.
+- The Dairy used 30 MWh more than the Cellar.
+
+(meters[0].closed - meters[0].opened).total_seconds() / 60 == 104
++ The gap from opened to closed in the Dairy was 104 minutes.
+- The gap from opened to closed in the Dairy was 104 hours.
+
 {EU} == 270
 + EU revenue was 270.
 + Revenue in the EU came to 270 in 2026.

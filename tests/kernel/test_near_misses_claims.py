@@ -211,7 +211,7 @@ def test_private_evidence_is_the_owners_alone(tmp_path):
     cases = [("unfit", check) for check in ("my_vault.pin == 1", "MyVault.pin == 1", "secret == 1")]
     assert_outcomes(cases, reason.check(evidence=evidence, candidate=[check for _, check in cases]).claims)
     assert_propositions("unfit my_vault.pin = 1\nunfit secret = 1\ntrue z = 1", evidence)
-    assert completed("my_vault.pin", evidence) == ("my_vault.pin is not null", "pending")
+    assert completed("my_vault.pin", evidence) == ("my_vault.pin is not null", "pending", None)
     cases = [("true", "my_vault.pin == 1"), ("false", "my_vault.pin == 2"), ("missing", "my_vault.x != 2")]
     assert_outcomes(cases, reason.check(*(check for _, check in cases), evidence=evidence).claims)
     cases = [("true", ("my_vault.pin", 1)), ("false", ("my_vault.pin", 2)), ("missing", ("my_vault.x", 2))]

@@ -4,6 +4,7 @@ import pytest
 
 from reason.library.independence import site_of
 from tests.readers.test_documents import pdf, says
+from tests.scripted import claiming
 from tests.support import FIXTURES
 
 QUESTION = "How tall is the mast?"
@@ -102,7 +103,7 @@ def test_sources_that_disagree_are_shown_and_decide_nothing(shell, model, rival,
     done = shell.run(
         QUESTION, "--library", "--sources", "1", "--fail-on", "unknown", *model.says(script(stance=stance))
     )
-    assert (done.returncode, SAID in done.stdout, rival[-20:] in done.stdout, "1 disputed" in done.stdout) == (
+    assert (done.returncode, SAID in done.stdout, rival[-20:] in done.stdout, "sources disagree" in done.stdout) == (
         4,
         True,
         True,
@@ -152,7 +153,7 @@ def test_the_stored_answer_opens(shell):
 def test_think_and_inquire_cite_the_library(shell, model):
     shelve(shell, REPORTS[0])
     check = f"quote(library, {SAID!r})"
-    flags = model.says(lambda request: [check] if "Sentences:" in request["messages"][-1]["content"] else SAID)
+    flags = model.says(claiming(check, SAID))
     thinking = ("think", QUESTION, "-p", "proofguard", "--library", "--fail-on", "unknown", *flags)
     done = shell.run(*thinking)
     assert (done.returncode, "docs/0.txt:1" in done.stdout) == (0, True)

@@ -177,7 +177,7 @@ def test_an_inquiry_can_be_cancelled_and_continued(shell, serve, model):
     free.set()
     assert (refused, server.stopped(named["id"])["stop_reason"]) == (429, "cancelled")
     server("continue", **named)
-    assert server.stopped(named["id"])["stop_reason"] == "nothing_new"
+    assert server.stopped(named["id"])["stop_reason"] == "settled"
     assert [rival["statement"] for rival in server("result", **named)["rivals"]] == [FIRST.true_cause.statement]
     assert [rival["status"] for rival in server("findings", **named)["rivals"]] == ["supported", "refuted", "refuted"]
     assert shell.run("session", "inspect", named["id"], "--verify").returncode == 0

@@ -11,6 +11,7 @@ from mcp.client.streamable_http import streamable_http_client
 from reason.server.tools import TOOLS
 from tests.benchmarks.incidents import INCIDENTS
 from tests.inquire.test_inquire import role, script
+from tests.scripted import claiming
 
 FIRST = INCIDENTS[0]
 
@@ -21,9 +22,8 @@ def owners_side(shell, model):
     shell.run("library", "add", shell.write("memo.txt", "The pump is blue."), "--keywords")
 
     def reply(request):
-        asked = request["messages"][0]["content"]
-        is_inquiry = role(request) in ("Propose", "Test") or "accepted" in json.dumps(request)
-        return inquiring(request) if is_inquiry else ["n == 1"] if "Python" in asked else "n is 1."
+        is_inquiry = role(request) in ("Propose", "Criticise", "Reply", "Close")
+        return (inquiring if is_inquiry else claiming("n == 1", "n is 1."))(request)
 
     files = [f"--evidence={shell.write(name, text)}" for name, text in FIRST.files.items()]
     return [*files, "--fact", "n=1", "--library", *model.says(reply)]

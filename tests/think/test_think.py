@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import reason
+from tests.scripted import claiming, is_audit
 
 CUSTOM = """\
 id: mine
@@ -31,12 +32,6 @@ output: [ideas, summary]
 
 def statuses(result):
     return [step["status"] for run in result["runs"] for step in run["steps"]]
-
-
-def claiming(check):
-    """A model that says one sentence, and checks it with `check`."""
-    checks = {"claims": [{"statement": "There are 2 orders.", "check": check}]}
-    return lambda request: checks if "Sentences:" in request["messages"][-1]["content"] else "There are 2 orders."
 
 
 def test_the_list_needs_no_model_and_has_the_users_files(shell):
@@ -76,7 +71,7 @@ def test_a_mistake_names_its_file(shell, old, new, told):
 
 def test_independent_steps_are_in_flight_together(shell, model):
     both = threading.Barrier(2, timeout=20)
-    flags = model.says("First.", lambda _: f"Arrival {both.wait()}.")
+    flags = model.says("First.", *[lambda _: f"Arrival {both.wait()}."] * 2, "So.")
     assert statuses(shell.json("think", "Why?", "-p", "laserlogic", *flags)[1]) == ["done"] * 3
 
 
@@ -102,9 +97,9 @@ def test_samples_vote(shell, model):
 
 
 def test_a_budget_stops_with_what_is_done(shell, model):
-    code, result = shell.json("think", "Why?", "--budget", "1000t", *model.says("So."))
+    code, result = shell.json("think", "Why?", "--budget", "1500t", *model.says("So."))
     assert (code, result["stop_reason"], result["runs"][-1]["status"]) == (0, "budget_exhausted", "not_run")
-    assert 0 < statuses(result).count("done") * 110 == result["usage"]["total_tokens"] <= 1000
+    assert 0 < statuses(result).count("done") * 110 == result["usage"]["total_tokens"] <= 1500
 
 
 def test_a_cut_off_reply_is_dropped_and_the_rest_goes_on(shell, model):
@@ -120,7 +115,7 @@ def test_from_python(model, monkeypatch, tmp_path):
     assert reason.think("Why?", profile="quick", budget="5m", **run).runs[1].steps[2].opinion == "So."
     prices = {"input_cost_per_million": 1000, "output_cost_per_million": 1000, "pricing_source": "a list"}
     thought = reason.think("Why?", budget="$0.01", **run, **prices)
-    assert (thought.exhausted_limit, thought.usage.model_calls, len(model.requests)) == ("max_cost", 0, 6)
+    assert (thought.exhausted_limit, thought.usage.model_calls, len(model.requests)) == ("max_cost", 0, 8)
 
 
 def test_a_check_of_something_else_counts_against_the_score(shell, model):
@@ -139,7 +134,7 @@ def test_a_step_that_could_not_be_checked_is_no_accept(shell, model):
     honest = claiming("len(orders) == 2")
 
     def reply(request):
-        return "No JSON." if "Sentences:" in json.dumps(request) and next(audits) else honest(request)
+        return "No JSON." if is_audit(request) and next(audits) else honest(request)
 
     flags = "-e", shell.write("orders.csv", "id\n1\n2\n"), "--fail-on", "unknown", *model.says(reply)
     code, result = shell.json("think", "How many?", "-p", "laserlogic", *flags)
@@ -149,3 +144,34 @@ def test_a_step_that_could_not_be_checked_is_no_accept(shell, model):
         "incomplete",
         1,
     )
+
+
+def test_a_false_conclusion_is_not_carried_by_a_true_sentence(shell, model):
+    orders = shell.write("orders.csv", "region,amount\nEU,1\nUS,9\n")
+    reply = claiming("len(orders) == 2", "The table has 2 orders.", " EU is clearly our best region.")
+    flags = "-e", orders, "--profile", "paranoid", "--fail-on", "unknown", *model.says(reply)
+    code, result = shell.json("think", "Is EU our best region?", *flags)
+    assert (code, result["verdict"], result["passed"]) == (4, "unknown", False)
+    assert {run["status"] for run in result["runs"]} == {"ran"}
+
+
+def test_the_recommendation_leads_with_its_grounds(shell, model, snapshot):
+    flags = "-e", shell.write("orders.csv", "id\n1\n2\n"), "-f", "text", *model.says(claiming("len(orders) == 2"))
+    assert shell.run("think", "How many?", "--profile", "paranoid", *flags).stdout == snapshot
+
+
+@pytest.mark.parametrize("name", ["gt", "ll", "br", "pg", "bh"])
+def test_context_reaches_every_step_of_every_protocol(shell, model, name):
+    assert shell.run("think", "Why?", "-p", name, "--with", "context=Four bakers", *model.says("So.")).returncode == 0
+    assert {"Four bakers" in json.dumps(request) for request in model.requests} == {True}
+
+
+def test_proofguard_looks_things_up(shell, model):
+    look = {"looks": [{"tool": "evaluate", "name": "", "text": "sum(r.amount for r in orders)"}]}
+    found = {"claims": [{"statement": "The total amount was {}.", "check": "sum(r.amount for r in orders)"}]}
+    flags = model.says(look, found, claiming("len(orders) == 2"))
+    shell.run(
+        "think", "What is the total amount?", "-p", "pg", "-e", shell.write("orders.csv", "amount\n40\n3\n"), *flags
+    )
+    assert "43" in model.prompt(1)
+    assert "The total amount was 43." in model.prompt(3)

@@ -257,15 +257,15 @@ def test_a_model_proposes_each_turn_and_reading_calls_nobody(shell, model):
     )
     for command in (["inspect", "--verify"], ["resume"], ["fork", "--out", "f.db"]):
         session(shell, *command, *STORE)
-    assert len(model.requests) == 2
+    assert len(model.requests) == 4
     call = next(step for step in session(shell, "trace", *STORE)["steps"] if step["kind"] == "model_called")
     assert ("How many" in call["prompt"], call["reply"], call["tokens"]) == (True, '["stock + n"]', 110)
     assert "<b>" not in shell.run("session", "trace", *STORE, "--format", "html").stdout
     correct, start = session(shell, "metrics", *STORE)["groups"]
     assert (start["model"], start["tokens"], float(start["cost"]), correct["verdicts"]) == (
         "openai-compatible/scripted",
-        110,
-        0.1,
+        220,
+        0.2,
         {"accept": 1},
     )
     assert session(shell, "metrics", "--store", "f.db")["groups"] == []
@@ -294,7 +294,7 @@ def test_a_second_writer_is_told_and_adds_nothing(shell, model):
         *STORE,
         "--fact",
         "n=1",
-        *model.says(["n"], lambda _: (asked.set(), release.wait(60), ["n"])[2]),
+        *model.says(["n"], {"withhold": []}, lambda _: (asked.set(), release.wait(60), ["n"])[2]),
     )
     first = threading.Thread(target=session, args=(shell, "add", *STORE, "--fact", "a=1"))
     first.start()
@@ -312,7 +312,7 @@ def test_a_session_cannot_choose_where_a_key_goes(shell, model):
     session(shell, "start", "How many?", *STORE, "--fact", "n=1", *model.says(["n"]))
     rehash(shell, 1, '"provider":"openai-compatible"', '"provider":"mistral"')
     failure = session(shell, "add", *STORE, "--fact", "a=1", env={"MISTRAL_API_KEY": "secret-key"}, code=1)["failure"]
-    assert (failure["failure_class"], len(model.requests)) == ("session_incompatible", 1)
+    assert (failure["failure_class"], len(model.requests)) == ("session_incompatible", 2)
 
 
 def test_notes_are_found_and_are_no_evidence(begun):

@@ -12,8 +12,8 @@ from reason.evidence.files import Loaded, load_files
 from reason.evidence.load import Evidence, Wanted, as_spec, load_all, read_input
 from reason.evidence.privacy import PrivateFiles
 from reason.kernel.judge import Judgement
-from reason.readers.data.json_data import parse
 from reason.readers.file import MAX_FILE_BYTES
+from reason.readers.json_text import parse
 from reason_contracts.candidate import read_candidate
 from reason_contracts.codec import to_json_lines
 from reason_contracts.errors import InputError, ReasonError, internal_error, suggest

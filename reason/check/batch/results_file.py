@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, cast
 
 from reason.check.batch.cases import Line, id_of, read_case
 from reason.evidence.disk import write_atomically
-from reason.readers.data.json_data import parse
+from reason.readers.json_text import parse
 from reason_contracts.codec import to_json
 from reason_contracts.errors import InputError
 

@@ -27,6 +27,7 @@ _LAYOUTS = (
     rf"{_WEEKDAY}{_DAY}(?:\s+of)?[-/\s]*(?P<month>[a-z]{{3,9}})\.?[-/,\s]+(?P<year>\d{{4}}|\d\d)",
     rf"{_WEEKDAY}(?P<month>[a-z]{{3,9}})\.?[-\s]+{_DAY}[-,\s]+(?P<year>\d{{4}})",
 )
+_DAY_OF = "take the day of the time, as with date(r.time), or give both a time"
 
 
 class PreciseTime(datetime):
@@ -138,7 +139,7 @@ def comparable_moments(left: Value, right: Value) -> tuple[date, date]:
         if abs(first.date() - second.date()) <= timedelta(days=2):
             raise Undecided("ambiguous_value", f"only one of {first} and {second} has a time zone", "use date(x)")
     elif type(first) is not type(second) and as_date(first) == as_date(second):
-        raise Undecided("ambiguous_value", f"{first} and {second} are a day and a time in it", "use date(x)")
+        raise Undecided("ambiguous_value", f"{first} and {second} are a day and a time in it", _DAY_OF)
     return as_date(first), as_date(second)
 
 

@@ -227,6 +227,8 @@ def _passage(document: Document, offset: int, length: int, label: str) -> Witnes
     spans = list(sentence_spans(before + text[start:end] + after))
     before = before[max(first for first, _ in spans if first <= len(before)) :]
     after = after[: min(last for _, last in spans if last >= spans[-1][1] - len(after)) - spans[-1][1] + len(after)]
+    # A short line with no stop, above a capital, is a heading.
+    before = re.sub(r"\A\s*[^\n.,]{1,40}\n(?=[A-Z\d])", "", before + text[start])[:-1]
     if "entries" in document:
         before, after = (
             text[text.rfind("\n", 0, start) + 1 : start][-_CONTEXT:],

@@ -220,7 +220,7 @@ def show_items(items: Iterable[Value], count: int, room: int = 80) -> str:
     for item in items:
         if room <= 0:
             break
-        shown.append(show(item, room - 4 if isinstance(item, list) else 60))
+        shown.append(show(item, room - 4 if isinstance(item, list) else max(60, room // min(count, 30))))
         room -= len(shown[-1]) + 2
     return ", ".join(shown if len(shown) == count else [*shown, f"… {count - len(shown):,} more"])
 

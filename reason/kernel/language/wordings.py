@@ -37,7 +37,9 @@ def of_order(key: str, args: Sequence[Node]) -> str:
 
 
 def of_dict(args: Sequence[Node]) -> str:
-    return "for each of {rows}, {item}" if args[0].op == "each" else "the breakdown {0}"
+    if args[0].op == "each":
+        return "for each of {rows}, {item}"
+    return "the breakdown {0}" if args[0].op == "[]" else "{0}"
 
 
 def of_duration(args: Sequence[Node]) -> str:

@@ -121,6 +121,20 @@ def refuse_own_values(tree: Node, question: str) -> None:
     _refuse(tree, {*_USUAL, *written})
 
 
+def _label_lists(node: Node) -> list[Node]:
+    """What a loop hands to `cell`, which finds each item in the evidence or decides nothing."""
+    if node.op != "each":
+        return []
+    cells = [part for part in node.args[0].walk() if part.op == "cell"]
+    looked_up = {arg.value for cell in cells for arg in cell.args[1:] if arg.op == "var"}
+    return [loop.source for loop in node.value if loop.variable in looked_up]
+
+
+def labels_looked_up(tree: Node) -> set[str]:
+    parts = (part for node in tree.walk() for labels in _label_lists(node) for part in labels.walk())
+    return {part.value for part in parts if part.op == "const" and isinstance(part.value, str)}
+
+
 def _refuse(node: Node, given: set[Value]) -> None:
     if node.operation.misleads and (cause := node.operation.misleads(node.args)):
         raise cause
@@ -130,7 +144,7 @@ def _refuse(node: Node, given: set[Value]) -> None:
             raise own_value(node.value)
     args = node.args[:1] if node.operation.selects else node.args
     if node.op == "each":
-        args = (node.args[0], *(loop.source for loop in node.value))
+        args = (node.args[0], *(loop.source for loop in node.value if loop.source not in _label_lists(node)))
     elif node.operation.shown_as == "comparison":
         args = tuple(arg for arg in args if any(part.op in ("path", "var") for part in arg.walk()))
     for arg in args:

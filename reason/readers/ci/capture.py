@@ -5,8 +5,7 @@ from hashlib import sha256
 
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Record, Value
-from reason.readers import registry
-from reason.readers.data import json_data
+from reason.readers import json_text, registry
 from reason.readers.documents.text import without_colour
 from reason.readers.file import File, Reading
 from reason_contracts.capture import Capture, Stream, Taken
@@ -25,7 +24,7 @@ class Run(Record):
 
 
 def read(file: File) -> Reading:
-    capture = structure(json_data.parse(file.data, file.path), Capture, file.path)
+    capture = structure(json_text.parse(file.data, file.path), Capture, file.path)
     run = Run(command=list(capture.command), exit_code=capture.exit_code)
     for name, stream in (("stdout", capture.stdout), ("stderr", capture.stderr)):
         run |= _printed(name, stream)

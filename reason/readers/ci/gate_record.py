@@ -8,8 +8,8 @@ from reason.kernel import gate_rules
 from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Quantity, Record, Value
+from reason.readers import json_text
 from reason.readers.ci.capture import Run
-from reason.readers.data import json_data
 from reason.readers.file import File, Reading
 from reason_contracts.claims import Witness
 from reason_contracts.codec import structure
@@ -19,7 +19,7 @@ _CASE_COLUMNS = ("name", "classname", "file", "status", "was", "is_new", "shows_
 
 
 def read(file: File) -> Reading:
-    record = structure(json_data.parse(file.data, file.path), GateRecord, file.path)
+    record = structure(json_text.parse(file.data, file.path), GateRecord, file.path)
     passes = Record({each.id: gate_rules.passes(each) for each in record.findings})
     passes.behind = {each.id: (Witness(each.file, each.message, each.line),) for each in record.findings}
     findings = [(each.id, each.kind, each.file, each.message, passes[each.id]) for each in record.findings]

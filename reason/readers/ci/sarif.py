@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Record, show
+from reason.readers import json_text
 from reason.readers.ci.report_paths import from_uri, is_absolute, join_path, relative_path
-from reason.readers.data import json_data
 from reason.readers.file import File, Reading
 from reason_contracts.claims import Witness
 
@@ -162,7 +162,7 @@ def _exclusion_reason(result: _JsonObject) -> str | None:
 
 
 def _runs(file: File) -> list[_JsonObject]:
-    log = json_data.parse_file(file)
+    log = json_text.parse_file(file)
     if not isinstance(log, dict) or "runs" not in log:
         raise _ShapeError('it has no "runs"')
     if not str(log.get("version", "2.1")).startswith("2.1"):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from reason.kernel.language.tables import Table
 from reason.kernel.language.undecided import Undecided
-from reason.readers.data.json_data import parse_text
 from reason.readers.file import File, Reading
+from reason.readers.json_text import parse_text
 from reason.readers.tables.records import with_conventions
 
 

@@ -4,8 +4,8 @@ import re
 import tomllib
 from decimal import Decimal, DecimalException
 
-from reason.readers.data.plain import fit, long_number_error, too_deep_error
 from reason.readers.file import File, Reading
+from reason.readers.plain import fit, long_number_error, too_deep_error
 
 _PRECISE_TIME = r"(?:\d{4}-\d\d-\d\d[Tt ])?\d\d:\d\d:\d\d\.\d{7,}(?:[Zz]|[-+]\d\d:\d\d)?"
 _STRING_OR_COMMENT = r"""(?s:"{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5})|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*"""

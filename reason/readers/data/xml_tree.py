@@ -5,8 +5,8 @@ from itertools import count
 from sys import intern
 from xml.parsers import expat
 
-from reason.readers.data.plain import MAX_DEPTH, too_deep_error
 from reason.readers.file import File
+from reason.readers.plain import MAX_DEPTH, too_deep_error
 
 MAX_ELEMENTS = 5_000_000
 _NO_ATTRIBUTES: dict[str, str] = {}

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import yaml
 
 from reason.kernel.language.values import Value, show
-from reason.readers.data.plain import MAX_DEPTH, too_deep_error
 from reason.readers.file import File, Reading
+from reason.readers.plain import MAX_DEPTH, too_deep_error
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _KEYWORDS = {

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from reason.kernel.language.values import Value
-from reason.readers.data.json_data import parse_file
 from reason.readers.file import File
+from reason.readers.json_text import parse_file
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from reason.engine.arrays import Array
 from reason.kernel.language.values import Value
-from reason.readers.data.json_data import parse_text
+from reason.readers.json_text import parse_text
 from reason.readers.tables.declared import plain_cell, unreadable
 from reason_contracts.errors import InputError
 

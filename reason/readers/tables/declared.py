@@ -6,8 +6,8 @@ from uuid import UUID
 
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value
-from reason.readers.data.plain import fit
 from reason.readers.file import File
+from reason.readers.plain import fit
 from reason.readers.tables.conventions import Conventions
 from reason.readers.tables.records import text_reader
 from reason_contracts.errors import InputError

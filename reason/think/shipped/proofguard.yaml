@@ -28,9 +28,9 @@ steps:
       Lines of evidence:
       {{identify_sources}}
 
-      For each, say what the evidence and the verified findings above show, with their figures or their very
-      words, and how far that can be relied on. Where you were given nothing, say so, and mark anything from
-      memory as that.
+      For each, say what any evidence and verified findings above show, with their figures or their very
+      words, and how far that can be relied on. Where you were given nothing, give what you recall of studies
+      and like cases, and mark it as memory.
 
   - id: triangulate
     name: Balance

@@ -43,6 +43,8 @@ def combined(op: str, args: Sequence[Term], value: Value) -> Term:
     if op == "days":
         kind = "other" if any(arg.kind == "constant" for arg in args) else "difference"
         return listed(args[::-1]).but(kind=kind, notation=Notation(unit=UNITS["day"]))
+    if op.endswith("total_seconds"):
+        return first.but(value=None, notation=Notation(unit=UNITS["second"]))
     if op in ("+", "-", "*", "/") and (known := _OPERATORS[op](*args)):
         return known
     return listed(args).but(kind="other", factor=Fraction(1), notation=_notation_of(op, args))

@@ -124,7 +124,8 @@ GAINS = _words("profit income gain gains surplus earnings positive inflow increa
 # Statements print these as negative numbers, and prose gives their size.
 OUTGOINGS = _words(
     "cost costs expense expenses used paid payments payable depreciation amortization amortisation allowance "
-    "provision less forfeited cancelled exercised repayments purchases liabilities impairment"
+    "provision less forfeited cancelled exercised repayments purchase purchases liabilities impairment spend spent "
+    "spending outflow dividends"
 )
 # The first of each is the form that the others are read as.
 WORD_FORMS = _phrases(
