@@ -1,4 +1,4 @@
-"""Ask one model the same questions alone and through reason.
+"""Ask one small model the same questions alone and through reason.
 
 Usage: python -m tests.benchmarks.answers [--tuning], with REASON_TEST_BASE_URL and REASON_TEST_MODEL naming a model.
 """
@@ -63,7 +63,7 @@ def through_reason(question, model, settings):
 
 def main(tuning):
     run = {"provider": "openai-compatible", "base_url": os.environ["REASON_TEST_BASE_URL"], "max_tokens": 120}
-    run |= {"model": os.environ["REASON_TEST_MODEL"], "timeout_ms": 600_000}
+    run |= {"model": os.environ["REASON_TEST_MODEL"], "timeout_ms": 600_000, "prompts": "short"}
     settings = load_settings(discover=False, run=run)
     asked = questions.wikipedia(2 if tuning else 9, tuning=tuning)
     asked += questions.annual_reports(2 if tuning else 8, tuning=tuning)

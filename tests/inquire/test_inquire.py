@@ -5,11 +5,12 @@ import subprocess
 import sys
 import threading
 from http import HTTPStatus
+from pathlib import Path
 
 import pytest
 
 from tests.benchmarks.incidents import INCIDENTS
-from tests.support import FIXTURES
+from tests.support import FIXTURES, PROJECT
 
 FIRST = INCIDENTS[0]
 UNFAIR = "count(r for r in events) == 0"
@@ -279,3 +280,11 @@ def test_a_quote_from_the_library_needs_its_sources(shell, model, sources, statu
     ideas = [idea("The pool.", 'quote(library, "The pool was too small for the checkout load.")')]
     flags = "--library", "--sources", sources, "--shallow", "--cycles", 1, *model.says(script(FIRST, ideas=ideas))
     assert statuses(shell.json("inquire", "Why did the checkout pool fail?", *flags)[1]) == {"k1": status}
+
+
+def test_a_capable_models_replies_find_the_cause_among_decoys(shell, model):
+    subprocess.run([sys.executable, "-m", "tests.benchmarks.made_incidents", shell.folder], cwd=PROJECT, check=True)
+    flags = model.says(*json.loads(Path(__file__).with_name("exchange.json").read_text()))
+    files = (f"-e{path}" for path in (shell.folder / "i03").iterdir())
+    code, result = shell.json("inquire", "Why did parts crack?", *files, "--fail-on", "unknown", *flags)
+    assert (code, len(result["refuted"]), "R-4476" in result["surviving"][0]["statement"]) == (0, 3, True)

@@ -41,3 +41,12 @@ def test_no_other_file_is_overwritten(server, tmp_path, content):
 def test_the_first_format_still_opens():
     done = Replay(FIXTURES / "formats" / "recording-v1" / "calls.json")(PROMPT, 1)
     assert (done.text, done.usage) == ("hi", Tokens(5, 2, 7))
+
+
+def test_a_replay_uses_the_prompts_of_its_recording_and_short_ones_if_it_does_not_say(shell, model):
+    asked, replayed = ("ask", "What is n?", "--fact", "n=7"), ("--provider", "replay", "--model", "calls.json")
+    for prompts in ("full", "short"):
+        first = shell.run(*asked, "--prompts", prompts, "--record", "calls.json", *model.says(["n"])).stdout
+        assert (first[:2], shell.run(*asked, *replayed).stdout) == ("7\n", first)
+    shell.write("calls.json", {key: value for key, value in shell.read("calls.json").items() if key != "prompts"})
+    assert shell.run(*asked, *replayed).stdout == first

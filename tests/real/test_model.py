@@ -17,7 +17,16 @@ def flags():
     serving = ["bash", WITH_MODEL, "360M", "sh", "-c", "echo $REASON_TEST_BASE_URL $REASON_TEST_MODEL; cat"]
     with subprocess.Popen(serving, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
         url, name = server.stdout.readline().split()
-        yield "--provider", "openai-compatible", "--base-url", url, "--model", name, "--max-tokens", "200"
+        yield (
+            "--provider",
+            "openai-compatible",
+            "--base-url",
+            url,
+            "--model",
+            name,
+            "--max-tokens=200",
+            "--prompts=short",
+        )
 
 
 def answer(shell, flags, question, evidence):

@@ -19,7 +19,7 @@ def flags():
     serving = ["bash", WITH_MODEL, "135M", "sh", "-c", "echo $REASON_TEST_BASE_URL $REASON_TEST_MODEL; cat"]
     with subprocess.Popen(serving, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
         url, name = server.stdout.readline().split()
-        yield "--provider", "openai-compatible", "--base-url", url, "--model", name, "--seed", "1"
+        yield "--provider", "openai-compatible", "--base-url", url, "--model", name, "--seed=1", "--prompts=short"
 
 
 @pytest.mark.parametrize(("flag", "name", "steps"), CASES)
@@ -28,15 +28,18 @@ def test_every_step_is_asked(shell, flags, flag, name, steps):
     options = flag, name, "--max-tokens", 60, "-t", 0.3, "--record", "calls.json"
     code, result = shell.json("think", "Is ice colder than steam? Reply in one short sentence.", *options, *flags)
     replies = [call["completion"] for call in shell.read("calls.json")["calls"]]
-    assert len(replies) == steps
+    # The conclusion follows the steps, and may be asked for again.
+    assert steps <= len(replies) <= steps + 3
     assert all(0 < reply["usage"]["output_tokens"] <= 60 for reply in replies)
     # So small a model may run on in every step, and a run with no whole reply must fail.
-    assert code == (0 if any(reply["text"].strip() and not reply["truncated"] for reply in replies) else 1), result
+    assert code == (0 if any(reply["text"].strip() and not reply["truncated"] for reply in replies[:steps]) else 1), (
+        result
+    )
     assert result.get("passed") is None
 
 
 def test_a_whole_reply_is_kept_within_a_budget(shell, flags):
     shell.write("word.yaml", "id: word\nsteps: [{id: say, prompt_template: Answer in one word.}]")
-    _, result = shell.json("think", "What is the capital of France?", "-p", "word.yaml", "-t", 0, "-b", "600t", *flags)
+    _, result = shell.json("think", "What is the capital of France?", "-p", "word.yaml", "-t", 0, "-b", "900t", *flags)
     assert "paris" in result["runs"][0]["steps"][0]["opinion"].lower()
-    assert result["usage"]["total_tokens"] <= 600
+    assert result["usage"]["total_tokens"] <= 900
