@@ -38,6 +38,12 @@ class Reservation(NamedTuple):
     seconds: float
 
 
+def most_tokens_sent(prompt: Prompt) -> int:
+    """No tokenizer makes more than one token of a byte."""
+    texts = [prompt.system, json.dumps(prompt.schema), *(message.content for message in prompt.messages)]
+    return sum(len(text.encode(errors="replace")) + _FRAMING_TOKENS for text in texts)
+
+
 class Meter:
     def __init__(self, limits: Run) -> None:
         self.limits, self.spent = limits, Spent()
@@ -45,9 +51,7 @@ class Meter:
 
     def reserve(self, prompt: Prompt, max_tokens: int, seconds: float) -> Reservation:
         """The reply's length and the time allowed are cut to what is left."""
-        texts = [prompt.system, json.dumps(prompt.schema), *(message.content for message in prompt.messages)]
-        # No tokenizer makes more than one token of a byte.
-        sent = sum(len(text.encode(errors="replace")) + _FRAMING_TOKENS for text in texts)
+        sent = most_tokens_sent(prompt)
         with self._lock:
             limits, spent = self.limits, self.spent
             if limits.max_model_calls is not None and spent.model_calls >= limits.max_model_calls:

@@ -1,48 +1,100 @@
-"""An audited text as a report with its checks in comments, which can then be checked with no model."""
+"""Writing checks into a report as comments, so that it can then be checked with no model."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from reason.evidence.candidates import is_markdown
 from reason.readers import markdown_report
 from reason.readers.file import File
 from reason.readers.markdown_report import Sentence
-from reason.readers.reports import sentences_of
+from reason.readers.reports import markdown_of, sentences_of
+from reason_contracts.candidate import CandidateClaim
 from reason_contracts.claims import Claim
+from reason_contracts.errors import InputError
 
 
-def with_checks(prose: File, claims: Sequence[Claim]) -> str:
-    """The text as it was written, where that can be kept. Otherwise its sentences, one a paragraph."""
-    found = ((claim.proposed_statement, claim.check) for claim in claims if claim.check and claim.proposed_statement)
-    checks = {words: " ".join(check.split()).replace("-->", "- ->") for words, check in found}
-    sentences = sentences_of(prose)
-    if is_markdown(prose.path) or not prose.path.lower().endswith((".docx", ".ipynb")):
-        text = _inserted(prose.text(), sentences, checks)
-        wanted = [(each.words, bool(each.comments) or each.words in checks) for each in sentences]
-        if [(each.words, bool(each.comments)) for each in markdown_report.read(prose, text)] == wanted:
-            return text
-    return "\n\n".join(_paragraph(each, checks) for each in sentences if each.words) + "\n"
+def with_checks(prose: File, claims: Sequence[Claim | CandidateClaim]) -> str:
+    """The text in Markdown, with its claim's check after each sentence that had none."""
+    said = ((c.location, c.proposed_statement if isinstance(c, Claim) else c.statement, c.check) for c in claims)
+    by_place = {(location, words): check for location, words, check in said}
+    checks = {
+        number: [check]
+        for number, each in enumerate(sentences_of(prose), 1)
+        if not each.comments and (check := by_place.get((f"{prose.path}:{each.line}", each.words)))
+    }
+    return with_checks_set(prose, markdown_of(prose), checks)
 
 
-def _paragraph(sentence: Sentence, checks: dict[str, str]) -> str:
-    words = re.sub(r"[\\`*_<>\[\]#|&~]|^\W|(?<=\d)[.)](?= )", r"\\\g<0>", sentence.words)
-    comment = f" <!-- check: {checks[sentence.words]} -->" if sentence.words in checks else ""
-    return f"{'# ' * sentence.is_heading}{words}{comment}"
+def with_checks_set(file: File, text: str, checks: Mapping[int, Sequence[str]]) -> str:
+    """`checks` take the place of those of the sentences with these numbers.
+
+    The rest stays as it was written, where that can be kept. Otherwise each sentence becomes a paragraph.
+    """
+    if not checks:
+        return text
+    sentences = markdown_report.read(file, text)
+    if lacking := [number for number in checks if not (0 < number <= len(sentences) and sentences[number - 1].words)]:
+        raise InputError(f"the report has no sentence {lacking[0]}")
+    wanted = [
+        (each.words, list(map(_tidy, checks[number])) if number in checks else _checks_of(each))
+        for number, each in enumerate(sentences, 1)
+    ]
+    edited = _edited(text, sentences, checks)
+    found = [(each.words, _checks_of(each)) for each in markdown_report.read(file, edited)]
+    if [each for each in found if each[0]] == [each for each in wanted if each[0]]:
+        return edited
+    paragraphs = (
+        f"{'# ' * each.is_heading}{_escaped(words)}{''.join(f' {_comment(check)}' for check in own)}"
+        for each, (words, own) in zip(sentences, wanted, strict=True)
+        if words
+    )
+    return "\n\n".join(paragraphs) + "\n"
 
 
-def _inserted(text: str, sentences: Sequence[Sentence], checks: dict[str, str]) -> str:
+def _checks_of(sentence: Sentence) -> list[str]:
+    return [comment.check for comment in sentence.comments if comment.check]
+
+
+def _tidy(check: str) -> str:
+    return " ".join(line.strip() for line in check.strip().splitlines()).replace("-->", "- ->").replace("<!--", "<! --")
+
+
+def _comment(check: str) -> str:
+    return f"<!-- check: {_tidy(check)} -->"
+
+
+def _escaped(words: str) -> str:
+    return re.sub(r"[\\`*_<>\[\]#|&~]|^\W|(?<=\d)[.)](?= )", r"\\\g<0>", words)
+
+
+def _edited(text: str, sentences: Sequence[Sentence], checks: Mapping[int, Sequence[str]]) -> str:
+    """A comment is replaced where it stands, since one that holds a value is bound to the figure before it."""
+    edits, ends = list[tuple[int, int, str]](), _ends(text, sentences)
+    for number, new in checks.items():
+        old = sentences[number - 1].comments
+        for at, comment in enumerate(old):
+            closed = max(text.find("-->", comment.offset) + 3, comment.offset)
+            start = comment.offset - (at >= len(new) and text[comment.offset - 1 : comment.offset] == " ")
+            edits.append((start, closed, _comment(new[at]) if at < len(new) else ""))
+        edits.append((ends[number - 1], ends[number - 1], "".join(f" {_comment(each)}" for each in new[len(old) :])))
+    pieces, copied = [], 0
+    for start, end, replacement in sorted(edits):
+        pieces += [text[copied:start], replacement]
+        copied = max(copied, end)
+    return "".join(pieces) + text[copied:]
+
+
+def _ends(text: str, sentences: Sequence[Sentence]) -> list[int]:
+    """Where each sentence ends in the text."""
     starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
     visible = re.sub(r"(?s)<!--.*?-->|\]\([^()\s]*\)", lambda hidden: "\0" * len(hidden[0]), text)
-    pieces, copied, end = [], 0, 0
+    ends, end = [], 0
     for sentence in sentences:
         end = max(end, starts[min(sentence.line, len(starts)) - 1])
         if " | " in sentence.words:
-            end += len(re.split(r"[\r\n]", visible[end : end + markdown_report.MAX_SENTENCE])[0].rstrip())
-        else:
+            end += len(re.split(r"[\r\n]", visible[end : end + markdown_report.MAX_SENTENCE], maxsplit=1)[0].rstrip())
+        elif sentence.words:
             for word in re.findall(r"[^\W_]+", sentence.words):
                 end = at + len(word) if (at := visible.find(word, end)) >= 0 else end
-            end += len(re.split(r"[\s|]", visible[end : end + markdown_report.MAX_SENTENCE])[0])
-        if sentence.words in checks and not sentence.comments:
-            pieces += [text[copied:end], f" <!-- check: {checks[sentence.words]} -->"]
-            copied = end
-    return "".join(pieces) + text[copied:]
+            end += len(re.split(r"[\s|]", visible[end : end + markdown_report.MAX_SENTENCE], maxsplit=1)[0])
+        ends.append(end)
+    return ends

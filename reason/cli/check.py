@@ -60,6 +60,7 @@ def judge_candidate(
     **options: Any,
 ) -> Exit:
     from reason.check.run import CheckRequest, run_check
+    from reason.evidence.candidates import is_report
     from reason.kernel.verdict import exit_code
 
     resolver = ResolverFlags.taken_from(options)
@@ -67,14 +68,20 @@ def judge_candidate(
     owner = OwnerFlags(**options).side([candidate, sign, output.config], [save_to])
     saved = artifact_file(save_to, sign)
     request = CheckRequest(owner, () if candidate is None else candidate, settings and resolver.options(settings), fix)
+    is_marked = output.format == "html" and candidate is not None and is_report(candidate)
     with output.working():
-        judgement, rounds = run_check(request)
+        evidence = owner.loaded() if is_marked else None
+        judgement, rounds = run_check(request._replace(owner=owner._replace(evidence=evidence or owner.evidence)))
     if saved:
         saved.write(judgement.artifact)
     if output.format == "json":
         from reason.check.result import as_result
 
         output.envelope(as_result(judgement, rounds, settings.sources if settings else ()))
+    elif evidence and candidate:
+        from reason.check.sentences import marked_report
+
+        output.report(marked_report(candidate, judgement, evidence))
     else:
         show_claims(output, judgement, rounds)
     return exit_code(judgement.ruling, fail_on)

@@ -30,6 +30,13 @@ _NOT_REPEATED = ("--print-registration", "--mcp")
 @click.option(
     "--max-runs", type=click.IntRange(1, 64), default=4, metavar="N", help="Of the model at once.  [default: 4]"
 )
+@click.option(
+    "--max-tokens-per-hour",
+    type=click.IntRange(min=1),
+    default=1_000_000,
+    metavar="N",
+    help="For all runs together.  [default: 1000000]",
+)
 @click.option("--all-sessions", is_flag=True, help="Also let callers read your other sessions.")
 @click.option("--gate", is_flag=True, help="Offer `reason gate`, with the jobs and the base as they are now.")
 @base_option
@@ -67,6 +74,8 @@ def serve_command(
     # Commands hardly collect garbage, since they end so soon. A server must.
     gc.freeze()
     gc.set_threshold(10_000)
+    # A light call waits this long for a heavy one each time that it needs the interpreter.
+    sys.setswitchinterval(0.001)
     if print_registration:
         output.write(_registration())
     elif over_stdio:
@@ -80,7 +89,13 @@ def serve_command(
 
 
 def _dispatcher(
-    output: Output, max_runs: int, all_sessions: bool, gate: bool, base: str | None, **options: Any
+    output: Output,
+    max_runs: int,
+    max_tokens_per_hour: int,
+    all_sessions: bool,
+    gate: bool,
+    base: str | None,
+    **options: Any,
 ) -> "Dispatcher":
     from reason.gate.project import find
     from reason.server.service import ServerOptions, Service
@@ -96,6 +111,7 @@ def _dispatcher(
         root=Path(owner.root) if owner.root else None,
         seed=flags.seed,
         max_runs=max_runs,
+        max_tokens_per_hour=max_tokens_per_hour,
         discover=not output.no_config,
         shares_sessions=all_sessions,
         gate=find(Path(), base) if gate or base else None,

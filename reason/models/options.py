@@ -1,7 +1,7 @@
 """Which model a request uses, and opening it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -21,11 +21,11 @@ from reason_contracts.budget import Meter
 
 
 class ModelOptions(NamedTuple):
-    """`record` is a file to save the calls in. `before_call` may raise, to stop the work before its next call."""
+    """`record` is a file to save the calls in. Each of `on_open` is given the model, and may add watchers."""
 
     settings: Settings
     record: StrPath | None = None
-    before_call: Callable[[], None] = lambda: None
+    on_open: Sequence[Callable[[Model], None]] = ()
 
     def open(self, *, heed_tier: bool = True) -> Model:
         run, progress = self.settings.config.run, observer().progress
@@ -38,7 +38,8 @@ class ModelOptions(NamedTuple):
             run = attrs.evolve(run, max_tokens=SHORT_REPLY_TOKENS)
         model = connect(run, Meter(run))
         model.censor = Redactor(os.environ).text
-        model.watchers.append(lambda _: self.before_call())
+        for prepare in self.on_open:
+            prepare(model)
         model.watchers.append(lambda _: progress(f"asking {model.name}, call {model.meter.spent.model_calls}", 0, 0))
         if self.record is not None:
             save = partial(Destination(self.record, RECORDING).write, mode=0o600)

@@ -51,6 +51,13 @@ class Comment(NamedTuple):
     words_before: str = ""
 
 
+class Place(NamedTuple):
+    """Which of the parsed tokens a sentence is in, and where it starts in that token's plain text."""
+
+    token: int = -1
+    start: int = 0
+
+
 class Sentence(NamedTuple):
     """In the `words` of a table's row, each cell follows its header. `claimed` has no headers, and no heading's year.
 
@@ -63,6 +70,7 @@ class Sentence(NamedTuple):
     comments: list[Comment]
     context: tuple[str, ...] = ()
     is_heading: bool = False
+    place: Place = Place()
 
 
 class _Piece(NamedTuple):
@@ -72,11 +80,18 @@ class _Piece(NamedTuple):
     text: str
     claimed: str
     level: int = 0
-    opens_block: bool = True
+    start: int = 0
 
 
-def read(file: File, text: str) -> list[Sentence]:
-    """`text` is the file's, and is what offsets count in."""
+class Parsed(NamedTuple):
+    """`lines` has the line of the text that each line of the tokens came from."""
+
+    tokens: list[Token]
+    comments: dict[str, Comment]
+    lines: list[int]
+
+
+def parse(file: File, text: str) -> Parsed:
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable("table")
     source = text.replace("\r\n", " \n").replace("\r", "\n").replace("⸢", "[").replace("\ufeff", " ")
     blocks = [token.map for token in parser.parse(source) if token.type in ("fence", "code_block") and token.map]
@@ -84,10 +99,15 @@ def read(file: File, text: str) -> list[Sentence]:
     tokens = parser.parse(marked)
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):
         raise file.refusal("its lists or quotations nest too deeply to be read; flatten them")
+    return Parsed(tokens, comments, lines)
 
+
+def read(file: File, text: str) -> list[Sentence]:
+    """`text` is the file's, and is what offsets count in."""
+    tokens, comments, lines = parse(file, text)
     sentences: list[Sentence] = []
     headings: dict[int, str] = {}
-    for piece in _pieces(tokens):
+    for position, piece in _pieces(tokens):
         words, last = _words(piece.text), sentences[-1] if sentences else None
         is_trailing = bool(_MARK.search(piece.text) and not words and last and last.words)
         own = [
@@ -102,16 +122,21 @@ def read(file: File, text: str) -> list[Sentence]:
             continue
         headings = {level: text for level, text in headings.items() if level < piece.level} if piece.level else headings
         context = tuple(reversed(headings.values()))
-        if last and not piece.opens_block and _PRONOUN.match(words):
+        if last and piece.start and _PRONOUN.match(words):
             context = (last.words, *last.context)[:_MOST_CONTEXT]
         line = lines[min(piece.line, len(lines) - 1)]
-        sentences.append(Sentence(line, words, _words(piece.claimed), own, context, piece.level > 0))
+        place = Place(position, piece.start)
+        sentences.append(Sentence(line, words, _words(piece.claimed), own, context, piece.level > 0, place))
         if 0 < piece.level < _HEADER_ROW:
             headings[piece.level] = words
     for lost in comments.values():
         fault = lost.fault or "this check stands where no sentence is, such as in a link or a spare table cell"
         sentences.append(Sentence(lost.line, "", "", [lost._replace(fault=fault)]))
     return sentences
+
+
+def without_marks(text: str) -> str:
+    return re.sub(rf" ?{_MARK.pattern}", "", text)
 
 
 def _words(text: str) -> str:
@@ -154,8 +179,8 @@ def _comment(body: str | None, line: int, offset: int) -> Comment | None:
     return None
 
 
-def _pieces(tokens: Sequence[Token]) -> Iterator[_Piece]:
-    """A blank one keeps a check from reaching back over code."""
+def _pieces(tokens: Sequence[Token]) -> Iterator[tuple[int, _Piece]]:
+    """Each with the position of its token. A blank one keeps a check from reaching back over code."""
     headers, cells, row = list[str](), list[str](), 0
     for position, token in enumerate(tokens):
         line, opener = token.map[0] if token.map else 0, tokens[position - 1]
@@ -164,45 +189,49 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[_Piece]:
         elif token.type == "tr_close" and opener.type == "th_close":
             headers = [_words(cell) for cell in cells]
             claimed = _row([_PERIOD.sub("", cell).strip() for cell in cells])
-            yield _Piece(row, _row(cells), claimed if re.search(r"(?<!\w)\d", claimed) else "", _HEADER_ROW)
+            yield position, _Piece(row, _row(cells), claimed if re.search(r"(?<!\w)\d", claimed) else "", _HEADER_ROW)
         elif token.type == "tr_close":
             headed = [f"{h}: {cell}" if h and _words(cell) else cell for h, cell in zip(headers, cells, strict=False)]
-            yield _Piece(row, _row(headed), _row(cells))
+            yield position, _Piece(row, _row(headed), _row(cells))
         elif token.type == "inline" and opener.type in ("th_open", "td_open"):
             cells.append(_plain(token).strip())
         elif token.type == "inline" and opener.type == "heading_open":
             text = _NUMBERING.sub("", _plain(token))
-            yield _Piece(line, text, _PERIOD.sub("", text), int(opener.tag[1]))
+            yield position, _Piece(line, text, _PERIOD.sub("", text), int(opener.tag[1]))
         elif token.type == "inline":
-            yield from _sentences(_plain(token), line)
+            yield from ((position, piece) for piece in _sentences(_plain(token), line))
         elif token.type == "html_block":
             text = _TAG.sub(lambda tag: " " + "\n" * tag[0].count("\n"), token.content)
-            yield from _sentences(html.unescape(text), line)
+            yield from ((position, piece) for piece in _sentences(html.unescape(text), line))
         elif token.type in ("fence", "code_block", "hr"):
-            yield _Piece(line, "", "")
+            yield position, _Piece(line, "", "")
 
 
 def _row(cells: Sequence[str]) -> str:
     return "".join(cell if _MARK.fullmatch(cell) else f" | {cell}" for cell in cells if cell).replace(" | ", "", 1)
 
 
-def _plain(token: Token) -> str:
-    parts, in_address = [], False
+def plain_parts(token: Token) -> Iterator[tuple[Token, str]]:
+    """Each child of an inline token, with what it adds to the plain text."""
+    in_address = False
     for child in token.children or ():
         if child.markup == "autolink":
             in_address = child.type == "link_open"
         elif child.type in ("softbreak", "hardbreak"):
-            parts.append("\n")
+            yield child, "\n"
         elif child.type == "html_inline":
-            parts.append(" " if re.match(r"(?i)<(br|sup|sub)\b", child.content) else "")
-        elif not in_address:
-            parts.append(_plain(child) if child.type == "image" else child.content)
-    return "".join(parts)
+            yield child, " " if re.match(r"(?i)<(br|sup|sub)\b", child.content) else ""
+        else:
+            yield child, "" if in_address else _plain(child) if child.type == "image" else child.content
+
+
+def _plain(token: Token) -> str:
+    return "".join(text for _, text in plain_parts(token))
 
 
 def _sentences(text: str, line: int) -> Iterator[_Piece]:
     for start, end in sentence_spans(text, attached=r"⸢\d+⸣"):
         piece = text[start:end]
         if words := piece.lstrip():
-            yield _Piece(line + piece.count("\n") - words.count("\n"), words, words, opens_block=not start)
+            yield _Piece(line + piece.count("\n") - words.count("\n"), words, words, start=start)
         line += piece.count("\n")

@@ -18,10 +18,8 @@ _STRAIGHT = str.maketrans("“”„‘’–\xa0", '"""\'\'- ')
 
 def sentences_of(file: File) -> list[Sentence]:
     """In a Word file, a sentence's line is the number of its paragraph, and in a notebook that of its cell."""
-    numbered = {".docx": _of_word, ".ipynb": _of_notebook}.get(PurePath(file.path).suffix.lower())
-    if numbered is None:
+    if (lines := _converted(file)) is None:
         return markdown_report.read(file, file.text())
-    lines = list(numbered(file)) or [(1, "")]
 
     def place(line: int) -> int:
         return lines[min(line, len(lines)) - 1][0]
@@ -30,6 +28,17 @@ def sentences_of(file: File) -> list[Sentence]:
         each._replace(line=place(each.line), comments=[c._replace(line=place(c.line)) for c in each.comments])
         for each in markdown_report.read(file, "\n".join(text for _, text in lines))
     ]
+
+
+def markdown_of(file: File) -> str:
+    """It has the same sentences, in the same order."""
+    return file.text() if (lines := _converted(file)) is None else "\n".join(text for _, text in lines)
+
+
+def _converted(file: File) -> list[tuple[int, str]] | None:
+    """Lines of Markdown, each with its place in a file that is not Markdown."""
+    numbered = {".docx": _of_word, ".ipynb": _of_notebook}.get(PurePath(file.path).suffix.lower())
+    return None if numbered is None else list(numbered(file)) or [(1, "")]
 
 
 def _of_notebook(file: File) -> Iterator[tuple[int, str]]:

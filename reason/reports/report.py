@@ -8,6 +8,7 @@ from reason.reports.wording import clipped, failures_first, invalidity, not_chec
 from reason_contracts.claims import Claim, Verdict
 
 if TYPE_CHECKING:
+    from reason.reports.document import Document
     from reason_contracts.artifact import NotChecked
     from reason_contracts.results.checks import Verification
 
@@ -22,6 +23,7 @@ class Report(NamedTuple):
     headline: str
     claims: Sequence[Claim] = ()
     notes: Sequence[str] = ()
+    document: "Document | None" = None
 
     @classmethod
     def of_claims(
@@ -34,6 +36,14 @@ class Report(NamedTuple):
         state = _STATES[verdict] if claims else "undecided"
         notes = [*_bounded(notes), *_bounded(list(map(not_checked_line, not_checked)))]
         return cls(state, summary(verdict, claims, len(not_checked)), failures_first(claims), notes)
+
+    @classmethod
+    def of_document(
+        cls, verdict: Verdict, claims: Sequence[Claim], notes: Sequence[str], document: "Document"
+    ) -> "Report":
+        from reason.reports.marked import headline
+
+        return cls(_STATES[verdict], headline(verdict, document.sentences), claims, _bounded(notes), document)
 
     @classmethod
     def of_verification(cls, result: "Verification") -> "Report":

@@ -7,6 +7,8 @@ from reason.server import supplied
 from reason.server.service import Service
 from reason.server.watched_evidence import EvidenceUnavailableError
 from reason_contracts.errors import InputError
+from reason_contracts.inputs import ReaderOptions
+from reason_contracts.results.server import Supplied
 from reason_sessions.session import Session
 
 
@@ -34,6 +36,21 @@ def changed_files(service: Service, session: Session) -> dict[str, str]:
             return dict.fromkeys(session.state.files, str(error))
     changed = (name for name, files in now.items() if files is None or _differs(files, name, session))
     return {name: f"{name} has changed since; call `amend`" for name in changed}
+
+
+def changed_uploads(request: Supplied, session: Session) -> dict[str, str]:
+    """The same, of the files that the caller had uploaded and now shows again."""
+    now = {file.path: (file.digest(), file.options) for file in supplied.uploaded(request)}
+    frozen = (
+        (name, held.records[0]) for name, held in session.state.files.items() if held.records and held.root in ("", ".")
+    )
+    return {
+        name: f"{record.path} has changed since; call `amend`"
+        for name, record in frozen
+        if record.sha256
+        and record.path in now
+        and now[record.path] != (record.sha256, record.options or ReaderOptions())
+    }
 
 
 def _differs(files: Loaded, name: str, session: Session) -> bool:

@@ -15,12 +15,13 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from reason.readers.json_text import parse
-from reason.reports import html, page
-from reason.server import mcp, openapi
+from reason.reports import html
+from reason.server import mcp, openapi, views
 from reason.server.guard import Guard, RefusedError
+from reason.server.load import noticing_disconnects
 from reason.server.service import BusyError
 from reason.server.sessions import NoSuchSessionError
-from reason.server.tools import TOOLS, Dispatcher
+from reason.server.tools import GUIDE, TOOLS, Dispatcher, StoppingError
 from reason.server.watched_evidence import EvidenceUnavailableError
 from reason_contracts.codec import to_json, unstructure
 from reason_contracts.errors import BudgetError, InputError, ProviderError, ReasonError, ResolverError
@@ -29,7 +30,9 @@ from reason_contracts.results.failure import FailedResult
 from reason_contracts.results.server import MAX_REQUEST_BYTES
 
 _JSON = "application/json"
-_OPEN = ("/", "/page.js", "/page.css", "/ticket", "/openapi.json")
+_ASSETS = files("reason.server") / "page"
+_SCRIPTS = {f"/{each.name}": each for each in _ASSETS.iterdir() if each.name.endswith(".js")}
+_OPEN = ("/", *_SCRIPTS, "/page.css", "/guide.txt", "/ticket", "/openapi.json")
 _HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 _PAGE_HEADERS = _HEADERS | {
     "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -39,6 +42,7 @@ _STATUSES: dict[type[ReasonError], int] = {
     NoSuchSessionError: 404,
     BusyError: 429,
     EvidenceUnavailableError: 503,
+    StoppingError: 503,
     InputError: 400,
     BudgetError: 400,
     ProviderError: 502,
@@ -116,15 +120,17 @@ def application(dispatcher: Dispatcher, guard: Guard) -> ASGIApp:
         async with streamable.run():
             yield
 
-    assets = files("reason.server") / "page"
     routes = [
         *(Route(f"/v1/{name}", endpoint(name, partial(_enveloped, name), _JSON), methods=["POST"]) for name in TOOLS),
-        *(Route(f"/view/{name}", endpoint(name, page.render, "text/html"), methods=["POST"]) for name in page.SHOWN),
+        *(Route(f"/view/{name}", endpoint(name, views.render, _JSON), methods=["POST"]) for name in views.SHOWN),
+        Route("/view/saved", endpoint("audit", views.whole_page, "text/html"), methods=["POST"]),
+        Route("/view/artifact", endpoint("audit", views.artifact_file, _JSON), methods=["POST"]),
         Route("/mcp", StreamableHTTPASGIApp(streamable)),
         Route("/ticket", redeem, methods=["POST"]),
-        fixed("/", (assets / "index.html").read_bytes(), "text/html"),
-        fixed("/page.js", (assets / "page.js").read_bytes(), "text/javascript"),
-        fixed("/page.css", html.STYLE + (assets / "page.css").read_text("utf-8"), "text/css"),
+        fixed("/", (_ASSETS / "index.html").read_bytes(), "text/html"),
+        *(fixed(path, script.read_bytes(), "text/javascript") for path, script in _SCRIPTS.items()),
+        fixed("/guide.txt", GUIDE, "text/plain"),
+        fixed("/page.css", html.STYLE + (_ASSETS / "page.css").read_text("utf-8"), "text/css"),
         fixed("/openapi.json", to_json(openapi.document()), _JSON),
     ]
     app = Starlette(
@@ -139,6 +145,7 @@ def application(dispatcher: Dispatcher, guard: Guard) -> ASGIApp:
                     guard.check_token(headers)
             except RefusedError as error:
                 return await _failure("serve", error)(scope, receive, send)
+            return await noticing_disconnects(app, scope, receive, send)
         return await app(scope, receive, send)
 
     return guarded

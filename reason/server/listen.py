@@ -20,6 +20,16 @@ TOKEN_VARIABLE = "REASON_SERVER_TOKEN"
 _SHORTEST_TOKEN = 16
 
 
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, dispatcher: Dispatcher) -> None:
+        super().__init__(config)
+        self._dispatcher = dispatcher
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._dispatcher.stop()
+        await super().shutdown(sockets)
+
+
 def listen(dispatcher: Dispatcher, host: str, port: int, announce: Callable[[Listening, str], None]) -> None:
     """Until it is interrupted. `announce` is also given a link that lets one browser in."""
     chosen = os.environ.get(TOKEN_VARIABLE)
@@ -50,7 +60,7 @@ def listen(dispatcher: Dispatcher, host: str, port: int, announce: Callable[[Lis
         with suppress(KeyboardInterrupt):
             url = f"http://{name}:{port}"
             announce(Listening(url, str(token_file) if token_file else None), f"{url}/#{guard.ticket}")
-            uvicorn.Server(config).run([listener])
+            _Server(config, dispatcher).run([listener])
     finally:
         if token_file:
             token_file.unlink(missing_ok=True)

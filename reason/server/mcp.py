@@ -39,7 +39,7 @@ def _listed(name: str, tool: Tool, dispatcher: Dispatcher) -> types.Tool:
             read_only_hint=not tool.writes,
             destructive_hint=False,
             idempotent_hint=name == "cancel" or not (tool.writes or tool.calls_model),
-            open_world_hint=tool.calls_model or asks_resolvers,
+            open_world_hint=tool.calls_model or name == "audit" or asks_resolvers,
         ),
     )
 

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
@@ -11,7 +10,10 @@ import attrs
 
 from reason.ask.answer import AskRequest, run_ask
 from reason.ask.options import ProposalOptions
+from reason.ask.report import AuditRequest, run_audit
+from reason.check.pages import pages_of
 from reason.check.run import CheckRequest, run_check
+from reason.check.sentences import audited_sentences
 from reason.check.verify import VerifyRequest, run_verify
 from reason.evidence import outline
 from reason.evidence.case import OwnersSide
@@ -19,9 +21,12 @@ from reason.evidence.load import Evidence
 from reason.kernel.answer import finalize, visible_claims
 from reason.library import manage
 from reason.library.research import Research
+from reason.models.model import Model
 from reason.models.options import ModelOptions
 from reason.resolution.resolve import ResolverOptions
 from reason.server import supplied
+from reason.server.allowance import HourlyAllowance
+from reason.server.load import abandoned, stop_if_abandoned
 from reason.server.watched_evidence import WatchedEvidence
 from reason.settings.layers import Settings
 from reason.think import catalog
@@ -30,7 +35,7 @@ from reason_contracts import __version__
 from reason_contracts.candidate import Candidate, CandidateClaim
 from reason_contracts.claims import Claim
 from reason_contracts.codec import unstructure
-from reason_contracts.errors import CancelledError, ConfigurationError, InputError, ReasonError, suggest
+from reason_contracts.errors import ConfigurationError, InputError, ReasonError, suggest
 from reason_contracts.results import server as wire
 from reason_contracts.results.gate import GateResult
 from reason_contracts.results.library import Hits
@@ -41,10 +46,6 @@ if TYPE_CHECKING:
 DEFAULT_TOKENS = 100_000
 _IGNORED = "this server has its own evidence, so what you supplied supports nothing"
 _REDACTED = "a check of the owner's, on private evidence"
-_CALLERS_OWN = "the evidence is the caller's own"
-
-# Set by whoever waits for a call, once it no longer does.
-abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 
 
 class BusyError(ReasonError):
@@ -61,6 +62,7 @@ class ServerOptions(NamedTuple):
     root: Path | None = None
     seed: int | None = None
     max_runs: int = 4
+    max_tokens_per_hour: int = 1_000_000
     discover: bool = True
     shares_sessions: bool = False
     gate: "Project | None" = None
@@ -79,6 +81,11 @@ def as_candidate(claims: Sequence[str | wire.ProposedClaim]) -> Candidate:
     )
 
 
+def _refuse_private_artifact(request: wire.CheckRequest | wire.AuditRequest, owner: OwnersSide) -> None:
+    if request.artifact and owner.loaded().has_private:
+        raise InputError("an artifact would hold the checks on private evidence, so this server gives none")
+
+
 class Service:
     def __init__(self, options: ServerOptions) -> None:
         self.options, self.watched = options, WatchedEvidence(options.owner.loaded)
@@ -89,6 +96,7 @@ class Service:
         self.root = options.root.resolve() if options.root and not self.is_closed else None
         self._receipts, self._runs = options.owner.read_receipts(), threading.Semaphore(options.max_runs)
         self.resolvers = ResolverOptions(options.settings.config.resolution)
+        self._allowance = HourlyAllowance(options.max_tokens_per_hour)
         # A mistake of the owner's stops the server now, rather than failing every caller.
         run_check(CheckRequest(OwnersSide(self.evidence, self.checks)))
 
@@ -103,7 +111,7 @@ class Service:
             evidence = supplied.as_evidence(request, self.root)
             about = Attribution(evidence_from="root" if request.files else "owner", notes=())
             if is_inline:
-                about = Attribution(evidence_from="caller", notes=(_CALLERS_OWN,))
+                about = Attribution(evidence_from="caller", notes=(supplied.CALLERS_OWN,))
         return OwnersSide(evidence, self.checks, self._receipts), about
 
     def proposal_for(self, request: wire.Supplied) -> ProposalOptions:
@@ -120,7 +128,9 @@ class Service:
         ceilings = {"max_total_tokens": DEFAULT_TOKENS} | unstructure(run)
         asked = {name: getattr(limits, name) for name in attrs.fields_dict(wire.Limited)}
         lowered = attrs.evolve(run, **{name: min(value, ceilings.get(name, value)) for name, value in asked.items()})
-        return ModelOptions(settings._replace(config=attrs.evolve(settings.config, run=lowered)))
+        return ModelOptions(
+            settings._replace(config=attrs.evolve(settings.config, run=lowered)), on_open=[self._allowance.charge]
+        )
 
     def redact_private(self, claims: Iterable[Claim], also: Container[str] = ()) -> tuple[Claim, ...]:
         """An owner's check on private evidence may spell out the very value that is private."""
@@ -142,30 +152,56 @@ class Service:
 
     @contextmanager
     def _model_while_awaited(self, limits: wire.Limited) -> Iterator[ModelOptions]:
-        model, is_abandoned = self.model_for(limits), abandoned.get()
+        def stopping_with_the_caller(model: Model) -> None:
+            model.watchers.insert(0, lambda _: stop_if_abandoned(gone))
 
-        def stop_if_abandoned() -> None:
-            if is_abandoned and is_abandoned.is_set():
-                raise CancelledError("the caller has gone")
-
+        options, gone = self.model_for(limits), abandoned.get()
         with self.run_slot():
-            yield model._replace(before_call=stop_if_abandoned)
+            yield options._replace(on_open=[*options.on_open, stopping_with_the_caller])
 
     def facts(self, request: wire.FactsRequest) -> wire.Facts:
         owner, about = self.owner_for(request)
         if request.expression.strip():
             return wire.Facts(computed=outline.compute(request.expression, owner.loaded()), **about)
-        return wire.Facts(offers=outline.outline(owner.loaded()).offers, **about)
+        names = None if self.is_closed else supplied.upload_names(request) or None
+        return wire.Facts(offers=outline.outline(owner.loaded()).offers, upload_names=names, **about)
+
+    def rows(self, request: wire.RowsRequest) -> wire.Pages:
+        owner, about = self.owner_for(request)
+        part, start = (None if each < 0 else each for each in (request.part, request.start))
+        return wire.Pages(pages=pages_of(request.check, owner.case().evidence, part, start), **about)
 
     def check(self, request: wire.CheckRequest) -> wire.Checked:
         owner, about = self.owner_for(request)
-        if request.artifact and owner.loaded().has_private:
-            raise InputError("an artifact would hold the checks on private evidence, so this server gives none")
+        _refuse_private_artifact(request, owner)
         judgement, _ = run_check(CheckRequest(owner, as_candidate(request.claims), self.resolvers))
         return wire.Checked(
             verdict=judgement.verdict,
             claims=self.redact_private(judgement.claims),
             artifact=unstructure(judgement.artifact) if request.artifact else None,
+            **about,
+        )
+
+    def audit(self, request: wire.AuditRequest) -> wire.Audited:
+        given = supplied.report_of(request)
+        owner, about = self.owner_for(request)
+        _refuse_private_artifact(request, owner)
+        if not all(number.isdecimal() and len(number) < 10 for number in request.checks):
+            raise InputError("checks: each key is the number of a sentence")
+        wanted = AuditRequest(owner, given, {int(number): each for number, each in request.checks.items()})
+        if request.use_model and self.options.settings.config.run.provider:
+            with self._model_while_awaited(request) as model:
+                report, case = run_audit(wanted._replace(model=model, proposal=self.proposal_for(request)))
+        else:
+            report, case = run_audit(wanted)
+        judgement = case.judge()
+        about["notes"] += tuple(judgement.set_aside())
+        return wire.Audited(
+            verdict=judgement.verdict,
+            claims=self.redact_private(judgement.claims),
+            artifact=unstructure(judgement.artifact) if request.artifact else None,
+            report=report.text(),
+            sentences=tuple(audited_sentences(report, judgement.claims, case.evidence)),
             **about,
         )
 

@@ -3,18 +3,20 @@
 import hashlib
 import threading
 from contextlib import AbstractContextManager, ExitStack
+from functools import lru_cache
 from pathlib import Path
 
 import attrs
 
-from reason.evidence.files import default_name
 from reason.evidence.outline import names_private
 from reason.inquire.cycles import Inquirer
 from reason.inquire.run import InquireRequest, continue_inquiry, needs_shallow, start_inquiry
 from reason.library.research import with_research
-from reason.server.changed_files import changed_files, files_under_root
+from reason.server.changed_files import changed_files, changed_uploads, files_under_root
 from reason.server.service import Attribution, BusyError, Service, as_candidate
+from reason.server.supplied import upload_names
 from reason.settings.places import data_folder
+from reason.turns.deriver import Deriver
 from reason.turns.run import StartRequest, TurnRequest, inspect_session, start_session, take_turn
 from reason_contracts.codec import to_json, unstructure
 from reason_contracts.errors import ReasonError, internal_error
@@ -114,24 +116,24 @@ class Sessions:
                     path, thread_id, owner, request.question, claims, proposal, runtime, None, service.resolvers
                 )
             )
-        return attrs.evolve(self.result(wire.SessionRequest(thread_id)), notes=about["notes"])
+        return attrs.evolve(self.result(wire.ResultRequest(id=thread_id)), notes=about["notes"])
 
     def amend(self, request: wire.AmendRequest) -> wire.Standing:
         service, path = self._service, self._path(request.id, writing=True)
         if service.root:
-            given = {*request.data, *request.documents, *map(default_name, request.uploads)}
+            given = {*request.data, *request.documents, *upload_names(request).values()}
             with opened(path) as session:
                 earlier = files_under_root(service, session)
             request.files = {name: pattern for name, pattern in earlier.items() if name not in given} | request.files
         (owner, about), proposal = service.owner_for(request), service.proposal_for(request)
         claims, question = as_candidate(request.claims), request.question or None
         take_turn(TurnRequest(path, "add", owner, question, claims, proposal, withdrawn=request.withdraw))
-        return attrs.evolve(self.result(wire.SessionRequest(request.id)), notes=about["notes"])
+        return attrs.evolve(self.result(wire.ResultRequest(id=request.id)), notes=about["notes"])
 
     def resume(self, request: wire.ContinueRequest) -> wire.Standing:
         inquiry = continue_inquiry(self._path(request.id, writing=True), lambda _: self._service.model_for(request))
         self._launch(request.id, inquiry, request.cycles)
-        return self.result(wire.SessionRequest(request.id))
+        return self.result(wire.ResultRequest(id=request.id))
 
     def _launch(self, thread_id: str, inquiry: AbstractContextManager[Inquirer], cycles: int) -> None:
         """The run's slot and the open session pass to a thread, which lets go of them at the end."""
@@ -153,7 +155,9 @@ class Sessions:
     def status(self, request: wire.StatusRequest) -> wire.Statuses:
         paths = [self._path(request.id)] if request.id else self._reachable()
         newest = sorted(paths, key=lambda path: -path.stat().st_mtime_ns)[:MAX_LISTED]
-        return wire.Statuses(tuple(map(self._progress, newest)))
+        elsewhere = None if request.id else len(self._folder.files()) - len(paths) or None
+        version = self._service.watched.version() if self._service.is_closed else None
+        return wire.Statuses(tuple(map(self._progress, newest)), elsewhere, version)
 
     def _progress(self, path: Path) -> wire.Progress:
         job, summary = attrs.evolve(self._jobs.get(path.stem) or Job()), summary_of(path)
@@ -167,15 +171,18 @@ class Sessions:
             model_calls=job.model_calls,
             stop_reason=job.stop_reason,
             failure=failure,
+            last_outcome=None if summary.problem else _last_outcome(path, summary.turns),
+            cancelling=(job.inquirer and job.inquirer.cancelled.is_set()) or None,
         )
 
-    def findings(self, request: wire.SessionRequest) -> wire.Standing:
+    def findings(self, request: wire.ResultRequest) -> wire.Standing:
         # Taken first, so that a run which has just ended is not shown as ended beside what it held before.
         progress = self._progress(path := self._path(request.id))
         about = Attribution(evidence_from="owner", notes=())
 
         def changed(session: Session) -> dict[str, str]:
             found = changed_files(self._service, session) if request.id.startswith(self._prefix) else {}
+            found |= changed_uploads(request, session)
             about.update(_attribution(session, tuple(dict.fromkeys(found.values()))))
             return found
 
@@ -194,16 +201,27 @@ class Sessions:
                 )
                 for c in conjectures
             ),
+            account=now.inquiry.account.summary if now.inquiry and now.inquiry.account else None,
             **about,
         )
 
-    def result(self, request: wire.SessionRequest) -> wire.Standing:
+    def result(self, request: wire.ResultRequest) -> wire.Standing:
         found = self.findings(request)
         return attrs.evolve(found, rivals=tuple(rival for rival in found.rivals if rival.status == "supported"))
 
     def search_notes(self, request: wire.NotesRequest) -> Notes:
         paths = [self._path(request.id)] if request.id else self._reachable()
         return Notes(tuple(history.notes(paths, request.words))[:MAX_LISTED])
+
+
+@lru_cache(maxsize=_JOBS_REMEMBERED)
+def _last_outcome(path: Path, turns: int) -> str | None:
+    """`turns` is only there to end the remembering."""
+    try:
+        with opened(path) as session:
+            return Deriver(session).last_outcome()
+    except ReasonError:
+        return None
 
 
 def _attribution(session: Session, notes: tuple[str, ...]) -> Attribution:

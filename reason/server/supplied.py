@@ -1,9 +1,14 @@
 """What a caller supplies: its own evidence on a server that has none, and otherwise mere context."""
 
 import os
+import re
 from base64 import b64decode
 from contextlib import suppress
+from itertools import chain, count
+from keyword import iskeyword
 from pathlib import Path, PurePath
+
+import attrs
 
 from reason.evidence.context import text_of
 from reason.evidence.files import Found, Loaded, default_name, expand, load_found, read_files
@@ -11,16 +16,40 @@ from reason.evidence.load import Evidence, load, refuse_names
 from reason.readers.file import File
 from reason_contracts.codec import to_json
 from reason_contracts.errors import InputError
-from reason_contracts.inputs import FileSpec
-from reason_contracts.results.server import MAX_REQUEST_BYTES, Supplied
+from reason_contracts.inputs import FileSpec, ReaderOptions
+from reason_contracts.names import loose_name
+from reason_contracts.results.server import MAX_REQUEST_BYTES, AuditRequest, Supplied
+
+CALLERS_OWN = "the evidence is the caller's own"
+
+
+def upload_names(supplied: Supplied) -> dict[str, str]:
+    """By file name, a name that a check can use. Of two files with one stem, the second gets its ending too."""
+    chosen = {file: options.name for file, options in supplied.options.items() if options.name}
+    taken, names = set(map(loose_name, chosen.values())), {}
+    for file in supplied.uploads:
+        if (name := chosen.get(file)) and not name.isidentifier():
+            raise InputError(f"{file[:80]}: its name takes letters, digits and _, and starts with a letter")
+        if not name:
+            stem = default_name(file)
+            stem = stem if stem.isidentifier() and not iskeyword(stem) else "_".join(["file", *_words(stem)])
+            others = (f"{stem}_{ending}" for ending in chain(_words(PurePath(file).suffix), count(2)))
+            name = next(each for each in chain([stem], others) if loose_name(each) not in taken)
+        taken.add(loose_name(name))
+        names[file] = name
+    return names
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower(), re.ASCII)
 
 
 def as_evidence(supplied: Supplied, root: Path | None) -> Evidence:
-    uploads = _uploads(supplied)
-    refuse_names([*(default_name(file.path) for file in uploads), *supplied.files])
+    uploads, names = uploaded(supplied), upload_names(supplied)
+    refuse_names([*names.values(), *supplied.files])
     loaded = {name: under_root(name, path, root) for name, path in supplied.files.items()}
     for file in uploads:
-        name = default_name(file.path)
+        name = names[file.path]
         loaded[name] = files = read_files(name, [file], [None], merged=False)
         # A capture is compared with the working tree, which would tell the caller of the owner's files.
         if (record := files.records[0].file) and record.reader in ("capture", "gate"):
@@ -31,24 +60,47 @@ def as_evidence(supplied: Supplied, root: Path | None) -> Evidence:
 
 def as_context(supplied: Supplied) -> dict[str, str]:
     data = {name: to_json(value, indent=0).decode() for name, value in supplied.data.items()}
-    return data | supplied.documents | {file.path: text_of(file, MAX_REQUEST_BYTES) for file in _uploads(supplied)}
+    return data | supplied.documents | {file.path: text_of(file, MAX_REQUEST_BYTES) for file in uploaded(supplied)}
 
 
 def contents(supplied: Supplied) -> list[bytes]:
     texts = (text.encode(errors="replace") for text in supplied.documents.values())
-    return [*texts, *(file.data for file in _uploads(supplied))]
+    return [*texts, *(file.data for file in uploaded(supplied))]
 
 
-def _uploads(supplied: Supplied) -> list[File]:
-    files = []
-    for name, text in supplied.uploads.items():
-        if not (0 < len(name) <= 255 and name.isprintable()) or name in (".", "..") or {*name} & {*"/\\"}:
-            raise InputError("uploads: each key is a file's name, with no folder")
-        try:
-            files.append(File(b64decode(text, validate=True), name))
-        except ValueError:
-            raise InputError(f"uploads: {name} is not in base64") from None
-    return files
+def uploaded(supplied: Supplied) -> list[File]:
+    files = [decoded(name, text) for name, text in supplied.uploads.items()]
+    given = (supplied.options.get(file.path) or ReaderOptions() for file in files)
+    options = (ReaderOptions(*(getattr(each, name) for name in attrs.fields_dict(ReaderOptions))) for each in given)
+    return [file._replace(options=each) for file, each in zip(files, options, strict=True)]
+
+
+def decoded(name: str, text: str) -> File:
+    if not (0 < len(name) <= 255 and name.isprintable()) or name in (".", "..") or {*name} & {*"/\\"}:
+        raise InputError("uploads: each key is a file's name, with no folder")
+    try:
+        return File(b64decode(text, validate=True), name)
+    except ValueError:
+        raise InputError(f"uploads: {name} is not in base64") from None
+
+
+def report_of(request: AuditRequest) -> File:
+    """A report bears out its own every word, so it is taken out of the request's evidence."""
+    if bool(request.report.strip()) == bool(request.report_file):
+        raise InputError("give the report to audit, either as text or as a file")
+    file = File(request.report.encode(errors="replace"), "report.md")
+    file = next((decoded(*each) for each in request.report_file.items()), file)
+    if PurePath(file.path).suffix.lower() not in ("", ".md", ".markdown", ".txt", ".docx", ".ipynb"):
+        raise InputError(f"{file.path}: a report is Markdown, plain text, a docx file or a notebook")
+    own = _bare(file.data)
+    request.uploads = {e.path: request.uploads[e.path] for e in uploaded(request) if _bare(e.data) != own}
+    request.documents = {n: t for n, t in request.documents.items() if _bare(t.encode(errors="replace")) != own}
+    return file
+
+
+def _bare(data: bytes) -> bytes:
+    """Without checks, and however it is spaced."""
+    return b"".join(re.sub(rb"(?s)<!--(?:(?!<!--).)*?-->", b"", data).split())
 
 
 def under_root(name: str, pattern: str, root: Path | None) -> Loaded:

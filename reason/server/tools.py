@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
-from reason.server.service import BusyError, Service, abandoned
+from reason.server.load import HeavyLane, abandoned, stop_if_abandoned
+from reason.server.service import BusyError, Service
 from reason.server.sessions import Sessions
 from reason_contracts.codec import structure
 from reason_contracts.errors import ReasonError, internal_error
@@ -17,7 +18,11 @@ T = TypeVar("T")
 
 MAX_WAITING = 200
 GUIDE = (files("reason") / "guide.txt").read_text("utf-8")
-_THREADS = 8
+_THREADS = 64
+
+
+class StoppingError(ReasonError):
+    failure_class = "cancelled"
 
 
 class Tool(NamedTuple):
@@ -47,6 +52,17 @@ TOOLS = {
         "Have claims recomputed from the evidence, along with the owner's own checks. The verdict is accept only if "
         "all hold; unknown is no pass. A claim that fails comes back with the values found and what to fix. "
         f'Example: {{"claims": ["tests.failed == 0"]}}\n\n{GUIDE}',
+    ),
+    "audit": Tool(
+        Service.audit,
+        "Audit a report",
+        "Learn which sentences of a report the evidence bears out, and the right values. Checks come from "
+        "its <!-- check: ... --> comments, from `checks`, and for the rest from the server's model, if it has one.",
+    ),
+    "rows": Tool(
+        Service.rows,
+        "Page through rows",
+        "See all the rows that a check selects, or the lines around its quote, a page at a time.",
     ),
     "gate": Tool(
         Service.gate,
@@ -117,7 +133,7 @@ TOOLS = {
         writes=True,
         calls_model=True,
     ),
-    "cancel": Tool(Sessions.cancel, "Cancel an inquiry", "Stop an inquiry at the end of its cycle.", writes=True),
+    "cancel": Tool(Sessions.cancel, "Cancel an inquiry", "Stop an inquiry before its next call.", writes=True),
     "search_notes": Tool(Sessions.search_notes, "Search notes", "Find notes on sessions. A note is never evidence."),
 }
 
@@ -128,6 +144,7 @@ class Dispatcher:
     def __init__(self, service: Service) -> None:
         sessions = Sessions(service)
         self.service, self._waiting = service, 0
+        self._lane, self._stopping = HeavyLane(), asyncio.Event()
         self._pool = ThreadPoolExecutor(_THREADS + service.options.max_runs)
         self._handlers = {
             name: (tool.method, service if tool.method in vars(Service).values() else sessions, tool.types()[0])
@@ -138,13 +155,17 @@ class Dispatcher:
         """Reading the `arguments` and writing the result out, with `finish`, are done on the thread too."""
         if self._waiting >= MAX_WAITING:
             raise BusyError(f"{MAX_WAITING} calls are waiting; try again shortly")
-        (method, owner, request_type), gone = self._handlers[name], threading.Event()
+        (method, owner, request_type), gone = self._handlers[name], abandoned.get() or threading.Event()
+        # A turn of a session is finished, whether or not anyone waits for it.
+        stops_on = None if TOOLS[name].writes else gone
 
         def work() -> T:
             abandoned.set(gone)
             try:
-                refuse_excess(request := structure(arguments(), request_type, name))
-                return finish(method(owner, request))
+                stop_if_abandoned(stops_on)
+                with self._lane.watching(stops_on):
+                    refuse_excess(request := structure(arguments(), request_type, name))
+                    return finish(method(owner, request))
             except ReasonError as error:
                 # They hold an artifact, with all of the owner's side.
                 error.rounds = ()
@@ -153,8 +174,20 @@ class Dispatcher:
                 raise internal_error(error) from None
 
         self._waiting += 1
+        done = asyncio.get_running_loop().run_in_executor(self._pool, work)
+        stopping = asyncio.ensure_future(self._stopping.wait())
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+            either: list[asyncio.Future[Any]] = [done, stopping]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            if not done.done():
+                raise StoppingError("the server is stopping")
+            return done.result()
         finally:
             self._waiting -= 1
             gone.set()
+            done.cancel()
+            stopping.cancel()
+
+    def stop(self) -> None:
+        """Answer every call that is under way with a failure, so that the server can end at once."""
+        self._stopping.set()

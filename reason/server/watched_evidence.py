@@ -1,9 +1,11 @@
 """The owner's evidence, read again whenever a file of it changes on disk."""
 
+import hmac
 import os
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from reason.evidence.files import Loaded, expand, load_found
@@ -38,7 +40,16 @@ class WatchedEvidence:
         read_ns = time.time_ns()
         self.first = evidence = load()
         self._evidence, self._lock = evidence, threading.Lock()
+        self._key = os.urandom(16)
         self._known = {name: (_stamp(files.paths), read_ns) for name, files in evidence.loaded.items()}
+
+    def version(self) -> str:
+        """It changes when a file does, and tells nothing else. Nothing is read to find it."""
+        stamps: list[object] = []
+        for spec, base in filter(None, (files.wanted for files in self.first.loaded.values() if not files.requery)):
+            with suppress(InputError, OSError):
+                stamps.append(_stamp(expand(spec.path, base).paths))
+        return hmac.new(self._key, repr(stamps).encode(errors="replace"), "sha256").hexdigest()[:16]
 
     def now(self) -> Evidence:
         with self._lock:

@@ -25,8 +25,8 @@ and the two or three reasons that weigh most; how such choices have gone elsewhe
 and, if there is something to do, a few numbered steps that name the tools, and the rough targets that would show it \
 is working. Keep the working's best specifics. Take a side where it allows, and say plainly where it does not.
 
-In `assumptions`, give the two or three unverified things that matter most, each with how the reader can find out. \
-In `would_change`, give the two or three other findings that would reverse the advice, and what you would then \
+In `assumptions`, give the one or two unverified things that matter most, each with how the reader can find out. \
+In `would_change`, give the one or two other findings that would reverse the advice, and what you would then \
 advise. Your reply has those fields, and `looks` and `claims`."""
 _GROUNDS = """\
 In `claims`, give the facts that it rests on, each a `statement` with the `check` that proves it. For a value, let \

@@ -183,11 +183,15 @@ class Deriver:
 
     def verdict(self, withheld: Sequence[Withholding] = ()) -> Verdict:
         """As the stored states give it."""
-        if self.session.is_inquiry:
-            states = {claim_id: result.state for claim_id, result in self._state.results.items()}
-            if self.resolution(self.standings(states)) != "one_survivor":
-                withheld = [*withheld, UNSETTLED]
+        if self.session.is_inquiry and self.last_outcome() != "one_survivor":
+            withheld = [*withheld, UNSETTLED]
         return verdict_of(self._state.states, withheld)
+
+    def last_outcome(self) -> InquiryResolution | Verdict:
+        """The resolution of an inquiry, or the verdict of any other session, as the stored states give it."""
+        if not self.session.is_inquiry:
+            return verdict_of(self._state.states)
+        return self.resolution(self.standings({name: result.state for name, result in self._state.results.items()}))
 
     def verdicts(self, closing: TurnClosed) -> Collection[Verdict]:
         if closing.engine == "1":

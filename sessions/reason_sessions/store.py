@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reason_contracts.errors import SessionError
+from reason_sessions.blobs import VERSION_WITH_PATCHES, keep_blob, read_blob
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"RSON")
@@ -94,7 +95,8 @@ class Store:
             moved = "UPDATE head SET number = ?, hash = ?, unix_ms = ?, summary = ? WHERE hash = ?"
             if not self._db.execute(moved, (*head, self.head.hash)).rowcount:
                 raise _busy()
-            self._db.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?)", blobs.items())
+            for digest, data in blobs.items():
+                keep_blob(self._db, digest, data)
             self._db.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", events)
         self.head = head
 
@@ -102,15 +104,10 @@ class Store:
         """Begin with the first `events` of another session, and the blobs that they need."""
         self._add(events, summary, {})
         for digest in sorted(digests):
-            self._db.execute("INSERT INTO blobs VALUES (?, ?)", (digest, other.blob(digest)))
+            keep_blob(self._db, digest, other.blob(digest))
 
     def blob(self, digest: str) -> bytes:
-        row = self._db.execute("SELECT data FROM blobs WHERE sha256 = ?", (digest,)).fetchone()
-        if row is None or not isinstance(row[0], bytes) or hashlib.sha256(row[0]).hexdigest() != digest:
-            raise SessionError(
-                "invalid", f"the frozen evidence {str(digest)[:12]} was {'changed' if row else 'removed'}"
-            )
-        return row[0]
+        return read_blob(self._db, digest)
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -178,7 +175,7 @@ def opened(path: Path, *, writing: bool = False) -> Iterator[Store]:
         )
         if kind != _APPLICATION_ID:
             raise SessionError("invalid", f"{path}: this is no session")
-        if version != FORMAT_VERSION:
+        if version not in (FORMAT_VERSION, VERSION_WITH_PATCHES):
             raise SessionError("incompatible", f"{path}: its format is version {version}; open it with a newer reason")
         yield Store(connection)
 

@@ -97,7 +97,7 @@ def test_the_readme_think_and_the_page(outside, origin, model, python, source):
     server = Served(shell, "-e", "orders.csv")
     try:
         assert all(httpx2.get(server.url + path, trust_env=False).is_success for path in ("/", "/page.js", "/page.css"))
-        assert "accept: 1 supported" in server.client.post("/view/check", json={"claims": ["len(orders) == 8"]}).text
+        assert "All checks hold" in server.client.post("/view/check", json={"claims": ["len(orders) == 8"]}).text
     finally:
         server.close()
 

@@ -41,6 +41,8 @@ def use_every_tool(shell, call):
     assert use("facts", expression="n + 1")["computed"]["value"] == 2
     checked = use("check", claims=["n == 1"], artifact=True)
     assert (checked["verdict"], use("verify", artifact=checked["artifact"])["valid"]) == ("accept", True)
+    assert use("audit", report="n is 1. <!-- check: n == 1 -->")["sentences"][0]["state"] == "supported"
+    assert use("rows", check="len(events) > 0")["pages"][0]["total"] == 24
     assert use("ask", question="Is n 1?")["finalization"]["text"] == "n == 1"
     assert use("think", question="Is n 1?", protocol="proofguard")["thought"]["measured"]["held"] == 1
     assert use("search_library", query="pump")["hits"][0]["source"] == "memo.txt"

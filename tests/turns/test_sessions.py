@@ -196,7 +196,7 @@ def test_tampering_is_found_at_its_event(begun, how):
 
 
 def test_a_newer_format_is_refused_untouched(begun):
-    execute(begun, "PRAGMA user_version = 2")
+    execute(begun, "PRAGMA user_version = 3")
     before = (begun.folder / "s.db").read_bytes()
     assert session(begun, "add", *STORE, "--fact", "a=1", code=1)["failure"]["failure_class"] == "session_incompatible"
     assert (begun.folder / "s.db").read_bytes() == before
@@ -320,3 +320,21 @@ def test_notes_are_found_and_are_no_evidence(begun):
     assert [note["rating"] for note in session(begun, "note", *STORE, "--search", "finance budget")["notes"]] == [4]
     assert session(begun, "note", *STORE, "--search", "legal")["notes"] == []
     assert session(begun, "inspect", *STORE, "--verify")["verdict"] == "accept"
+
+
+def test_a_file_that_changed_a_little_is_kept_as_a_patch(shell):
+    table = "id,n\n" + "".join(f"{n},{n * 7_919 % 10_007}\n" for n in range(30_000))
+    session(shell, "start", *STORE, "-e", shell.write("t.csv", table), "--check", "len(t) == 30001")
+    before = (shell.folder / "s.db").stat().st_size
+    for text in (table.replace("\n15,", "\n-15,"), table + "0,0\n"):
+        result = session(shell, "add", *STORE, "-e", shell.write("t.csv", text))
+    assert (result["verdict"], (shell.folder / "s.db").stat().st_size - before < len(table) / 10) == ("accept", True)
+    session(shell, "fork", *STORE, "--out", "f.db")
+    assert session(shell, "inspect", "--store", "f.db", "--verify")["verdict"] == "accept"
+    execute(shell, "UPDATE patches SET data = x'00'")
+    assert "was changed" in session(shell, "inspect", *STORE, "--verify", code=1)["failure"]["message"]
+
+
+def test_the_stored_sample_with_a_patch_verifies(shell):
+    shutil.copy(FIXTURES / "formats" / "session-v2" / "patched.sqlite", shell.folder / "s.db")
+    assert session(shell, "inspect", *STORE, "--verify")["verdict"] == "accept"

@@ -8,9 +8,10 @@ from reason_contracts.budget import Spent
 from reason_contracts.candidate import State
 from reason_contracts.claims import Claim, Verdict
 from reason_contracts.errors import InputError
-from reason_contracts.inputs import Proposition
+from reason_contracts.inputs import Proposition, ReaderOptions
 from reason_contracts.resolution import Finalization
 from reason_contracts.results.answer import Corroboration
+from reason_contracts.results.audit import AuditedSentence, Page
 from reason_contracts.results.checks import Computed, Offer, Verification
 from reason_contracts.results.failure import Failure
 from reason_contracts.results.inquiry import StopReason
@@ -19,6 +20,14 @@ from reason_contracts.withholding import Withholding
 
 MAX_REQUEST_BYTES = 32 * 2**20
 _UNLIMITED = 10**9
+_BOUNDS = {
+    "minLength": "it is empty",
+    "maxLength": "it may have {:,} characters at most",
+    "maxItems": "there may be {:,} at most",
+    "maxProperties": "there may be {:,} at most",
+    "minimum": "it must be {:,} or more",
+    "maximum": "it must be {:,} or less",
+}
 
 # Who chose the evidence: the server's owner, the caller from the files under the root, or the caller from its own.
 EvidenceFrom = Literal["owner", "root", "caller"]
@@ -37,7 +46,7 @@ def refuse_excess(request: Any) -> None:
             if bound.startswith(("min", "max")):
                 size = value if isinstance(value, int) else len(value)
                 if size < limit if bound.startswith("min") else size > limit:
-                    raise InputError(f"{each.name}: its {bound} is {limit:,}")
+                    raise InputError(f"{each.name}: {_BOUNDS[bound].format(limit)}")
 
 
 def _question(default: Any = ...) -> Any:
@@ -53,7 +62,7 @@ def _claims(default: Any = ...) -> Any:
 
 
 def _cycles() -> Any:
-    return _described("How many rounds of conjecture and criticism, at most.", 6, minimum=1, maximum=100)
+    return _described("How many rounds of conjecture and criticism, at most.", 3, minimum=1, maximum=100)
 
 
 @define
@@ -68,6 +77,13 @@ class ProposedClaim:
     evidence_ids: tuple[str, ...] = ()
 
 
+@define(kw_only=True)
+class UploadOptions(ReaderOptions):
+    """`name` is what checks call the file."""
+
+    name: str | None = None
+
+
 @define(kw_only=True, slots=False)
 class Supplied:
     data: dict[str, Any] = _described(
@@ -76,6 +92,9 @@ class Supplied:
     documents: dict[str, str] = _described("Texts by name, on the same terms.", Factory(dict), maxProperties=100)
     uploads: dict[str, str] = _described(
         "Files in base64, by file name, on the same terms.", Factory(dict), maxProperties=100
+    )
+    options: dict[str, UploadOptions] = _described(
+        "How to name and read each upload, by file name.", Factory(dict), maxProperties=100
     )
     files: dict[str, str] = _described(
         "Paths or globs by name, under the root, if the server offers one.", Factory(dict), maxProperties=100
@@ -98,6 +117,28 @@ class FactsRequest(Supplied):
 class CheckRequest(Supplied):
     claims: tuple[str | ProposedClaim, ...] = _claims()
     artifact: bool = _described("Also return the artifact, which `verify` takes.", False)
+
+
+@define(kw_only=True, slots=False)
+class AuditRequest(Supplied, Limited):
+    report: str = _described("Markdown or plain text, with any checks in comments.", "", maxLength=2_000_000)
+    report_file: dict[str, str] = _described(
+        "In place of `report`: one such file, or a docx or a notebook, in base64 by its name.",
+        Factory(dict),
+        maxProperties=1,
+    )
+    checks: dict[str, tuple[str, ...]] = _described(
+        "Checks by a sentence's number, in place of those that it has.", Factory(dict), maxProperties=10_000
+    )
+    use_model: bool = _described("Have the server's model, if it has one, write the checks that are lacking.", True)
+    artifact: bool = _described("Also return the artifact, which `verify` takes with the `report` given back.", False)
+
+
+@define(kw_only=True, slots=False)
+class RowsRequest(Supplied):
+    check: str = _described("A check or an expression.", minLength=1, maxLength=20_000)
+    part: int = _described("The one `part` to give. By default, all.", -1, minimum=-1, maximum=100)
+    start: int = _described("Where its page starts, counting from 0.", -1, minimum=-1, maximum=_UNLIMITED)
 
 
 @define(kw_only=True, slots=False)
@@ -151,6 +192,13 @@ class SessionRequest:
     id: str = _session_id()
 
 
+@define(kw_only=True, slots=False)
+class ResultRequest(Supplied):
+    """Any `uploads` are compared with those that the session froze."""
+
+    id: str = _session_id()
+
+
 @define
 class StatusRequest:
     id: str = _session_id("")
@@ -186,6 +234,12 @@ class Attributed:
 class Facts(Attributed):
     offers: tuple[Offer, ...] | None = None
     computed: Computed | None = None
+    upload_names: dict[str, str] | None = None
+
+
+@define(kw_only=True, slots=False)
+class Pages(Attributed):
+    pages: tuple[Page, ...]
 
 
 @define(kw_only=True, slots=False)
@@ -193,6 +247,14 @@ class Checked(Attributed):
     verdict: Verdict
     claims: tuple[Claim, ...]
     artifact: dict[str, Any] | None = None
+
+
+@define(kw_only=True, slots=False)
+class Audited(Checked):
+    """`report` is the text in Markdown, with every check as a comment."""
+
+    report: str
+    sentences: tuple[AuditedSentence, ...]
 
 
 @define(kw_only=True, slots=False)
@@ -219,7 +281,11 @@ class Deliberated(Attributed):
 
 @define(kw_only=True)
 class Progress:
-    """`model_calls`, `stop_reason` and `failure` are of its latest run on this server."""
+    """`model_calls`, `stop_reason` and `failure` are of its latest run on this server.
+
+    `last_outcome` is its verdict, or an inquiry's resolution, as at its last turn.
+    `result` says whether that still stands.
+    """
 
     id: str
     question: str
@@ -229,11 +295,17 @@ class Progress:
     model_calls: int = 0
     stop_reason: StopReason | None = None
     failure: Failure | None = None
+    last_outcome: str | None = None
+    cancelling: bool | None = None
 
 
 @define
 class Statuses:
+    """`elsewhere` counts the sessions that this server does not offer. `evidence_version` changes with its files."""
+
     sessions: tuple[Progress, ...]
+    elsewhere: int | None = None
+    evidence_version: str | None = None
 
 
 @define(kw_only=True)
@@ -257,6 +329,8 @@ class Standing(Attributed):
     withheld: tuple[Withholding, ...] | None = None
     resolution: Literal["one_survivor", "underdetermined", "no_survivor"] | None = None
     rivals: tuple[Rival, ...] = ()
+    # The model's words, which are not verified.
+    account: str | None = None
 
     @property
     def is_settled(self) -> bool:

@@ -1,6 +1,7 @@
 """What a check may cost. Work is counted from sizes, not timed, so it is the same on every machine."""
 
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
 
@@ -19,6 +20,10 @@ _BITS_PER_STEP = 128
 _STEPS_PER_FRACTION = 2
 _BITS_OF_BOUNDS = 100 * _BITS_PER_STEP
 _FASTER = "filter earlier, or join two tables with `in` or `==` in place of nested loops"
+_STEPS_BETWEEN_PAUSES = 20_000
+
+# Called before each check and now and then within one. A server may wait there, or raise to stop the work.
+pause: ContextVar[Callable[[], None]] = ContextVar("pause", default=lambda: None)
 
 
 def allowance(evidence_bytes: int) -> int:
@@ -52,15 +57,19 @@ class Work:
     `kept` holds what the check has paid for and may use again, such as an index.
     """
 
-    __slots__ = ("_budget", "_is_whole", "_limit", "_spent", "kept")
+    __slots__ = ("_budget", "_is_whole", "_limit", "_next_pause", "_spent", "kept")
 
     def __init__(self, budget: Budget) -> None:
         self._budget, self._limit, self._spent = budget, LEAST_STEPS, 0
         self._is_whole: bool | None = None
         self.kept: dict[object, Value] = {}
+        self._next_pause = 0
 
     def spend(self, steps: int) -> None:
         self._spent += steps
+        if self._spent >= self._next_pause:
+            self._next_pause = self._spent + _STEPS_BETWEEN_PAUSES
+            pause.get()()
         if self._spent > self._limit and self._is_whole is None:
             self._limit, self._is_whole = self._budget.limit()
         if self._spent <= self._limit:

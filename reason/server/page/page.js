@@ -1,152 +1,133 @@
-// All markup comes from the server, which escapes it. What the user types or uploads is only ever set as text.
-const byId = (id) => document.getElementById(id);
-const HINTS = {
-  check: "One check a line, such as len(orders) == 8. Ctrl+Enter runs them.",
-  ask: "A question in plain words. Only what can be verified is answered.",
-  inquire: "A question of why. Rival explanations are tested against the evidence.",
+// The page's start, and what each control does.
+import { SignInError, call, redeemLink, view } from "./api.js";
+import { audit, openReport, openSentence, save } from "./audit.js";
+import { offerNames } from "./completion.js";
+import { byId, reporting, tell } from "./dom.js";
+import { addFiles, showEvidence } from "./evidence.js";
+import { continueInquiry, showInquiry, showSessions, startInquiry, watch } from "./inquiries.js";
+import { busy, cancel, markOutdated, setResult, showResult } from "./results.js";
+import { evidenceNow, forget, keep, restore, server, state, supplied, takesFiles } from "./state.js";
+
+const POLL_MS = 2000;
+const REPORT = /\.(md|markdown|txt|docx|ipynb)$/i;
+const NO_MODEL = "This needs a model. Run “reason setup”, and start the server again.";
+const MODES = {
+  audit: { action: "Audit", run: audit, hint: "Paste a report, or drop one here: Markdown, text, Word or a notebook." },
+  check: { action: "Check", run: check, hint: "One check a line, such as len(orders) == 8. Ctrl+Enter runs them." },
+  ask: { action: "Ask", run: ask, hint: "A question in plain words. Only what can be verified is answered.", needsModel: true },
+  inquire: { action: "Find out", run: startInquiry, hint: "A question of why. Rival explanations are tested against the evidence.", needsModel: true },
 };
-const POLL_MS = 500;
-const uploads = new Map();
-let readiness, watched;
 
-async function post(path, body = {}) {
-  const headers = { authorization: `Bearer ${sessionStorage.token}`, "content-type": "application/json" };
-  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) }).catch(() => {
-    throw new Error("The server does not answer. Is `reason serve` still running?");
-  });
-  byId("sign-in").hidden = response.status !== 401;
-  byId("desk").hidden = response.status === 401;
-  if (!response.ok) throw new Error((await response.json()).result.failure.message);
-  return response;
+function check(signal) {
+  return runTool("check", { claims: state.texts.check.split("\n").filter((line) => line.trim()) }, signal);
 }
 
-const call = async (tool, body) => (await (await post(`v1/${tool}`, body)).json()).result;
-const view = async (tool, body) => (await post(`view/${tool}`, body)).text();
-const supplied = () => ({ uploads: Object.fromEntries(uploads) });
-const mode = () => byId("work").elements.mode.value;
-
-async function reporting(work) {
-  byId("failure").textContent = "";
-  try {
-    await work();
-  } catch (error) {
-    byId("failure").textContent = error.message;
-  }
+function ask(signal) {
+  return runTool("ask", { question: state.texts.ask }, signal);
 }
 
-async function busy(label, work) {
-  if (byId("run").disabled) return;
-  byId("result").replaceChildren();
-  byId("run").disabled = true;
-  byId("busy").hidden = false;
-  byId("progress").textContent = label;
-  await reporting(work);
-  byId("run").disabled = false;
-  byId("busy").hidden = byId("cancel").hidden = true;
-  byId("progress").textContent = "";
-  byId("result").focus({ preventScroll: true });
-  byId("result").scrollIntoView({ block: "nearest" });
-}
-
-async function showEvidence() {
-  // A verdict on other files must not stand beside these.
-  byId("result").replaceChildren();
-  byId("facts").innerHTML = await view("facts", supplied());
-  byId("uploads").replaceChildren(...[...uploads.keys()].map((name) => {
-    const button = Object.assign(document.createElement("button"), { textContent: `${name} ✕` });
-    button.ariaLabel = `Remove ${name}`;
-    button.onclick = () => reporting(() => (uploads.delete(name), byId("picker").focus(), showEvidence()));
-    return button;
-  }));
-}
-
-const inBase64 = (file) => new Promise((resolve, reject) => {
-  const reader = new FileReader();
-  reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-  reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
-  reader.readAsDataURL(file);
-});
-
-async function add(files) {
-  for (const file of files) {
-    const before = uploads.get(file.name);
-    uploads.set(file.name, await inBase64(file));
-    await showEvidence().catch((error) => {
-      before === undefined ? uploads.delete(file.name) : uploads.set(file.name, before);
-      byId("failure").textContent += `${error.message} `;
-    });
-  }
-}
-
-async function watch(id) {
-  watched = id;
-  for (let turns; ; await new Promise((resolve) => setTimeout(resolve, POLL_MS))) {
-    const [now] = (await call("status", { id })).sessions;
-    const running = now.state === "running";
-    byId("cancel").hidden = !running;
-    byId("progress").textContent = `Inquiring: ${now.model_calls} replies from the model`;
-    if (now.turns !== turns || !running) byId("result").innerHTML = await view("findings", { id });
-    turns = now.turns;
-    if (!running) break;
-  }
-  byId("sessions").innerHTML = await view("status");
+async function runTool(tool, request, signal) {
+  const from = { evidence: evidenceNow(), text: state.texts[tool] };
+  await setResult(tool, { html: (await view(tool, { ...request, ...supplied() }, signal)).html, ...from });
 }
 
 async function run() {
-  const text = byId("text").value;
-  if (mode() === "inquire") return watch((await call("start", { question: text, ...supplied() })).progress.id);
-  const request = mode() === "ask" ? { question: text } : { claims: text.split("\n").filter((line) => line.trim()) };
-  byId("result").innerHTML = await view(mode(), { ...request, ...supplied() });
+  const mode = MODES[state.mode];
+  if (mode.needsModel && !server.readiness.model_ready) return tell(NO_MODEL);
+  if (!state.texts[state.mode].trim()) return tell(`There is nothing to run yet. ${mode.hint}`);
+  await busy(state.mode === "audit" && server.readiness.model_ready ? "The model is writing checks…" : "Working…", mode.run);
+  byId("result").focus({ preventScroll: true });
+  byId("result").firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
-function showHint() {
-  const lacksModel = mode() !== "check" && !readiness.model_ready;
-  byId("hint").textContent = lacksModel ? readiness.next_step : HINTS[mode()];
+function setMode(name) {
+  const [mode, { model, model_ready }] = [MODES[name], server.readiness];
+  const writer = model_ready ? ` ${model} writes the checks that it lacks.` : " Then choose a sentence to give it a check.";
+  state.mode = byId("work").elements.mode.value = byId("work").dataset.mode = name;
+  keep("mode");
+  byId("text").value = state.texts[name];
+  byId("hint").textContent = mode.needsModel && !model_ready ? NO_MODEL : mode.hint + (name === "audit" ? writer : "");
+  byId("run").textContent = mode.action;
+  byId("report-label").hidden = name !== "audit";
+  showResult();
 }
 
-async function open() {
-  readiness = await call("readiness");
-  byId("drop").hidden = !readiness.takes.includes("uploads");
-  showHint();
-  byId("sessions").innerHTML = await view("status");
+// A text that is dropped on the report's side is the report. So is the first that is dropped anywhere but on the evidence.
+async function takeDrop(files, target) {
+  const isWanted = target.closest("#bench") || !(target.closest("#evidence") || state.texts.audit.trim());
+  const report = state.mode === "audit" && isWanted && files.find((file) => REPORT.test(file.name));
+  await addFiles(files.filter((file) => file !== report));
+  if (report) await openReport(report);
+}
+
+async function followServer() {
+  const statuses = await call("status");
+  showSessions(statuses);
+  if (server.version === (server.version = statuses.evidence_version ?? "uploads")) return;
+  dispatchEvent(new Event("evidencechange"));
   await showEvidence();
 }
 
-byId("work").onchange = showHint;
-byId("work").onsubmit = (event) => (event.preventDefault(), busy("Working", run));
-byId("text").onkeydown = (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("work").requestSubmit();
-};
-byId("cancel").onclick = () => reporting(() => call("cancel", { id: watched }));
-byId("picker").onchange = ({ target }) => reporting(() => add([...target.files]).finally(() => (target.value = "")));
-byId("facts").onclick = ({ target }) => {
-  const example = target.closest("[data-example]");
-  if (!example) return;
-  byId("text").value = example.querySelector("code").textContent;
-  byId("work").elements.mode.value = "check";
-  showHint();
-  byId("work").requestSubmit();
-};
-byId("sessions").onclick = ({ target }) => target.dataset.session && busy("Opening", () => watch(target.dataset.session));
-byId("sign-in").onsubmit = async (event) => {
-  event.preventDefault();
-  sessionStorage.token = byId("token").value.trim();
-  await reporting(open);
-  byId("token").setCustomValidity(byId("desk").hidden ? "This is not the server's token." : "");
-  byId("token").reportValidity();
-};
-byId("token").oninput = () => byId("token").setCustomValidity("");
-for (const name of ["dragover", "dragleave", "drop"]) {
-  addEventListener(name, (event) => {
-    event.preventDefault();
-    byId("drop").classList.toggle("over", name === "dragover");
-    if (name === "drop" && !byId("drop").hidden) reporting(() => add([...event.dataTransfer.files]));
-  });
+async function open() {
+  server.readiness = await call("readiness");
+  await restore();
+  if (!takesFiles()) Object.assign(state, { uploads: {}, options: {} });
+  byId("drop").hidden = !takesFiles();
+  byId("guide").textContent = await (await fetch("guide.txt")).text();
+  await followServer().finally(() => setMode(state.mode));
+  if (state.results.inquire?.isRunning) busy("Opening…", (signal) => watch(state.inquiry, signal));
 }
 
-if (location.hash) {
-  const response = await fetch("ticket", { method: "POST", body: location.hash.slice(1) });
-  if (response.ok) sessionStorage.token = await response.text();
-  history.replaceState(null, "", location.pathname);
+byId("modes").onchange = ({ target }) => setMode(target.value);
+byId("work").onsubmit = (event) => (event.preventDefault(), reporting(run));
+byId("text").oninput = ({ target }) => {
+  state.texts[state.mode] = target.value;
+  keep("texts");
+  markOutdated();
+};
+offerNames(byId("text"), () => state.mode === "check");
+addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
+});
+byId("cancel").onclick = cancel;
+byId("continue").onclick = () => busy("Continuing…", continueInquiry);
+byId("dismiss").onclick = () => (byId("notice").hidden = true);
+byId("forget").onclick = () => confirm("Remove the files, texts and results from this browser?") && forget().then(() => location.reload());
+byId("saving").onclick = ({ target }) => target.dataset.save && reporting(() => save(target.dataset.save));
+byId("result").onchange = ({ target }) => target.dataset.sentence && openSentence(target);
+for (const [id, take] of [["picker", addFiles], ["report-picker", ([file]) => openReport(file)]]) {
+  byId(id).onchange = ({ target }) => reporting(() => take([...target.files]).finally(() => (target.value = "")));
 }
-await reporting(open);
+byId("facts").onclick = ({ target }) => {
+  const example = target.closest("[data-example]")?.querySelector("code").textContent;
+  if (!example) return;
+  state.texts.check = `${state.texts.check.trimEnd()}\n${example}`.trimStart();
+  keep("texts");
+  setMode("check");
+  reporting(run);
+};
+for (const name of ["dragover", "dragleave", "drop"]) {
+  addEventListener(name, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("dropping", name === "dragover");
+    if (name === "drop" && server.readiness) reporting(() => takeDrop([...event.dataTransfer.files], event.target));
+  });
+}
+addEventListener("evidencechange", () => {
+  markOutdated();
+  if (state.inquiry) showInquiry().catch(() => {});
+});
+addEventListener("opensession", ({ detail }) => {
+  setMode("inquire");
+  busy("Opening…", (signal) => watch(detail, signal));
+});
+byId("sign-in").onsubmit = (event) => {
+  event.preventDefault();
+  sessionStorage.token = byId("token").value.trim();
+  reporting(open);
+};
+setInterval(() => server.readiness && !document.hidden && followServer().catch((error) => tell(error.message)), POLL_MS);
+
+await redeemLink();
+await open().catch((error) => error instanceof SignInError || tell(error.message));
