@@ -44,7 +44,7 @@ def _claim(claim: Claim) -> str:
 def finding_html(claim: Claim) -> str:
     """What was found of a claim whose sentence is shown beside it."""
     view = view_of(claim)
-    parts = [f"<p>Checked: {_text(view.reading)}.</p>"] if view.reading else []
+    parts = [f"<p>Checked whether {_text(view.reading)}.</p>"] if view.reading else []
     if view.unverified:
         parts.append(f'<p class="aside">Not verified: “{_text("”, “".join(view.unverified))}”</p>')
     parts += _advice(view) if view.state == "undecided" else ()

@@ -106,7 +106,7 @@ class _Marker:
         sentence = self._sentences.get(next((run.sentence for cell in block.cells for run in cell), None) or 0)
         if sentence is None:
             return f"<tr>{''.join(f'<{tag}>{cell}' for cell in cells)}</tr>\n"
-        cells[0] = self._label(sentence, cells[0])
+        cells[-1] = self._label(sentence, cells[-1])
         row = f'<tr class="{sentence.state}">{"".join(f"<{tag}>{cell}" for cell in cells)}</tr>'
         return f'{row}<tr class="under"><td colspan="{len(cells)}">{self._card(sentence)}</tr>\n'
 

@@ -31,6 +31,7 @@ _ADVICE = {
     r"set the reader option (\w+) to": r"under “How to read it”, set \1 to",
     r"add -e (\S+)=FILE": r"drop the file in, and under “How to read it” name it \1",
     r"\bcall `amend`": "continue, to take in the new files",
+    r"^the evidence is as it was at the last turn$": "It used the files as they were then.",
 }
 
 

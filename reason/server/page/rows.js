@@ -30,7 +30,7 @@ function pager(check, page) {
     button("Next", turnTo(end), { disabled: end >= page.total }),
   ] : [];
   made.append(
-    element("div", { className: "actions" }, element("span", { className: "aside" }, place), ...turning),
+    element("div", { className: "actions" }, element("span", { className: "aside" }, place), element("span", {}, ...turning)),
     element("div", { className: "wide", tabIndex: 0 }, table),
   );
   return made;
