@@ -66,7 +66,8 @@ def nearest_whole(floats: Array, bound: int) -> Array:
 
 def only_where(keep: Array, values: Array) -> Array:
     """With nulls in the other rows."""
-    return pc.if_else(keep, values, pa.nulls(1, values.type)[0])
+    # Given one null in place of an array of them, Arrow 21 and earlier garble a slice of texts.
+    return pc.if_else(keep, values, pa.nulls(len(values), values.type))
 
 
 def narrowest(whole_numbers: Array, bound: int) -> Array:
