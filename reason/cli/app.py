@@ -11,17 +11,18 @@ from reason.cli.output import Output
 from reason_contracts import CONTRACTS, ENGINE_VERSION, __version__
 from reason_contracts.errors import CancelledError, Exit, NameClashError, ReasonError, internal_error, suggest
 
-# In the order of `--help`. Each is in the module of its name.
-_WORK = (
-    *("check", "run", "verify", "ask", "inquire", "think", "semantic-check", "facts"),
-    *("init", "gate", "hook", "capture"),
-    *("session", "library", "serve", "batch", "eval", "schema", "help"),
-)
-_UPKEEP = (
-    *("setup", "auth", "models", "model", "doctor", "config", "trust", "mcp"),
-    *("update", "uninstall", "completions"),
-)
-COMMANDS = (*_WORK, *_UPKEEP)
+# The headings of `--help`. Each command is in the module of its name.
+_SECTIONS = {
+    "Check a coding agent's work": ("init", "gate", "hook", "capture"),
+    "Check claims and reports": ("check", "facts", "run", "verify", "batch"),
+    "Ask a model": ("ask", "inquire", "think", "library", "session", "semantic-check"),
+    "Integrate and evaluate": ("serve", "schema", "eval"),
+    "Set up and maintain": (
+        *("setup", "auth", "models", "model", "doctor", "config", "trust", "mcp"),
+        *("update", "uninstall", "completions", "help"),
+    ),
+}
+COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
 _VERSIONS = f"reason {__version__}\nengine {ENGINE_VERSION}\ncontracts {', '.join(CONTRACTS.values())}"
 
 
@@ -37,10 +38,9 @@ class _Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, COMMANDS))
-        for title, names in (("Commands", _WORK), ("Upkeep", _UPKEEP)):
+        for title, names in _SECTIONS.items():
             with formatter.section(title):
-                room = formatter.width - width - 6
-                formatter.write_dl([(name.ljust(width), _command(name).get_short_help_str(room)) for name in names])
+                formatter.write_dl([(name.ljust(width), _command(name).get_short_help_str(100)) for name in names])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Several words are a question. One word may be a mistyped command, and is never sent to a model."""
@@ -62,18 +62,36 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, message=_VERSIONS)
-@click.option("-C", "folder", type=click.Path(exists=True, file_okay=False), metavar="DIR", help="Run in this folder.")
+@click.option(
+    "-C",
+    "folder",
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    help="Run as if reason had been started in this folder.",
+)
 @click.option("--no-config", is_flag=True, hidden=True)
 @click.pass_obj
 def app(output: Output, folder: str | None, no_config: bool) -> None:
     """Check what a model or an agent claims against the files it is talking about.
 
     \b
-      reason check 'tests.failed == 0' -e tests=junit.xml
-      reason facts -e orders.csv
+    Stop a coding agent from saying "done" when it is not:
+      reason init --hook claude
+      reason gate
+
+    \b
+    Check the figures in a report against the data:
+      reason check --candidate report.md -e sales.csv
+
+    \b
+    Ask a question, and get a verified answer (run `reason setup` first):
       reason "What did EU orders total?" -e orders.csv
 
-    Exit codes: 0 completed, 1 failure, 2 usage, 3 reject, 4 unknown.
+    The verdict is accept if every claim holds, reject if one is false, and unknown if one could not be decided.
+    `reason help COMMAND` explains a command.
+
+    The exit code is 0 if the command completed, 1 if it failed, and 2 if it was used wrongly. `check`, `gate` and
+    any command with --fail-on also exit with 3 for reject and 4 for unknown.
     """
     from reason.cli.options.settings import load_settings
     from reason.evidence.databases import configured

@@ -21,7 +21,12 @@ if TYPE_CHECKING:
 
 @click.command("ask")
 @click.argument("task", required=False)
-@click.option("--answer", "prose", metavar="FILE", help="Audit this prose, sentence by sentence.")
+@click.option(
+    "--answer",
+    "prose",
+    metavar="FILE",
+    help="Check the text in this file sentence by sentence, instead of writing a new answer.",
+)
 @owner_options
 @research_options
 @sources_option
@@ -31,7 +36,12 @@ if TYPE_CHECKING:
 @fail_on_option()
 @safety_profile_option
 @click.option("--ephemeral", is_flag=True, hidden=True, expose_value=False)
-@click.option("--verbose", "--diagnostic-trace", is_flag=True, help="Also show, on stderr, what failed.")
+@click.option(
+    "--verbose",
+    "--diagnostic-trace",
+    is_flag=True,
+    help="Also show the model's failed checks and each resolver call, on standard error.",
+)
 @output_options("human", "json")
 def ask_command(
     output: Output,
@@ -45,11 +55,14 @@ def ask_command(
     verbose: bool,
     **options: Any,
 ) -> Exit:
-    """Ask in plain words, and get only what was verified.
+    """Ask a question about your files, and get a verified answer.
 
-    A model writes checks, reason computes them, and the answer is built from those that held.
+    A model turns TASK, your question, into checks. reason computes them on the files, and builds the answer only from
+    those that hold. It needs a model, which `reason setup` chooses. You can leave out the word `ask` when the
+    question has more than one word.
 
     \b
+    Examples:
       reason "What did EU orders total?" -e orders.csv
       reason "How long is the warranty?" --library --sources 2 -o report.md
       reason ask --answer summary.md -e orders.csv --fail-on unknown

@@ -52,17 +52,29 @@ def _provider(output: Output, name: str | None) -> "Provider":
 
 @click.group("auth")
 def auth_command() -> None:
-    """Keep providers' keys in the keyring."""
+    """Store or remove the API keys of model providers.
+
+    Keys are kept in your system's keyring. A key in the provider's environment variable is used in preference to a
+    stored one.
+
+    \b
+    Examples:
+      reason auth login anthropic
+      reason auth list
+    """
 
 
 @auth_command.command("login", cls=KeyCommand)
 @click.argument("provider", required=False)
 @click.option("--stdin", "piped", is_flag=True, help="Read the key from standard input.")
-@click.option("--from-env", is_flag=True, help="Copy it from the provider's variable.")
-@click.option("--replace", is_flag=True, help="Overwrite a stored key.")
+@click.option("--from-env", is_flag=True, help="Copy the key from the provider's environment variable.")
+@click.option("--replace", is_flag=True, help="Replace the key if one is already stored.")
 @output_options("human", "json")
 def login_command(output: Output, /, provider: str | None, piped: bool, from_env: bool, replace: bool) -> None:
-    """Store a key, typed at a hidden prompt."""
+    """Store a provider's API key in the keyring.
+
+    It asks for the key without showing what you type. PROVIDER defaults to the configured one.
+    """
     from reason.admin.auth import login
 
     if piped and from_env:
@@ -79,7 +91,10 @@ def login_command(output: Output, /, provider: str | None, piped: bool, from_env
 @click.argument("provider", required=False)
 @output_options("human", "json")
 def logout_command(output: Output, /, provider: str | None) -> None:
-    """Remove a stored key."""
+    """Remove a provider's API key from the keyring.
+
+    PROVIDER defaults to the configured one.
+    """
     from reason.admin.auth import logout
 
     done = logout(named := _provider(output, provider))
@@ -102,12 +117,15 @@ def _show(output: Output, operation: Literal["status", "list"], provider: str | 
 @click.argument("provider", required=False)
 @output_options("human", "json")
 def status_command(output: Output, /, provider: str | None) -> None:
-    """Show where a provider's key would come from."""
+    """Show where a provider's API key would be read from.
+
+    The key itself is never shown. Without PROVIDER, every provider that takes a key is listed.
+    """
     _show(output, "status", provider)
 
 
 @auth_command.command("list", cls=KeyCommand)
 @output_options("human", "json")
 def list_command(output: Output, /) -> None:
-    """Show that for every provider that takes a key."""
+    """Show where each provider's API key would be read from."""
     _show(output, "list", None)

@@ -21,9 +21,15 @@ _OUTCOMES = ("accept", "reject", "unknown", "failed")
 
 @click.command("batch")
 @click.argument("cases", metavar="FILE")
-@click.option("-o", "--output", "save_to", metavar="FILE", help="Write the results here, not to stdout.")
-@click.option("--resume", is_flag=True, help="Keep the results that -o holds, and go on after them.")
-@click.option("--jobs", type=click.IntRange(1, 512), help="Processes to use.  [default: every core, on large input]")
+@click.option(
+    "-o", "--output", "save_to", metavar="FILE", help="Write the results to this file instead of standard output."
+)
+@click.option("--resume", is_flag=True, help="Keep the results already in the -o file, and continue after them.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 512),
+    help="How many processes to use.  [default: one for each core, if the input is large]",
+)
 @click.option("--dask", metavar="ADDRESS", help="Run on the Dask cluster at this scheduler address.")
 @fail_on_option()
 @output_options("jsonl", "json")
@@ -37,12 +43,14 @@ def batch_command(
     dask: str | None,
     fail_on: "FailOn | None",
 ) -> Exit:
-    """Judge many cases: JSON Lines in, JSON Lines out, in order.
+    """Check many cases from a JSON Lines file.
 
-    Each line is {"id", "input", "candidate"}, with paths relative to FILE, which may be -. Each result is
-    {"id", "verdict", "claims"} or {"id", "failure"}. A failed case makes the exit code 1, and the rest still run.
+    Each line of FILE is a case, {"id", "input", "candidate"}, whose paths are relative to FILE. Give - to read
+    standard input. The results come in the same order, one on each line, as {"id", "verdict", "claims"} or {"id",
+    "failure"}. If a case fails to run, the rest still run and the exit code is 1.
 
     \b
+    Example:
       reason batch cases.jsonl -o results.jsonl --resume
     """
     from reason.check.batch.run import case_lines, judge_all

@@ -12,18 +12,26 @@ from reason_contracts.errors import Exit
 
 
 @click.command("capture", context_settings={"allow_interspersed_args": False})
-@click.option("-o", "--output", "save_to", required=True, type=Path, metavar="FILE", help="Where to save the capture.")
-@pair_option("--take", metavar="NAME=PATH", help="A report, or a glob of them, that the command must write.")
+@click.option(
+    "-o", "--output", "save_to", required=True, type=Path, metavar="FILE", help="The file to save the evidence in."
+)
+@pair_option(
+    "--take",
+    metavar="NAME=PATH",
+    help="A report that the command must write, or a glob of reports, to save under NAME. Can be repeated.",
+)
 @click.option("--no-config", is_flag=True, hidden=True, expose_value=False)
 @click.argument("command", nargs=-1, required=True, type=click.UNPROCESSED)
 @click.pass_obj
 def capture_command(output: Output, /, save_to: Path, take: list[tuple[str, str]], command: tuple[str, ...]) -> int:
-    """Run a command, and record what it did as evidence.
+    """Run a command, and save what it did as evidence.
 
-    The capture holds the exit code, the output, the reports and the state of the working tree. Once the tree
-    changes, checks on it are undecided. The command runs without a shell, and its exit code is passed on.
+    The saved file holds the command's exit code, its output, its reports and the state of the working tree. If the
+    working tree changes afterwards, checks on that file are undecided. COMMAND runs without a shell, and reason exits
+    with its exit code.
 
     \b
+    Examples:
       reason capture -o run.json --take tests=junit.xml -- pytest --junitxml=junit.xml
       reason check 'run.exit_code == 0' 'run.tests.failed == 0' -e run.json
     """

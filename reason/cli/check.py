@@ -23,7 +23,11 @@ if TYPE_CHECKING:
 
 judging_options = stacked(
     owner_options,
-    click.option("--candidate", metavar="FILE", help="The claims of a model or an agent, or a Markdown report."),
+    click.option(
+        "--candidate",
+        metavar="FILE",
+        help="The claims to check: a report, such as a Markdown file, or a JSON file from a model or an agent.",
+    ),
     saving_options,
     resolver_options,
     output_options("human", "json", *FORMATS),
@@ -32,17 +36,27 @@ judging_options = stacked(
 
 @click.command("check")
 @click.argument("given", nargs=-1, metavar="[CHECK]...")
-@click.option("--fix", is_flag=True, help="First rewrite a report's bound figures to their values now.")
+@click.option(
+    "--fix",
+    is_flag=True,
+    help="First rewrite each figure in a Markdown report whose check comment computes its value. This changes the file.",
+)
 @fail_on_option("unknown")
 @judging_options
 def check_command(output: Output, /, given: tuple[str, ...], checks: tuple[str, ...], **options: Any) -> Exit:
-    """Gate on checks: exit 0 only if all of them hold.
+    """Check claims, or the figures in a report, against files.
+
+    A CHECK is an expression over the files that you give with -e. `reason facts` shows the names that you can use,
+    and `reason help checks` explains the language. To check a report, give it as --candidate. No model is called.
+
+    The exit code is 0 if everything holds, 3 if something is false, and 4 if something could not be decided. A path
+    of - means standard input.
 
     \b
+    Examples:
       reason check 'tests.failed == 0' -e tests=junit.xml
+      reason check --candidate report.md -e sales.csv
       reason check --input gate.toml --candidate agent.json
-
-    `reason help checks` teaches the language. A path of - is standard input.
     """
     for argument in given:
         if Path(argument).suffix and os.path.isfile(argument):  # noqa: PTH113 - it never raises

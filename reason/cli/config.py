@@ -12,7 +12,11 @@ from reason.cli.output import Output
 @click.argument("part", required=False, type=click.Choice(["list", "sources"]))
 @output_options("human", "json")
 def config_command(output: Output, /, part: str | None) -> None:
-    """Show the settings in force, and where each came from."""
+    """Show the current settings, and where each one comes from.
+
+    `reason config list` shows only the settings. `reason config sources` shows only the configuration files that
+    reason looks for.
+    """
     from reason.settings.load import effective
 
     found = effective(output.config, discover=not output.no_config)

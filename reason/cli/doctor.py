@@ -30,10 +30,13 @@ def _described(found: "Diagnosis") -> Iterator[str]:
 
 
 @click.command("doctor")
-@click.option("--live-check", is_flag=True, help="Also make one short call to the model.")
+@click.option("--live-check", is_flag=True, help="Also make one short call to the model, which may be billed.")
 @output_options("human", "json")
 def doctor_command(output: Output, /, live_check: bool) -> None:
-    """Find what is wrong with the set-up, and how to mend it."""
+    """Look for problems in your setup, and say how to fix them.
+
+    It looks at the configuration, the keyring, the model and the project's trust, and changes nothing.
+    """
     from reason.admin.doctor import diagnose
 
     found = diagnose(output.config, discover=not output.no_config, live=live_check)

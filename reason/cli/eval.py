@@ -22,16 +22,23 @@ if TYPE_CHECKING:
 @click.option(
     "--fail-on",
     type=click.Choice(["reject", "unknown"]),
-    help="Exit 3 on a false accept or reject; with unknown, also exit 4 on a needless unknown.",
+    help="With reject, exit with 3 if a case is wrongly accepted or rejected. With unknown, also exit with 4 "
+    "if one is needlessly unknown.",
 )
 @model_options
 @output_options("human", "json")
 def eval_command(output: Output, /, folder: str, fail_on: "FailOn | None", **options: Any) -> Exit:
     """Score a folder of cases against their expected verdicts.
 
-    A case is a JSON file with "input", "candidate" and "expected_verdict". One with "request", "artifact" and
-    "expected_decision" is for semantic-check: it is scored from its "recorded_decision", or live with --provider
-    or --model.
+    A case is a JSON file in FOLDER with "input", "candidate" and "expected_verdict". False accepts, false rejects and
+    needless unknowns are counted separately.
+
+    A file with "request", "artifact" and "expected_decision" is a case for `reason semantic-check`. Its
+    "recorded_decision" is scored, unless you give --provider or --model to ask a model.
+
+    \b
+    Example:
+      reason eval cases/ --fail-on reject
     """
     from reason.check.eval import outcomes, score
     from reason.kernel.verdict import exit_code, rule_on_cases

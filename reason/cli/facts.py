@@ -14,9 +14,12 @@ from reason.cli.output import Output
 @evidence_options
 @output_options("human", "json")
 def facts_command(output: Output, /, expression: str | None, **owner: Any) -> None:
-    """Show what the evidence offers, or one expression's value.
+    """Show the names and values that checks can use in your files.
+
+    With an EXPRESSION, compute it and show its value instead.
 
     \b
+    Examples:
       reason facts -e orders.csv
       reason facts 'sum(r.amount for r in orders)' -e orders.csv
     """

@@ -17,8 +17,18 @@ if TYPE_CHECKING:
 
 @click.command("gate")
 @base_option
-@click.option("--message", metavar="FILE", help="The agent's closing message. - is standard input.")
-@click.option("--waive", "waived", multiple=True, metavar="ID", help="A finding that you accept.")
+@click.option(
+    "--message",
+    metavar="FILE",
+    help="A file with the author's summary of the change, whose claims are checked. Give - for standard input.",
+)
+@click.option(
+    "--waive",
+    "waived",
+    multiple=True,
+    metavar="ID",
+    help="Accept the finding with this id, so that it does not fail the gate. Can be repeated.",
+)
 @fail_on_option("unknown")
 @saving_options
 @output_options("human", "json", *FORMATS)
@@ -32,12 +42,14 @@ def gate_command(
     save_to: str | None,
     sign: str | None,
 ) -> Exit:
-    """Judge a change by the project's tests, and its author's words.
+    """Test a code change, and check what its author says about it.
 
-    Runs the jobs of reason.toml on the working tree and on the base, and the base's tests on the new code. It exits 0
-    only if nothing broke, no test was bent to fit, and the message says nothing false. `reason init` sets it up.
+    It runs the commands in reason.toml on your working tree and on the commit that the change started from, which is
+    called the base. It also runs the base's tests on the new code. It exits with 0 only if nothing broke, no test was
+    weakened, and the message says nothing false. Run `reason init` first.
 
     \b
+    Examples:
       reason gate
       echo "All 41 tests pass." | reason gate --message -
     """

@@ -7,7 +7,15 @@ import click
 @click.argument("topic", required=False)
 @click.pass_context
 def help_command(context: click.Context, topic: str | None) -> None:
-    """Explain a command, or the language: `reason help checks`."""
+    """Explain a command, or the language of checks.
+
+    TOPIC is the name of a command, or `checks` for the language.
+
+    \b
+    Examples:
+      reason help gate
+      reason help checks
+    """
     root = context.find_root()
     if topic == "checks":
         from importlib.resources import files

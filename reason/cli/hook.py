@@ -9,14 +9,21 @@ from reason_contracts.errors import InputError
 
 @click.command("hook")
 @click.argument("agent", type=click.Choice(list(AGENTS)))
-@click.option("--base", metavar="REF", help="Compare with where HEAD left this.  [default: the session's first commit]")
-@click.option("--project", metavar="DIR", help="The folder of reason.toml, from the top of the repository.")
+@click.option(
+    "--base",
+    metavar="REF",
+    help="The branch or commit that the change started from.  [default: the commit at which the agent's session began]",
+)
+@click.option(
+    "--project", metavar="DIR", help="The folder that holds reason.toml, relative to the top of the repository."
+)
 @click.option("--no-config", is_flag=True, hidden=True, expose_value=False)
 @click.pass_obj
 def hook_command(output: Output, /, agent: str, base: str | None, project: str | None) -> None:
     """Run the gate when a coding agent is about to stop.
 
-    The agent calls this, with its event on standard input. `reason init --hook AGENT` installs it.
+    You do not run this yourself. `reason init --hook AGENT` installs it, and the agent then calls it with an event on
+    standard input.
     """
     from reason.evidence.disk import read_document
     from reason.gate.hooks.respond import Hook

@@ -9,15 +9,25 @@ from reason.gate.hooks.agents import AGENTS
 
 
 @click.command("init")
-@click.option("--hook", "agent", type=click.Choice(list(AGENTS)), help="Also run the gate whenever this agent stops.")
-@click.option("--force", is_flag=True, help="Overwrite reason.toml.")
+@click.option(
+    "--hook",
+    "agent",
+    type=click.Choice(list(AGENTS)),
+    help="Also install a hook that runs the gate whenever this coding agent is about to stop.",
+)
+@click.option("--force", is_flag=True, help="Replace reason.toml if it already exists.")
 @click.option("--no-config", is_flag=True, hidden=True, expose_value=False)
 @click.pass_obj
 def init_command(output: Output, /, agent: str | None, force: bool) -> None:
-    """Write a gate that fits the project in this folder.
+    """Set up `reason gate` for the project in this folder.
 
-    reason.toml lists the project's own commands for tests, lint, types and the build. None of its code is run to
-    write it.
+    It finds the project's commands for tests, lint, type checks and the build, and writes them to reason.toml for you
+    to review. It runs none of the project's code.
+
+    \b
+    Examples:
+      reason init
+      reason init --hook claude
     """
     from reason.gate.init.write import initialize
 

@@ -26,8 +26,22 @@ if TYPE_CHECKING:
     from reason_sessions.events import Runtime
 
 _budget_options = stacked(
-    click.option("--cycles", type=click.IntRange(1, 100), default=3, show_default=True, metavar="N"),
-    click.option("--token-budget", type=click.IntRange(min=0), default=400_000, show_default=True, metavar="N"),
+    click.option(
+        "--cycles",
+        type=click.IntRange(1, 100),
+        default=3,
+        show_default=True,
+        metavar="N",
+        help="The most rounds of proposing and testing explanations.",
+    ),
+    click.option(
+        "--token-budget",
+        type=click.IntRange(min=0),
+        default=400_000,
+        show_default=True,
+        metavar="N",
+        help="Stop before the model has used more than this many tokens.",
+    ),
     model_options,
     fail_on_option(),
     output_options("human", "json"),
@@ -36,13 +50,15 @@ _budget_options = stacked(
 
 @click.command("inquire")
 @click.argument("question")
-@click.option("--attach", multiple=True, metavar="[NAME=]PATH", help="The same as -e.")
-@click.option("--dossier", metavar="DIGEST", help="Use the files that an earlier inquiry froze.")
+@click.option("--attach", multiple=True, metavar="[NAME=]PATH", help="Another name for -e.")
+@click.option(
+    "--dossier", metavar="DIGEST", help="Reuse the evidence of an earlier inquiry, by the digest that it printed."
+)
 @evidence_options
 @research_options
 @sources_option
-@click.option("--shallow", is_flag=True, help="Propose and check, with no critic.")
-@click.option("--id", "thread_id", help="What to call the session.  [default: a short one]")
+@click.option("--shallow", is_flag=True, help="Skip the step in which the model criticises each explanation.")
+@click.option("--id", "thread_id", help="A name for the session.  [default: a short random one]")
 @store_option
 @_budget_options
 def inquire_command(
@@ -59,13 +75,15 @@ def inquire_command(
     fail_on: "FailOn | None",
     **options: Any,
 ) -> Exit:
-    """Have rival explanations proposed, and let the evidence refute them.
+    """Test rival explanations against your files.
 
-    Each commits to checks that must hold if it is right. The inquiry is a session, which can be amended and
-    continued.
+    A model proposes explanations for QUESTION, each with checks that must hold if it is right. reason runs the
+    checks, and rules out the explanations that fail. The work is saved as a session, which `reason session continue`
+    takes further.
 
     \b
-      reason inquire "Why did checkout fail on Tuesday?" --attach requests.csv --attach deploys.log
+    Example:
+      reason inquire "Why did checkout fail on Tuesday?" -e requests.csv -e deploys.log
     """
     from reason.inquire.run import InquireRequest, needs_shallow, start_inquiry
 
@@ -103,7 +121,10 @@ def continue_command(
     fail_on: "FailOn | None",
     **options: Any,
 ) -> Exit:
-    """Go on with an inquiry, on a new budget. No call that had come back is made again."""
+    """Continue an inquiry, with a new budget.
+
+    Model calls that were already answered are not made again.
+    """
     from reason.inquire.run import continue_inquiry
     from reason.turns.pinned_model import settings_for
 
@@ -144,7 +165,7 @@ def _run_cycles(
 @naming
 @output_options("human", "json")
 def cancel_command(output: Output, /, **named: Any) -> None:
-    """Have a running inquiry stop before its next call."""
+    """Stop a running inquiry before its next model call."""
     from reason.inquire.cycles import request_stop
     from reason_contracts.results.sessions import Listing
     from reason_sessions.folder import summary_of

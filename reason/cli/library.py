@@ -12,14 +12,17 @@ from reason.cli.output import Output
 from reason_contracts.errors import Exit
 
 _shared = stacked(library_path_option, output_options("human", "json"))
-_keywords = click.option("--keywords", "keywords_only", is_flag=True, help="Use no embeddings, even with the extra.")
+_keywords = click.option(
+    "--keywords", "keywords_only", is_flag=True, help="Use keywords only, even if embeddings are installed."
+)
 
 
 @click.group("library")
 def library_command() -> None:
-    """Index documents, so that questions can find their evidence.
+    """Index documents, so that questions can search them.
 
     \b
+    Examples:
       reason library add manuals/
       reason library search "warranty period"
       reason "How long is the warranty?" --library
@@ -28,12 +31,23 @@ def library_command() -> None:
 
 @library_command.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option("--doc-type", metavar="TYPE", help="A label to search by.  [default: the format, such as pdf]")
+@click.option(
+    "--doc-type",
+    metavar="TYPE",
+    help="A label for these documents, which searches can filter by.  [default: the format, such as pdf]",
+)
 @_keywords
-@click.option("--embedding-model", metavar="NAME|FOLDER", help="An ONNX model on Hugging Face, or on disk.")
+@click.option(
+    "--embedding-model",
+    metavar="NAME|FOLDER",
+    help="The ONNX embedding model to use: its name on Hugging Face, or a folder.",
+)
 @_shared
 def add(output: Output, /, paths: Sequence[str], library_path: Path | None, **options: Any) -> Exit:
-    """Add files, globs and folders. Run it again to catch up with changes."""
+    """Add files, globs or folders to the library.
+
+    Run it again to pick up files that have changed.
+    """
     from reason.library import manage
     from reason.reports.library import change_lines
 
@@ -48,13 +62,27 @@ def add(output: Output, /, paths: Sequence[str], library_path: Path | None, **op
 
 @library_command.command()
 @click.argument("query")
-@click.option("-k", "--top-k", type=click.IntRange(1, 1_000), default=5, show_default=True, metavar="N")
-@click.option("--min-score", type=click.FloatRange(0, 1), default=0, metavar="N", help="Leave out weaker matches.")
-@click.option("--doc-type", metavar="TYPE", help="Only this label or format.")
+@click.option(
+    "-k",
+    "--top-k",
+    type=click.IntRange(1, 1_000),
+    default=5,
+    show_default=True,
+    metavar="N",
+    help="How many passages to show.",
+)
+@click.option(
+    "--min-score",
+    type=click.FloatRange(0, 1),
+    default=0,
+    metavar="N",
+    help="Leave out passages that score below this, from 0 to 1.",
+)
+@click.option("--doc-type", metavar="TYPE", help="Search only documents with this label or format.")
 @_keywords
 @_shared
 def search(output: Output, /, query: str, library_path: Path | None, **options: Any) -> None:
-    """Show the passages that best match."""
+    """Show the passages that best match QUERY."""
     from reason.library import manage
     from reason.reports.library import hit_lines
 
@@ -77,7 +105,10 @@ def stats(output: Output, /, library_path: Path | None) -> None:
 @click.argument("names", nargs=-1, required=True, metavar="PATH...")
 @_shared
 def remove(output: Output, /, names: Sequence[str], library_path: Path | None) -> None:
-    """Take files or folders out of the library. They stay on disk."""
+    """Remove files or folders from the library.
+
+    The files themselves are not deleted.
+    """
     from reason.library import manage
     from reason.reports.library import change_lines
 

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from reason_contracts.results.accounts import ModelChoice, SetUp
 
 choice_options = stacked(
-    click.option("--base-url", metavar="URL", help="The address, for openai-compatible and azure."),
+    click.option(
+        "--base-url", metavar="URL", help="The server's address, for the providers openai-compatible and azure."
+    ),
     click.option("--unlisted", is_flag=True, hidden=True, expose_value=False),
 )
 
@@ -25,7 +27,12 @@ def saved_lines(done: "ModelChoice | SetUp") -> Iterator[str]:
 
 @click.group("model")
 def model_command() -> None:
-    """Choose the default model."""
+    """Choose the default model.
+
+    \b
+    Example:
+      reason model set ollama qwen3:8b
+    """
 
 
 @model_command.command("set")
@@ -34,7 +41,11 @@ def model_command() -> None:
 @choice_options
 @output_options("human", "json")
 def set_command(output: Output, /, provider: str, model: str, base_url: str | None) -> None:
-    """Write it to the user's configuration."""
+    """Save PROVIDER and MODEL as your default model.
+
+    They are written to your user configuration. `reason models` lists the providers, and `reason models PROVIDER`
+    lists the models of one.
+    """
     from reason.admin.auth import key_trouble
     from reason.admin.default_model import choose, draft
 

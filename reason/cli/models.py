@@ -18,7 +18,11 @@ if TYPE_CHECKING:
 @model_options
 @output_options("human", "json")
 def qualify_command(output: Output, /, **options: Any) -> None:
-    """Try a model on questions, a conjecture and a criticism, and store its tier."""
+    """Measure how well a model works with reason.
+
+    The model is asked a set of questions, and to propose and criticise an explanation. These calls may be billed. The
+    result is stored, and decides which prompts that model is sent.
+    """
     from reason.admin.qualify import qualify
     from reason.inquire.probes import probe
 
@@ -51,10 +55,20 @@ def _table(found: "Catalog") -> Iterator[str]:
 
 @click.command("models", cls=_Models)
 @click.argument("provider", required=False)
-@click.option("--configured", is_flag=True, help="Only the default model.")
+@click.option("--configured", is_flag=True, help="Show only your default model.")
 @output_options("human", "json")
 def models_command(output: Output, /, provider: str | None, configured: bool) -> None:
-    """List a provider's models; `models qualify` measures one."""
+    """List the providers, or the models that one of them offers.
+
+    With PROVIDER, it asks that provider for its models. `reason models qualify` measures how well a model works with
+    reason.
+
+    \b
+    Examples:
+      reason models
+      reason models ollama
+      reason models qualify --provider ollama --model qwen3:8b
+    """
     from reason.admin.catalog import catalog
     from reason.models.providers import PROVIDERS, provider_named
 

@@ -23,11 +23,15 @@ if TYPE_CHECKING:
 @proposing_options
 @judging_options
 def run_command(output: Output, /, candidate: str | None, **options: Any) -> Exit:
-    """Judge a candidate's claims, or a model's, and exit 0 on any verdict.
+    """Check claims and report the verdict, without failing on it.
+
+    The claims come from --candidate, or else from a model that is asked the task in --input. Unlike `reason check`,
+    it exits with 0 whatever the verdict is, unless you give --fail-on.
 
     \b
+    Examples:
       reason run -e orders.csv --candidate agent.json --format json -o artifact.json
-      reason run --input task.json --provider mistral
+      reason run --input task.json --provider ollama --model qwen3:8b
     """
     flags = ModelFlags.taken_from(options)
     if candidate is None:

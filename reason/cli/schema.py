@@ -11,10 +11,14 @@ from reason_contracts.errors import suggest
 @click.argument("kind")
 @output_options("json", "human")
 def schema_command(output: Output, /, kind: str) -> None:
-    """Print the JSON Schema of a document or a result.
+    """Print the JSON Schema of a file format or a result.
 
     KIND is input, candidate, receipts, artifact, config, capture, envelope, failure, resolver-request,
-    resolver-response, semantic-check, or the name of a command, for its result.
+    resolver-response or semantic-check. Give the name of a command to get the schema of its JSON result.
+
+    \b
+    Example:
+      reason schema candidate
     """
     from reason_contracts.schemas import KINDS, published
 

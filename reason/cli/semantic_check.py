@@ -16,19 +16,31 @@ if TYPE_CHECKING:
 
 
 @click.command("semantic-check")
-@click.option("--input", "path", required=True, metavar="FILE", help="A request, and the artifact that it is about.")
+@click.option(
+    "--input",
+    "path",
+    required=True,
+    metavar="FILE",
+    help='A JSON file with the "request" and the "artifact" that it is about.',
+)
 @click.option(
     "--profile",
     type=click.Choice(["current", "d3", "rollback", "v3"]),
     default="current",
-    help="With rollback or v3, missing evidence does not force it to abstain.",
+    help="With current or d3, the result is to abstain when evidence is missing. With rollback or v3, the "
+    "model still decides.  [default: current]",
 )
 @model_options
 @output_options("json", "human")
 def semantic_check_command(output: Output, /, path: str, profile: str, **options: Any) -> Exit:
     """Ask a model whether it sees a flaw in a claim.
 
-    It can add a finding or abstain. It changes no claim and no verdict.
+    The model reports a finding, reports none, or abstains. That is only its opinion, and never changes a claim or a
+    verdict.
+
+    \b
+    Example:
+      reason semantic-check --input request.json --format human
     """
     from reason.ask import semantic_check
     from reason.evidence.case import refuse_overwriting

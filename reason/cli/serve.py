@@ -22,23 +22,40 @@ _NOT_REPEATED = ("--print-registration", "--mcp")
 
 
 @click.command("serve")
-@click.option("--mcp", is_flag=True, help="Speak MCP on stdin and stdout.")
-@click.option("--print-registration", is_flag=True, help="Print the JSON for an MCP client's configuration.")
-@click.option("--open", "opens", is_flag=True, help="Open the page in a browser.")
-@click.option("--host", metavar="ADDRESS", help="[default: 127.0.0.1]")
-@click.option("--port", type=click.IntRange(0, 65_535), metavar="N", help=f"0 takes any.  [default: {DEFAULT_PORT}]")
+@click.option("--mcp", is_flag=True, help="Serve MCP on standard input and output instead of HTTP.")
 @click.option(
-    "--max-runs", type=click.IntRange(1, 64), default=4, metavar="N", help="Of the model at once.  [default: 4]"
+    "--print-registration", is_flag=True, help="Print the JSON that adds this server to an MCP client, and exit."
+)
+@click.option("--open", "opens", is_flag=True, help="Open the web page in a browser.")
+@click.option("--host", metavar="ADDRESS", help="The address to listen on.  [default: 127.0.0.1]")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65_535),
+    metavar="N",
+    help=f"The port to listen on, or 0 for any free port.  [default: {DEFAULT_PORT}]",
+)
+@click.option(
+    "--max-runs",
+    type=click.IntRange(1, 64),
+    default=4,
+    metavar="N",
+    help="The most requests that may use the model at the same time.  [default: 4]",
 )
 @click.option(
     "--max-tokens-per-hour",
     type=click.IntRange(min=1),
     default=1_000_000,
     metavar="N",
-    help="For all runs together.  [default: 1000000]",
+    help="The most tokens that all requests together may use in an hour.  [default: 1000000]",
 )
-@click.option("--all-sessions", is_flag=True, help="Also let callers read your other sessions.")
-@click.option("--gate", is_flag=True, help="Offer `reason gate`, with the jobs and the base as they are now.")
+@click.option(
+    "--all-sessions", is_flag=True, help="Also let callers read the sessions that you started outside this server."
+)
+@click.option(
+    "--gate",
+    is_flag=True,
+    help="Let callers run `reason gate`. Its commands and its base are fixed when the server starts.",
+)
 @base_option
 @owner_options
 @research_options
@@ -55,11 +72,13 @@ def serve_command(
     port: int | None,
     **options: Any,
 ) -> None:
-    """Serve agents and people: MCP, an HTTP API and a page.
+    """Offer reason over MCP, an HTTP API and a web page.
 
-    The evidence, checks and model are yours, and fixed here. Callers only supply claims and questions.
+    You choose the evidence, the required checks and the model when you start the server. Callers can only send claims
+    and questions.
 
     \b
+    Examples:
       reason serve --mcp -e tests=junit.xml --check 'tests.failed == 0'
       reason serve --open
     """

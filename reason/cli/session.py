@@ -18,7 +18,12 @@ if TYPE_CHECKING:
     from reason_contracts.results.sessions import Summary
     from reason_sessions.folder import SessionFolder
 
-store_option = click.option("--store", type=Path, metavar="PATH", help="A session's file, in place of an id.")
+store_option = click.option(
+    "--store",
+    type=Path,
+    metavar="PATH",
+    help="The session's file, for a session that is kept outside your data folder.",
+)
 naming = stacked(click.argument("thread_id", metavar="[ID]", required=False), store_option)
 reporting = stacked(fail_on_option(), output_options("json", "human"))
 
@@ -43,9 +48,13 @@ _ELSEWHERE = dict.fromkeys(("start", "add", "correct"), "session_turns") | dict.
 
 @click.group("session", cls=_SessionCommands)
 def session_command() -> None:
-    """Work on a question over many turns, on the record.
+    """Work on a question over several turns, and keep the history.
+
+    A session stores its evidence, claims and verdicts, so that you can add to them later and see what changes. Name a
+    session by its ID, which `reason session list` shows, or by its file with --store.
 
     \b
+    Examples:
       reason session start "Is the release safe?" -e tests=junit.xml --check 'tests.failed == 0' --id release
       reason session add release -e tests=junit.xml --format human
     """
@@ -94,12 +103,15 @@ def show(output: Output, view: "SessionView", fail_on: "FailOn | None") -> Exit:
 
 @session_command.command("inspect")
 @naming
-@click.option("--verify", is_flag=True, help="Also derive every verdict again, from the frozen evidence.")
+@click.option("--verify", is_flag=True, help="Also compute every verdict again from the stored evidence.")
 @reporting
 def inspect_command(
     output: Output, /, thread_id: str | None, store: Path | None, verify: bool, fail_on: "FailOn | None"
 ) -> Exit:
-    """Show where a session stands. Nothing is called or written."""
+    """Show a session's current claims and verdict.
+
+    It calls no model and changes nothing.
+    """
     from reason.turns.run import inspect_session
 
     return show(output, inspect_session(path_of(thread_id, store), verify=verify), fail_on)
@@ -109,7 +121,10 @@ def inspect_command(
 @naming
 @reporting
 def resume_command(output: Output, /, thread_id: str | None, store: Path | None, fail_on: "FailOn | None") -> Exit:
-    """Take a session up again, finishing any turn that was cut short. No model or resolver is called."""
+    """Reopen a session, and finish any interrupted turn.
+
+    It calls no model and no resolver.
+    """
     from reason.turns.run import resume_session
 
     return show(output, resume_session(path_of(thread_id, store)), fail_on)
@@ -119,7 +134,10 @@ def resume_command(output: Output, /, thread_id: str | None, store: Path | None,
 @naming
 @reporting
 def close_command(output: Output, /, thread_id: str | None, store: Path | None, fail_on: "FailOn | None") -> Exit:
-    """End a session. It can then go on only as a fork."""
+    """Close a session, so that it takes no more turns.
+
+    You can still read it, or copy it with `reason session fork`.
+    """
     from reason.turns.run import close_session
 
     return show(output, close_session(path_of(thread_id, store)), fail_on)
@@ -127,9 +145,11 @@ def close_command(output: Output, /, thread_id: str | None, store: Path | None, 
 
 @session_command.command("fork")
 @naming
-@click.option("--out", type=Path, metavar="PATH", help="The fork's file, if not in your data folder.")
-@click.option("--new-id", metavar="ID")
-@click.option("--checkpoint", metavar="ID", help="The turn to fork from, as session-checkpoint-N.  [default: the last]")
+@click.option("--out", type=Path, metavar="PATH", help="Save the new session in this file instead of your data folder.")
+@click.option("--new-id", metavar="ID", help="A name for the new session.  [default: a short random one]")
+@click.option(
+    "--checkpoint", metavar="ID", help="The turn to start from, such as session-checkpoint-1.  [default: the last turn]"
+)
 @reporting
 def fork_command(
     output: Output,
@@ -140,7 +160,10 @@ def fork_command(
     fail_on: "FailOn | None",
     **named: Any,
 ) -> Exit:
-    """Branch off a new session. The old one is left as it is."""
+    """Start a new session from a turn of an existing one.
+
+    The existing session is not changed.
+    """
     from reason.turns.run import inspect_session
     from reason_sessions.copies import fork
 
@@ -151,10 +174,10 @@ def fork_command(
 
 @session_command.command("export")
 @naming
-@click.option("--out", type=Path, required=True, metavar="PATH")
+@click.option("--out", type=Path, required=True, metavar="PATH", help="The file to write.")
 @output_options("human", "json")
 def export_command(output: Output, /, out: Path, **named: Any) -> Exit:
-    """Copy a session to a file that needs nothing else."""
+    """Copy a session, with its evidence, to a single file."""
     from reason.turns.run import inspect_session
     from reason_sessions.copies import export
 
@@ -171,7 +194,10 @@ def _verdict_now(path: Path) -> str:
 @session_command.command("list")
 @output_options("human", "json")
 def list_command(output: Output, /) -> None:
-    """List the sessions in your data folder, newest first."""
+    """List your sessions, newest first.
+
+    Sessions that were saved elsewhere with --store are not listed.
+    """
     from reason.reports.sessions import listing_lines
     from reason_contracts.results.sessions import Listing
 
@@ -180,7 +206,7 @@ def list_command(output: Output, /) -> None:
 
 
 _removing: Callable[[Any], Any] = stacked(
-    click.option("--dry-run", is_flag=True, help="Only say what would go."),
+    click.option("--dry-run", is_flag=True, help="Show what would be deleted, and delete nothing."),
     yes_option,
     output_options("human", "json"),
 )
@@ -201,18 +227,23 @@ def _remove(output: Output, sessions: "Sequence[Summary]", dry_run: bool, yes: b
 @click.argument("thread_id", metavar="ID")
 @_removing
 def delete_command(output: Output, /, thread_id: str, dry_run: bool, yes: bool) -> None:
-    """Delete one session."""
+    """Delete one session permanently."""
     from reason_sessions.folder import summary_of
 
     _remove(output, [summary_of(session_folder().find(thread_id))], dry_run, yes)
 
 
 @session_command.command("purge")
-@click.option("--all", "everything", is_flag=True)
-@click.option("--older-than-days", type=click.IntRange(min=0), metavar="N", help="By their last event.")
+@click.option("--all", "everything", is_flag=True, help="Delete every session in your data folder.")
+@click.option(
+    "--older-than-days",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Delete the sessions that have not changed for N days.",
+)
 @_removing
 def purge_command(output: Output, /, everything: bool, older_than_days: int | None, dry_run: bool, yes: bool) -> None:
-    """Delete many sessions."""
+    """Delete all sessions, or the old ones, permanently."""
     if everything == (older_than_days is not None):
         raise click.UsageError("give --all or --older-than-days N")
     _remove(output, session_folder().older_than(older_than_days or 0), dry_run, yes)
@@ -220,10 +251,15 @@ def purge_command(output: Output, /, everything: bool, older_than_days: int | No
 
 @session_command.command("trace")
 @naming
-@click.option("--calls", is_flag=True, help="Print each prompt and reply too. JSON and HTML always have them.")
+@click.option(
+    "--calls", is_flag=True, help="Also show each prompt and reply. The json and html formats always include them."
+)
 @output_options("human", "json", "html")
 def trace_command(output: Output, /, calls: bool, **named: Any) -> None:
-    """Show each turn's claims, verdicts and outcome, with the tokens and time of each call."""
+    """Show the history of a session, turn by turn.
+
+    Each turn is shown with its claims, its verdict, and the tokens and time of each model call.
+    """
     from reason.reports.sessions import trace_html, trace_lines
     from reason_sessions.history import trace
 
@@ -242,7 +278,10 @@ def _paths(thread_id: str | None, store: Path | None) -> list[Path]:
 @naming
 @output_options("human", "json")
 def metrics_command(output: Output, /, **named: Any) -> None:
-    """Sum verdicts, tokens, cost and time by model and command, over one session or all."""
+    """Total the verdicts, tokens, cost and time of sessions.
+
+    The totals are given for each model and command. Without an ID, they cover all your sessions.
+    """
     from reason.reports.sessions import metrics_lines
     from reason_sessions.history import metrics
 
@@ -253,13 +292,21 @@ def metrics_command(output: Output, /, **named: Any) -> None:
 @session_command.command("note")
 @click.argument("words", nargs=-1, metavar="[ID] [TEXT]")
 @store_option
-@click.option("--rating", type=click.IntRange(1, 5))
-@click.option("--search", metavar="WORDS", help="Find notes, in one session or all.")
+@click.option("--rating", type=click.IntRange(1, 5), help="Rate the session from 1 to 5.")
+@click.option("--search", metavar="WORDS", help="Find the notes with these words, in one session or in all of them.")
 @output_options("human", "json")
 def note_command(
     output: Output, /, words: tuple[str, ...], store: Path | None, rating: int | None, search: str | None
 ) -> None:
-    """Add a note or a rating, which is never evidence; or find notes."""
+    """Add a note or a rating to a session, or search the notes.
+
+    Notes are for people to read, and never count as evidence.
+
+    \b
+    Examples:
+      reason session note release "Approved by the release team" --rating 5
+      reason session note --search approved
+    """
     from reason.evidence.redaction import Redactor
     from reason_contracts.results.sessions import Notes
     from reason_sessions import history

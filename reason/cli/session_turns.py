@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _turn_options = stacked(
     owner_options,
-    click.option("--candidate", metavar="FILE", help="Claims of your own, in place of a model's."),
+    click.option("--candidate", metavar="FILE", help="A file of claims to check, instead of asking a model for them."),
     proposing_options,
 )
 
@@ -39,7 +39,7 @@ def _model_flags(candidate: str | None, options: dict[str, Any]) -> ModelFlags:
 
 @click.command("start")
 @click.argument("task", required=False)
-@click.option("--id", "thread_id", help="What to call it.  [default: a short one]")
+@click.option("--id", "thread_id", help="A name for the session.  [default: a short random one]")
 @store_option
 @_turn_options
 @resolver_options
@@ -57,10 +57,14 @@ def start_command(
     fail_on: "FailOn | None",
     **options: Any,
 ) -> Exit:
-    """Begin a session, with the flags of `run`.
+    """Start a session about TASK, a question or a goal.
 
-    Its claims come from --candidate, or else from the model that is configured. With neither, only your own
-    checks run. Resolvers are asked in this turn only.
+    Its claims come from --candidate, or else from the configured model. With neither, only your own checks run.
+    Resolvers are asked for evidence in this first turn only.
+
+    \b
+    Example:
+      reason session start "Is the release safe?" -e tests=junit.xml --check 'tests.failed == 0'
     """
     from msgspec.structs import replace
 
@@ -88,15 +92,19 @@ def start_command(
 
 @click.command("add")
 @naming
-@click.option("--question", help="A new wording of the question.")
+@click.option("--question", help="Replace the session's question with this one.")
 @click.option("--attach", multiple=True, hidden=True)
 @_turn_options
 @reporting
 def add_command(output: Output, /, attach: Sequence[str], **options: Any) -> Exit:
-    """Add evidence, checks or claims, and show what that changes.
+    """Add evidence, checks or claims, and show what changes.
 
-    A file takes the place of one with the same name, and a claim of one with the same id. Only the claims that
-    read what changed are derived again.
+    A file replaces an earlier one with the same name, and a claim replaces one with the same id. Only the claims that
+    depend on what changed are checked again.
+
+    \b
+    Example:
+      reason session add release -e tests=junit.xml --format human
     """
     options["files"] += attach
     if not any(options[name] for name in (*OwnerFlags._fields, "candidate", "context", "question") if name != "root"):
@@ -106,14 +114,23 @@ def add_command(output: Output, /, attach: Sequence[str], **options: Any) -> Exi
 
 @click.command("correct")
 @naming
-@pair_option("--premise", "premises", help="A fact, in place of all that have its key.")
+@pair_option("--premise", "premises", help="Replace every fact that has this KEY.")
 @click.option(
-    "--withdraw", "withdrawn", multiple=True, metavar="CLAIM", help="The id of a proposer's claim to take back."
+    "--withdraw",
+    "withdrawn",
+    multiple=True,
+    metavar="CLAIM",
+    help="Take back the claim with this id. Your own checks cannot be withdrawn.",
 )
 @_turn_options
 @reporting
 def correct_command(output: Output, /, **options: Any) -> Exit:
-    """Replace a premise or a file, and show what that changes."""
+    """Correct a fact or a file, and show what changes.
+
+    \b
+    Example:
+      reason session correct budget --premise limit=500 --format human
+    """
     if not (options["premises"] or options["withdrawn"] or options["files"]):
         raise click.UsageError("give --premise KEY=VALUE, --withdraw CLAIM or -e FILE")
     return _take_turn(output, **options)

@@ -40,14 +40,21 @@ def _prompt_for_model(output: Output, provider: "Provider", base_url: str | None
 
 
 @click.command("setup", cls=KeyCommand)
-@click.option("--provider", help="Who serves the model.")
-@click.option("--model", help="The model's name.")
+@click.option("--provider", help="The service that runs the model. `reason models` lists them.")
+@click.option("--model", help="The name of the model.")
 @choice_options
-@click.option("--non-interactive", is_flag=True, help="Ask nothing.")
-@click.option("--credential-stdin", "piped", is_flag=True, help="Store the key on standard input.")
-@click.option("--from-env", is_flag=True, help="Store the key in the provider's variable.")
-@click.option("--replace-credential", "replace", is_flag=True, help="Overwrite a stored key.")
-@click.option("--live-check/--skip-live-check", "live", default=None, help="Make one short call to the model.")
+@click.option("--non-interactive", is_flag=True, help="Ask no questions, and use only these options.")
+@click.option("--credential-stdin", "piped", is_flag=True, help="Read the API key from standard input, and store it.")
+@click.option(
+    "--from-env", is_flag=True, help="Copy the API key from the provider's environment variable, and store it."
+)
+@click.option("--replace-credential", "replace", is_flag=True, help="Replace the key if one is already stored.")
+@click.option(
+    "--live-check/--skip-live-check",
+    "live",
+    default=None,
+    help="Whether to try the model with one short call, which may be billed.",
+)
 @output_options("human", "json")
 def setup_command(
     output: Output,
@@ -61,7 +68,16 @@ def setup_command(
     replace: bool,
     live: bool | None,
 ) -> None:
-    """Choose a model, store its key, and try it."""
+    """Choose a model, store its API key, and try it.
+
+    In a terminal, it asks for whatever you leave out. Only the commands that call a model need this: `check` and
+    `gate` work without one.
+
+    \b
+    Examples:
+      reason setup
+      reason setup --provider ollama --model qwen3:8b --non-interactive
+    """
     from reason.admin.auth import Keys, keyed_provider, login, uses_stored_key
     from reason.admin.default_model import draft
     from reason.admin.setup import set_up

@@ -19,14 +19,30 @@ if TYPE_CHECKING:
 
 @click.command("think")
 @click.argument("question", required=False)
-@click.option("-p", "--protocol", metavar="NAME|FILE", help="Run one protocol.")
-@click.option("--profile", metavar="NAME|FILE", help="Run a chain of them.  [default: balanced]")
-@click.option("--list", "lists", is_flag=True, help="Show the protocols and profiles.")
-@pair_option("--with", "inputs", metavar="INPUT=TEXT", help="Fill one of a protocol's inputs.")
-@click.option("-t", "--temperature", type=click.FloatRange(0, 2), default=0.7, show_default=True, metavar="N")
-@click.option("-b", "--budget", multiple=True, metavar="LIMIT", help="30s, 5m, 1000t or '$0.50'.")
-@click.option("--save-trace", is_flag=True, help="Keep the calls in a new session.")
-@click.option("--steps", "with_steps", is_flag=True, help="Show the working of a profile too.")
+@click.option("-p", "--protocol", metavar="NAME|FILE", help="Run this one protocol: a built-in one, or your own file.")
+@click.option("--profile", metavar="NAME|FILE", help="Run this chain of protocols.  [default: balanced]")
+@click.option("--list", "lists", is_flag=True, help="List the protocols and profiles, and exit.")
+@pair_option(
+    "--with", "inputs", metavar="INPUT=TEXT", help="Give text for one of a protocol's inputs. --list shows their names."
+)
+@click.option(
+    "-t",
+    "--temperature",
+    type=click.FloatRange(0, 2),
+    default=0.7,
+    show_default=True,
+    metavar="N",
+    help="How much the model's replies may vary, from 0 to 2.",
+)
+@click.option(
+    "-b",
+    "--budget",
+    multiple=True,
+    metavar="LIMIT",
+    help="A limit on time (30s, 5m), tokens (1000t) or cost ('$0.50'). Can be repeated.",
+)
+@click.option("--save-trace", is_flag=True, help="Save the model calls as a session, for `reason session trace`.")
+@click.option("--steps", "with_steps", is_flag=True, help="Show each step of a profile as well as its conclusion.")
 @owner_options
 @research_options
 @sources_option
@@ -48,11 +64,13 @@ def think_command(
     fail_on: "FailOn | None",
     **options: Any,
 ) -> Exit:
-    """Think a question through in set steps.
+    """Have a model work through a question in fixed steps.
 
-    What the model writes is its opinion. With evidence, its factual claims are checked.
+    A protocol is a list of steps, and a profile is a chain of protocols. What the model writes is only its opinion,
+    but if you give evidence, its factual claims are checked against it.
 
     \b
+    Examples:
       reason think "Should we split the service?" --profile quick
       reason think "Is EU our best region?" -p proofguard -e orders.csv
     """

@@ -12,12 +12,23 @@ from reason.cli.output import Output
 if TYPE_CHECKING:
     from reason_contracts.trust import TrustStatus
 
-_project_option = click.option("--project", type=click.Path(path_type=Path), help="Its folder, if not this one.")
+_project_option = click.option(
+    "--project", type=click.Path(path_type=Path), help="The project's folder.  [default: the current folder]"
+)
 
 
 @click.group("trust")
 def trust_command() -> None:
-    """Let a project's configuration start programs."""
+    """Allow a project's configuration to run programs.
+
+    A project's .reason/config.json can name programs to run and servers to contact. Someone else may have written it,
+    so reason does neither until you trust it.
+
+    \b
+    Examples:
+      reason trust status
+      reason trust add
+    """
 
 
 def _described(status: "TrustStatus") -> Iterator[str]:
@@ -30,7 +41,7 @@ def _described(status: "TrustStatus") -> Iterator[str]:
 @_project_option
 @output_options("human", "json")
 def status_command(output: Output, /, project: Path | None) -> None:
-    """Show what the project's configuration would do, and whether it may."""
+    """Show what a project wants to do, and whether it is trusted."""
     from reason.settings.trust_store import trust_status
 
     status = trust_status(project or Path())
@@ -41,7 +52,10 @@ def status_command(output: Output, /, project: Path | None) -> None:
 @_project_option
 @output_options("human", "json")
 def add_command(output: Output, /, project: Path | None) -> None:
-    """Trust it, until it or a program or script that it names changes."""
+    """Trust the project's configuration as it is now.
+
+    The trust ends when that configuration changes, or a program or script that it names does.
+    """
     from reason.settings.trust_store import add_trust
 
     status = add_trust(project or Path())
@@ -51,7 +65,7 @@ def add_command(output: Output, /, project: Path | None) -> None:
 @trust_command.command("list")
 @output_options("human", "json")
 def list_command(output: Output, /) -> None:
-    """List the projects that were trusted."""
+    """List the projects that you have trusted."""
     from reason.settings.trust_store import list_trust
 
     found = list_trust()
@@ -60,10 +74,10 @@ def list_command(output: Output, /) -> None:
 
 @trust_command.command("revoke")
 @_project_option
-@click.option("--all", "everything", is_flag=True, help="Of every project.")
+@click.option("--all", "everything", is_flag=True, help="Stop trusting every project.")
 @output_options("human", "json")
 def revoke_command(output: Output, /, project: Path | None, everything: bool) -> None:
-    """End the trust."""
+    """Stop trusting a project's configuration."""
     from reason.settings.trust_store import revoke_trust
 
     if everything and project:

@@ -15,13 +15,22 @@ if TYPE_CHECKING:
 
 
 @click.command("uninstall")
-@click.option("--dry-run", is_flag=True, help="Only say what would go.")
-@click.option("--purge-data", is_flag=True, help="Also delete sessions, the library and your configuration.")
-@click.option("--purge-credentials", is_flag=True, help="Also delete the keys in the keyring.")
+@click.option("--dry-run", is_flag=True, help="Show what would be removed, and remove nothing.")
+@click.option("--purge-data", is_flag=True, help="Also delete your sessions, library and configuration.")
+@click.option(
+    "--purge-credentials", is_flag=True, help="Also delete the API keys and tokens that reason stored in the keyring."
+)
 @yes_option
 @output_options("human", "json")
 def uninstall_command(output: Output, /, yes: bool, **options: bool) -> None:
-    """Remove the program, and keep your data."""
+    """Uninstall reason.
+
+    Your sessions, library, configuration and API keys are kept, unless you ask for them to be deleted.
+
+    \b
+    Example:
+      reason uninstall --dry-run
+    """
     from reason.admin import uninstall
 
     removal = uninstall.plan(**options)

@@ -36,16 +36,27 @@ def running_installer(output: Output, label: str) -> Iterator[None]:
 
 
 @click.command("update")
-@click.option("--check", is_flag=True, help="Only say what there is.")
-@click.option("--version", "newer", metavar="V", help="Go up to this release.  [default: the newest]")
-@click.option("--rollback", "older", metavar="V", help="Go back to this one.")
-@click.option("--allow-engine-change", is_flag=True, help="With --yes: even if verdicts could change.")
+@click.option("--check", is_flag=True, help="Show whether there is a newer release, and install nothing.")
+@click.option("--version", "newer", metavar="V", help="Install this newer release.  [default: the newest]")
+@click.option("--rollback", "older", metavar="V", help="Go back to this older release.")
+@click.option(
+    "--allow-engine-change",
+    is_flag=True,
+    help="With --yes, install even a release whose rules could give different verdicts.",
+)
 @yes_option
 @output_options("human", "json")
 def update_command(
     output: Output, /, check: bool, newer: str | None, older: str | None, allow_engine_change: bool, yes: bool
 ) -> None:
-    """Change to another release, from the git origin of this one."""
+    """Install a newer release, or go back to an older one.
+
+    Releases come from the git repository that this copy was installed from.
+
+    \b
+    Example:
+      reason update --check
+    """
     from reason.admin.update import apply, plan
     from reason.settings.load import release_signer
 

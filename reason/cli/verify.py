@@ -22,12 +22,20 @@ if TYPE_CHECKING:
 @click.argument("artifact")
 @owner_options
 @fail_on_option()
-@click.option("--key", metavar="PUBLIC.pem", help="Require a signature by this key, which then is the anchor.")
-@click.option("--trust-artifact", is_flag=True, help="Gate on the artifact's own evidence and checks.")
-@click.option("--candidate", metavar="FILE", help="The report that its claims came from, if that has moved.")
-@click.option("--base", metavar="REF", help="What a gate must have compared with.  [default: the main branch]")
+@click.option("--key", metavar="PUBLIC.pem", help="Require the artifact to be signed by the owner of this public key.")
+@click.option(
+    "--trust-artifact",
+    is_flag=True,
+    help="Let --fail-on rely on the evidence and checks that the artifact's author chose.",
+)
+@click.option("--candidate", metavar="FILE", help="The report that the claims came from, if it has moved since.")
+@click.option(
+    "--base",
+    metavar="REF",
+    help="For an artifact of `reason gate`, the base that it must have used.  [default: the main branch]",
+)
 @library_path_option
-@click.option("--web", is_flag=True, help="Fetch its web pages again, to see which have changed.")
+@click.option("--web", is_flag=True, help="Fetch the artifact's web pages again, to see which have changed.")
 @output_options("human", "json", *FORMATS)
 def verify_command(
     output: Output,
@@ -42,12 +50,16 @@ def verify_command(
     web: bool,
     **options: Any,
 ) -> Exit:
-    """Derive an artifact again, and exit 1 if it differs.
+    """Check a saved result again.
 
-    Whoever made the artifact also chose its evidence and checks. To gate on it, give your own, as for
-    `run`. They are the anchor: only the proposer's claims are then taken from the artifact.
+    ARTIFACT is a file that was saved with -o. Its verdict is computed again, and the exit code is 1 if anything
+    differs.
+
+    Whoever made the file also chose its evidence and checks. So to use --fail-on, give your own evidence and checks,
+    and only the claims are taken from the file. Or give --key, to require the signature of someone you trust.
 
     \b
+    Examples:
       reason verify artifact.json
       reason verify artifact.json --input gate.toml --fail-on unknown
     """

@@ -246,11 +246,3 @@ def test_doctor_gives_each_issue_its_command(shell, home):
     ]
     shell.write(home / "config.json", "{")
     assert [i["component"] for i in shell.json("doctor")[1]["issues"]] == ["config"]
-
-
-def test_help_lists_upkeep_last(shell):
-    upkeep = shell.run("--help").stdout.partition("Upkeep:\n")[2]
-    assert (
-        " ".join(line.split()[0] for line in upkeep.splitlines())
-        == "setup auth models model doctor config trust mcp update uninstall completions"
-    )

@@ -54,6 +54,22 @@ def test_every_visible_flag_is_in_a_test():
     assert untested == []
 
 
+def test_every_command_and_visible_option_has_help():
+    found = dict(commands(app, "reason"))
+    options = [(name, each) for name in found for each in found[name].params if isinstance(each, click.Option)]
+    assert [name for name, command in found.items() if not command.help] == []
+    assert [f"{name} {each.opts[-1]}" for name, each in options if not (each.help or each.hidden)] == []
+
+
+def test_help_leads_with_the_three_jobs(shell):
+    assert re.findall(r"^    reason (\S+)", shell.run("--help").stdout, re.MULTILINE) == [
+        "init",
+        "gate",
+        "check",
+        '"What',
+    ]
+
+
 @pytest.mark.parametrize("flag", ["--verbose", "--diagnostic-trace"])
 def test_failed_claims_are_shown_on_stderr_alone(shell, model, flag):
     done = shell.run("ask", *ASK, *model.says(["price * 2 == 999"]), flag)

@@ -42,10 +42,20 @@ def output_options(*formats: str) -> Callable[[F], F]:
     """`--format`, whose default is the first of `formats`, and `--plain`. The command is passed the Output."""
     kept: dict[str, Any] = {"callback": _remember, "expose_value": False, "is_eager": True}
     return stacked(
-        click.option("-f", "--format", type=_Formats(formats), default=formats[0], show_default=True, **kept),
-        click.option("--plain", is_flag=True, help="No colour and no progress.", **kept),
-        click.option("--config", metavar="FILE", help="A configuration file, over the others.", **kept),
-        click.option("--no-config", is_flag=True, help="Read no configuration file.", **kept),
+        click.option(
+            "-f",
+            "--format",
+            type=_Formats(formats),
+            default=formats[0],
+            show_default=True,
+            help="How to print the result.",
+            **kept,
+        ),
+        click.option("--plain", is_flag=True, help="Show no colour and no progress bar.", **kept),
+        click.option(
+            "--config", metavar="FILE", help="Also read this configuration file, which overrides the others.", **kept
+        ),
+        click.option("--no-config", is_flag=True, help="Ignore all configuration files.", **kept),
         click.pass_obj,
     )
 
@@ -62,15 +72,18 @@ def pair_option(*names: str, metavar: str = "KEY=VALUE", help: str) -> Callable[
 
 
 def fail_on_option(default: str | None = None) -> Callable[[F], F]:
-    explained = "Exit 3 on reject; with unknown, also exit 4 on unknown."
+    explained = (
+        "With reject, exit with 3 if a claim is false, and with 4 if a check of your own is undecided. "
+        "With unknown, also exit with 4 if the verdict is unknown for any other reason."
+    )
     choices = click.Choice(["reject", "unknown"])
     return click.option("--fail-on", type=choices, default=default, show_default=True, help=explained)
 
 
 base_option = click.option(
-    "--base", metavar="REF", help="Compare with where HEAD left this.  [default: the main branch]"
+    "--base", metavar="REF", help="The branch or commit that the change started from.  [default: the main branch]"
 )
-yes_option = click.option("--yes", is_flag=True, help="Do not ask.")
+yes_option = click.option("--yes", is_flag=True, help="Do not ask for confirmation.")
 
 
 def confirm(question: str, *, yes: bool, preview: str = "--dry-run") -> None:

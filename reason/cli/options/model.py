@@ -31,20 +31,26 @@ def _amount(text: str) -> Decimal:
 
 
 # The fields of the configuration's `run` block that have a flag: each one's type, and its help.
-_RUN_FLAGS: dict[str, tuple[Any, str | None]] = {
-    "provider": (str, "Who serves the model; `reason models` lists them."),
-    "model": (str, "The model's name."),
-    "base_url": (str, "The address, for --provider openai-compatible."),
-    "max_tokens": (_POSITIVE, "The longest reply, with its thinking.  [default: 16000]"),
-    "timeout_ms": (_POSITIVE, "The longest wait for one.  [default: 300000]"),
-    "effort": (click.Choice(["low", "medium", "high"]), "How hard a model that thinks should think."),
-    "prompts": (click.Choice(["full", "outline", "short"]), "outline: send no content. short: for a small model."),
-    **dict.fromkeys(
-        ("max_model_calls", "max_output_tokens", "max_total_tokens", "max_seconds"), (_POSITIVE, "A budget.")
+_RUN_FLAGS: dict[str, tuple[Any, str]] = {
+    "provider": (str, "The service that runs the model. `reason models` lists them."),
+    "model": (str, "The name of the model."),
+    "base_url": (str, "The server's address, for the providers openai-compatible and azure."),
+    "max_tokens": (_POSITIVE, "The most tokens in one reply, including the model's thinking.  [default: 16000]"),
+    "timeout_ms": (_POSITIVE, "How long to wait for one reply, in milliseconds.  [default: 300000]"),
+    "effort": (click.Choice(["low", "medium", "high"]), "How much a reasoning model should think before it replies."),
+    "prompts": (
+        click.Choice(["full", "outline", "short"]),
+        "What the model is sent. With full, it can read any evidence that is not private. With outline, it gets names "
+        "and sample values. short is a brief prompt for small models.  [default: full]",
     ),
-    "max_cost": (_amount, "A budget, at the prices below."),
-    **dict.fromkeys(("input_cost_per_million", "output_cost_per_million"), (_amount, None)),
-    "pricing_source": (str, "Where the prices come from."),
+    "max_model_calls": (_POSITIVE, "The most model calls that this command may make."),
+    "max_output_tokens": (_POSITIVE, "The most tokens that the model may write, over all calls."),
+    "max_total_tokens": (_POSITIVE, "The most tokens that may be sent and received, over all calls."),
+    "max_seconds": (_POSITIVE, "The time limit for all model calls together, in seconds."),
+    "max_cost": (_amount, "The most that the calls may cost. Needs both prices and --pricing-source."),
+    "input_cost_per_million": (_amount, "The price of a million tokens sent to the model."),
+    "output_cost_per_million": (_amount, "The price of a million tokens written by the model."),
+    "pricing_source": (str, "A note of where those prices come from, which is kept with the cost."),
 }
 
 model_options = stacked(
@@ -57,15 +63,40 @@ model_options = stacked(
         )
         for name, (kind, explained) in _RUN_FLAGS.items()
     ),
-    click.option("--seed", type=click.IntRange(0, 2**31 - 100), metavar="N", help="For providers that take one."),
-    click.option("--record", metavar="FILE", help="Save the calls, for --provider replay --model FILE."),
+    click.option(
+        "--seed",
+        type=click.IntRange(0, 2**31 - 100),
+        metavar="N",
+        help="The random seed, for providers that accept one.",
+    ),
+    click.option(
+        "--record",
+        metavar="FILE",
+        help="Save the model calls, so that `--provider replay --model FILE` can repeat them.",
+    ),
 )
 proposing_options = stacked(
     model_options,
-    click.option("--file", "context", multiple=True, metavar="FILE", help="Context: the model reads it; no check can."),
-    click.option("--samples", type=click.IntRange(1, 16), default=1, metavar="N", help="Answer only where N agree."),
     click.option(
-        "--repairs", type=click.IntRange(0, 8), default=2, metavar="N", help="Retries of failed checks.  [default: 2]"
+        "--file",
+        "context",
+        multiple=True,
+        metavar="FILE",
+        help="Background for the model to read. It is not evidence, so no check can use it.",
+    ),
+    click.option(
+        "--samples",
+        type=click.IntRange(1, 16),
+        default=1,
+        metavar="N",
+        help="Ask the model N times, and keep only what the replies agree on.  [default: 1]",
+    ),
+    click.option(
+        "--repairs",
+        type=click.IntRange(0, 8),
+        default=2,
+        metavar="N",
+        help="How many times the model may correct checks that did not hold.  [default: 2]",
     ),
 )
 

@@ -12,18 +12,42 @@ if TYPE_CHECKING:
     from reason.evidence.case import OwnersSide
 
 evidence_options = stacked(
-    click.option("-e", "--evidence", "files", multiple=True, metavar="[NAME=]PATH", help="A file, glob or folder."),
-    click.option("--input", metavar="FILE", help="Evidence, checks and definitions in one document."),
-    pair_option("--fact", "facts", help="A fact that you vouch for."),
-    pair_option("--option", "options", metavar="NAME.OPTION=VALUE", help="How to read evidence: orders.decimal=,"),
-    click.option("--root", type=click.Path(exists=True, file_okay=False), help="What paths are relative to."),
+    click.option(
+        "-e",
+        "--evidence",
+        "files",
+        multiple=True,
+        metavar="[NAME=]PATH",
+        help="A file, glob or folder to check against. Checks call it NAME, which defaults to the file's name "
+        "without its extension. Can be repeated.",
+    ),
+    click.option(
+        "--input", metavar="FILE", help="A JSON, TOML or YAML file that lists evidence, checks and definitions."
+    ),
+    pair_option("--fact", "facts", help="A value that checks can use as evidence, such as limit=500."),
+    pair_option(
+        "--option",
+        "options",
+        metavar="NAME.OPTION=VALUE",
+        help="How to read a file that you gave with -e. For example, orders.decimal=, reads 1,5 as 1.5.",
+    ),
+    click.option(
+        "--root", type=click.Path(exists=True, file_okay=False), help="The folder that evidence paths are relative to."
+    ),
 )
 owner_options = stacked(
     evidence_options,
-    click.option("--check", "checks", multiple=True, metavar="CHECK", help="A check that must hold."),
-    pair_option("--hypothesis", "hypotheses", help="A key that must have exactly this value."),
-    pair_option("--alias", "aliases", metavar="WORDS=NAME", help="What sentences may call a name: Newark=EWR"),
-    click.option("--receipts", metavar="FILE", help="Conclusions of verifiers that you trust."),
+    click.option(
+        "--check", "checks", multiple=True, metavar="CHECK", help="A check of your own that must hold. Can be repeated."
+    ),
+    pair_option("--hypothesis", "hypotheses", help="Require the fact KEY to have exactly this value."),
+    pair_option(
+        "--alias",
+        "aliases",
+        metavar="WORDS=NAME",
+        help="Other words that a sentence may use for a name in the evidence, such as Newark=EWR.",
+    ),
+    click.option("--receipts", metavar="FILE", help="A JSON file of conclusions from other verifiers that you trust."),
 )
 
 

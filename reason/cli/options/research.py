@@ -11,18 +11,30 @@ if TYPE_CHECKING:
     from reason.library.research import Research
 
 library_path_option = click.option(
-    "--library-path", type=click.Path(path_type=Path), metavar="DIR", help="A library other than your own."
+    "--library-path",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Use the library in this folder instead of your default one.",
 )
 research_options = stacked(
-    click.option("--library", is_flag=True, help="Look for evidence in your library."),
-    library_path_option,
-    click.option("--web", is_flag=True, help="Look for it with the configured search service."),
     click.option(
-        "--depth", type=click.Choice(["quick", "standard", "deep", "exhaustive"]), help="How far.  [default: standard]"
+        "--library", is_flag=True, help="Search the documents that you added with `reason library add` for evidence."
+    ),
+    library_path_option,
+    click.option(
+        "--web", is_flag=True, help="Search the web for evidence, with the search service in your configuration."
+    ),
+    click.option(
+        "--depth",
+        type=click.Choice(["quick", "standard", "deep", "exhaustive"]),
+        help="How many passages and web pages to read.  [default: standard]",
     ),
 )
 sources_option = click.option(
-    "--sources", type=click.IntRange(1, 10), metavar="N", help="Require N independent sources for each claim."
+    "--sources",
+    type=click.IntRange(1, 10),
+    metavar="N",
+    help="Require N independent sources for each claim. Needs --library or --web.",
 )
 
 

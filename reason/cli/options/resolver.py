@@ -14,12 +14,41 @@ if TYPE_CHECKING:
 _POSITIVE = click.IntRange(min=1)
 
 resolver_options = stacked(
-    click.option("--resolver-command", metavar="PROGRAM", help="A program to ask for missing evidence."),
-    click.option("--resolver-arg", "resolver_args", multiple=True, metavar="ARG", help="An argument for it."),
-    click.option("--resolver-timeout-ms", type=_POSITIVE, metavar="N", help="How long it may take."),
-    click.option("--resolver-max-response-bytes", type=_POSITIVE, metavar="N", help="How much it may print."),
-    pair_option("--resolver-fact", "resolver_facts", help="A fact that is only used if a claim lacks it."),
-    click.option("--max-resolution-attempts", type=_POSITIVE, metavar="N", help="Calls in all.  [default: 3 a key]"),
+    click.option(
+        "--resolver-command",
+        metavar="PROGRAM",
+        help="A resolver: a program that reason asks for evidence that is missing.",
+    ),
+    click.option(
+        "--resolver-arg",
+        "resolver_args",
+        multiple=True,
+        metavar="ARG",
+        help="An argument to pass to the resolver. Can be repeated.",
+    ),
+    click.option(
+        "--resolver-timeout-ms",
+        type=_POSITIVE,
+        metavar="N",
+        help="How long the resolver may run, in milliseconds.  [default: 30000]",
+    ),
+    click.option(
+        "--resolver-max-response-bytes",
+        type=_POSITIVE,
+        metavar="N",
+        help="The most that the resolver may print, in bytes.  [default: 1048576]",
+    ),
+    pair_option(
+        "--resolver-fact",
+        "resolver_facts",
+        help="A fallback fact, used only if a claim needs it and the evidence lacks it.",
+    ),
+    click.option(
+        "--max-resolution-attempts",
+        type=_POSITIVE,
+        metavar="N",
+        help="The most resolver calls to make in total.  [default: 3 for each missing fact]",
+    ),
 )
 
 

@@ -10,8 +10,14 @@ if TYPE_CHECKING:
     from reason.check.save import ArtifactFile
 
 saving_options = stacked(
-    click.option("-o", "--output", "save_to", metavar="FILE", help="Save the artifact, for `reason verify`."),
-    click.option("--sign", metavar="KEY.pem", help="Sign what -o saves with this Ed25519 key."),
+    click.option(
+        "-o",
+        "--output",
+        "save_to",
+        metavar="FILE",
+        help="Save the result as an artifact, a file that `reason verify` can check again.",
+    ),
+    click.option("--sign", metavar="KEY.pem", help="Sign the saved artifact with this Ed25519 private key."),
 )
 
 
