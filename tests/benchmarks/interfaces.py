@@ -145,11 +145,12 @@ def measure(shell, model):
 def main(folder):
     (folder / "empty").mkdir()
     shell = Shell(folder / "empty")
-    for names, rounds in ((STARTING, 30), (UNSIZED, 3)):
+    setup = f"setup --non-interactive --live-check {shlex.join(ScriptedModel().says(lambda _: 'OK')[:6])}"
+    for names, rounds in ((STARTING, 30), ([*UNSIZED, setup], 3)):
         bare, *timings = race([BARE_IMPORT, *(f"reason {name}" for name in names)], shell.folder, rounds, shell.env)
         for name, timing in zip(names, timings, strict=True):
             print(
-                f"{name:32}{timing.seconds * 1000:7.0f} ms {timing.seconds / bare.seconds:6.2f} times the bare import"
+                f"{name:32.30}{timing.seconds * 1000:7.0f} ms {timing.seconds / bare.seconds:6.2f} times the bare import"
             )
     for size, rows in SIZES.items():
         (folder / size).mkdir()

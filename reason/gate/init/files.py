@@ -1,10 +1,7 @@
 """A project's files, as `init` looks at them."""
 
-import tomllib
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
 
 from reason.evidence.disk import read_bytes
 from reason.evidence.worktree import scan
@@ -28,8 +25,3 @@ class Files:
     def text(self, *globs: str) -> str:
         found = (self.home / path for path in self.matching(*globs))
         return "\n".join(read_bytes(path).decode(errors="replace") for path in found if path.is_file())
-
-    def toml(self, name: str) -> dict[str, Any]:
-        with suppress(ValueError):
-            return tomllib.loads(self.text(name))
-        return {}
