@@ -8,12 +8,15 @@ import shutil
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from reason.settings.places import PROJECT_CONFIG
 from reason_contracts.codec import to_json, unstructure
-from reason_contracts.config import Config, Program
+from reason_contracts.config import MCP_VERSIONS, Config, Program, Resolution
 from reason_contracts.errors import ProjectTrustError
 from reason_contracts.trust import CONTRACT, Identity, TrustState, TrustStatus, TrustStore
+
+_FIRST_MCP_VERSIONS, _FIRST_PLANNER_MAX_TOKENS = ("2026-07-28", "2025-11-25"), 256
 
 
 def _programs(config: Config) -> list[Program]:
@@ -79,6 +82,17 @@ def _identity(path: Path) -> Identity:
         raise ProjectTrustError(f"{path}: {error.strerror}") from None
 
 
+def _with_first_defaults(resolution: Resolution) -> dict[str, Any]:
+    """Stored fingerprints cover defaults too. Hash each as it first was, so that an upgrade ends nobody's trust."""
+    plain: dict[str, Any] = unstructure(resolution)
+    investigation = plain.get("investigation", {})
+    investigation.setdefault("planner_max_tokens", _FIRST_PLANNER_MAX_TOKENS)
+    for block in (plain.get("mcp_readonly", {}), *investigation.get("capabilities", ())):
+        if tuple(block.get("supported_protocol_versions", ())) == MCP_VERSIONS:
+            block["supported_protocol_versions"] = _FIRST_MCP_VERSIONS
+    return plain
+
+
 def status(project: Path, config: Config | None, store: TrustStore) -> TrustStatus:
     """Return a project's trust status. `project` is a resolved path, and `config` its configuration, if any."""
     approval, allows = store.projects.get(str(project)), tuple(_describe_permissions(config)) if config else ()
@@ -94,7 +108,7 @@ def status(project: Path, config: Config | None, store: TrustStore) -> TrustStat
         identities = list(map(_identity, sorted({*programs, *scripts})))
         facts = [
             CONTRACT,
-            unstructure(config.resolution),
+            _with_first_defaults(config.resolution),
             _risky_run_settings(config),
             list(map(unstructure, identities)),
             *([name, unstructure(database)] for name, database in (config.databases or {}).items()),
