@@ -10,6 +10,7 @@ from typing import Literal
 
 import attrs
 
+from reason_contracts import __version__
 from reason_contracts.codec import structure, to_json
 from reason_contracts.config import Prompts
 from reason_contracts.errors import InputError, ProviderError
@@ -32,8 +33,9 @@ class Recording:
     provider: str
     model: str
     calls: tuple[Recorded, ...]
-    # A recording that does not say was made when there were no others.
+    # The first release wrote neither field, and had only the short prompts.
     prompts: Prompts = "short"
+    cli_version: str = "0.1.0"
 
 
 def prompt_digest(prompt: Prompt) -> str:
@@ -58,7 +60,7 @@ class Recorder:
     """Saves the recording after each call, so that a failed run keeps the replies it got."""
 
     def __init__(self, provider: str, model: str, prompts: Prompts, save: Callable[[bytes], None]) -> None:
-        self._recording = Recording("reason-recording-v1", provider, model, (), prompts)
+        self._recording = Recording("reason-recording-v1", provider, model, (), prompts, __version__)
         self._save, self._lock = save, threading.Lock()
 
     def __call__(self, call: Call) -> None:
@@ -71,17 +73,21 @@ class Replay:
     """A transport that answers from a recording. A repeated prompt gets its replies in their recorded order."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self._recording = path, load(path)
         self._replies: dict[str, deque[Completion]] = defaultdict(deque)
-        for call in load(path).calls:
+        for call in self._recording.calls:
             self._replies[call.prompt_sha256].append(call.completion)
 
     def __call__(self, prompt: Prompt, seconds: float, /) -> Completion:
         try:
             return self._replies[prompt_digest(prompt)].popleft()
         except IndexError:
-            raise ProviderError(
-                "invalid_request",
-                f"{self._path} has no reply to this prompt: the question, the evidence, a flag or reason itself"
-                " has changed; record it again",
-            ) from None
+            raise ProviderError("invalid_request", self._no_reply()) from None
+
+    def _no_reply(self) -> str:
+        release, causes = self._recording.cli_version, "the question, the evidence or a flag has changed"
+        again = "run this command with a live model and --record FILE"
+        if release != __version__:
+            causes = f"it was recorded by reason {release}, and either the prompts have changed since, or {causes}"
+            again += f", or replay it with reason {release}"
+        return f"{self._path} has no reply to this prompt: {causes}; to record it again, {again}"

@@ -26,7 +26,7 @@ def test_replies_come_back_by_prompt(server, tmp_path, monkeypatch):
     recording(server, path)  # A run that makes no call leaves the file alone.
     replay = model_for("replay", str(path))
     assert [replay.complete(prompt).text for prompt in (other, PROMPT, PROMPT)] == ["echo [key]", "one", "two"]
-    with pytest.raises(ProviderError, match="record it again"):
+    with pytest.raises(ProviderError, match="prompt: the question, the evidence or a flag has changed; to record it"):
         replay.complete(PROMPT)
 
 
@@ -41,6 +41,12 @@ def test_no_other_file_is_overwritten(server, tmp_path, content):
 def test_the_first_format_still_opens():
     done = Replay(FIXTURES / "formats" / "recording-v1" / "calls.json")(PROMPT, 1)
     assert (done.text, done.usage) == ("hi", Tokens(5, 2, 7))
+
+
+def test_a_recording_of_an_earlier_release_says_so_where_it_has_no_reply():
+    replay = Replay(FIXTURES / "formats" / "recording-v1" / "calls.json")
+    with pytest.raises(ProviderError, match=r"recorded by reason 0\.1\.0, .* --record FILE, or replay it with"):
+        replay(attrs.evolve(PROMPT, system="Other words."), 1)
 
 
 def test_a_replay_uses_the_prompts_of_its_recording_and_short_ones_if_it_does_not_say(shell, model):
