@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench accuracy schemas
+.PHONY: demo test lint bench accuracy schemas docs
 
 $(BIN)/reason: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -41,3 +41,6 @@ accuracy: $(BIN)/reason
 
 schemas: $(BIN)/reason
 	$(BIN)/python -m reason_contracts.schemas schemas
+
+docs: $(BIN)/reason
+	$(BIN)/python docs/make_commands.py

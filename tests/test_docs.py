@@ -7,6 +7,7 @@ stands for anything. A `pycon` block is a doctest. Every page starts with the de
 import doctest
 import json
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,9 @@ from tests.support import FIXTURES, PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+WITH_A_MODEL = {"README.md", "asking.md"}
+IN_A_REPOSITORY = {"README.md", "gate.md"}
+AUTHOR = {f"GIT_{role}_{field}": "a@b.invalid" for role in ("AUTHOR", "COMMITTER") for field in ("NAME", "EMAIL")}
 
 
 @pytest.fixture(scope="session")
@@ -52,11 +56,14 @@ def run_transcript(shell, transcript):
     "page", [p for p in PAGES if re.search("```(console|pycon)", p.read_text())], ids=lambda p: p.name
 )
 def test_examples(page, shell, demo, model, monkeypatch):
-    if page.name == "asking.md":
+    if page.name in WITH_A_MODEL:
         model.says(scripted_reply)
         run = {"provider": "openai-compatible", "base_url": model.url, "model": "scripted"}
         shell.write(f"{shell.env['REASON_HOME']}/config.json", {"schema_version": "reason-config-v1", "run": run})
     shutil.copytree(demo, shell.folder, dirs_exist_ok=True)
+    shell.env |= AUTHOR
+    if page.name in IN_A_REPOSITORY:
+        run_transcript(shell, "$ git init -qb main && git add . && git commit -qm Demo\n")
     monkeypatch.chdir(shell.folder)
     names = {}
     for language, title, body in BLOCK.findall(page.read_text()):
@@ -70,10 +77,40 @@ def test_examples(page, shell, demo, model, monkeypatch):
             names = example.globs
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", page.read_text()))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def prose(page):
+    return BLOCK.sub("", page.read_text())
+
+
+def anchors(page):
+    """The anchors that GitHub gives a page's headings."""
+    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
+    slugs = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+    return {f"{slug}-{seen}" if (seen := slugs[:at].count(slug)) else slug for at, slug in enumerate(slugs)}
+
+
+def links(page):
+    return re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page))
+
+
+def resolves(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
+@pytest.mark.parametrize("page", [*PAGES, PROJECT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_and_anchors_resolve(page):
+    assert [link for link in links(page) if not resolves(page, link)] == []
+
+
+def test_the_readme_lists_every_page():
+    readme, *manual = PAGES
+    assert {f"docs/{page.name}" for page in manual} <= set(links(readme))
+
+
+def test_the_command_reference_is_current():
+    generator = runpy.run_path(str(PROJECT / "docs" / "make_commands.py"))
+    assert generator["PAGE"].read_text() == generator["page"](), "docs/commands.md is stale: run `make docs`"
 
 
 def test_the_figures_in_the_readme_hold(shell):

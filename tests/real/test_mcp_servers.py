@@ -67,7 +67,7 @@ def test_time(shell):
 
 
 def test_the_documented_example(shell):
-    page = (PROJECT / "docs/mcp.md").read_text()
+    page = (PROJECT / "docs/resolvers.md").read_text()
     shell.write("ci.json", re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
     command = shlex.split(re.search(r"^reason (check .*)", page, re.MULTILINE)[1])
     assert shell.run(*command, env={"PATH": f"{PYTHON}:{shell.env['PATH']}"}).returncode == 0
