@@ -22,6 +22,8 @@ BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | r
 WITH_A_MODEL = {"README.md", "asking.md"}
 IN_A_REPOSITORY = {"README.md", "gate.md"}
 AUTHOR = {f"GIT_{role}_{field}": "a@b.invalid" for role in ("AUTHOR", "COMMITTER") for field in ("NAME", "EMAIL")}
+# Loading every plugin of this environment would take most of the time of each pytest run in an example.
+FEW_PLUGINS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "pytest_cov.plugin"}
 
 
 @pytest.fixture(scope="session")
@@ -61,7 +63,7 @@ def test_examples(page, shell, demo, model, monkeypatch):
         run = {"provider": "openai-compatible", "base_url": model.url, "model": "scripted"}
         shell.write(f"{shell.env['REASON_HOME']}/config.json", {"schema_version": "reason-config-v1", "run": run})
     shutil.copytree(demo, shell.folder, dirs_exist_ok=True)
-    shell.env |= AUTHOR
+    shell.env |= AUTHOR | FEW_PLUGINS
     if page.name in IN_A_REPOSITORY:
         run_transcript(shell, "$ git init -qb main && git add . && git commit -qm Demo\n")
     monkeypatch.chdir(shell.folder)
