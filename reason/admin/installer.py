@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from packaging.requirements import Requirement
 
+from reason_contracts.activity import note_begun
 from reason_contracts.errors import ReleaseError
 from reason_contracts.extras import DISTRIBUTION
 from reason_resolvers.process import Finished, run
@@ -84,6 +85,7 @@ def run_command(
     inherited = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
     env = inherited | {"GIT_TERMINAL_PROMPT": "0"} | (environment or {})
     # An installer may replace or remove the supervisor's own file.
+    note_begun("command")
     done = run(
         command, env=env, cwd=Path(sys.prefix).anchor, timeout=_TIMEOUT_SECONDS, overflow="trim", supervised=False
     )

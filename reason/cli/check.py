@@ -39,7 +39,7 @@ judging_options = stacked(
 @click.option(
     "--fix",
     is_flag=True,
-    help="First rewrite each figure in a Markdown report whose check comment computes its value. This changes the file.",
+    help="First update each figure in a Markdown report whose comment computes its value. This edits the file.",
 )
 @fail_on_option("unknown")
 @judging_options

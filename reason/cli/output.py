@@ -1,5 +1,6 @@
 """Where a command's result goes: one envelope or a report on stdout, and everything else on stderr."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -16,9 +17,24 @@ if TYPE_CHECKING:
 
 
 def write_all(descriptor: int, data: bytes) -> None:
+    if sys.platform == "win32":
+        _write_on_windows(descriptor, data)
+        return
     view = memoryview(data)
     while view:
         view = view[os.write(descriptor, view) :]
+
+
+def _write_on_windows(descriptor: int, data: bytes) -> None:
+    """A console would read raw bytes in its own code page, but Python's file object for it takes UTF-8."""
+    try:
+        with open(descriptor, "wb", closefd=False) as file:
+            file.write(data)
+    except OSError as error:
+        # This is how Windows reports a pipe that its reader has closed.
+        if error.errno == errno.EINVAL:
+            raise BrokenPipeError from None
+        raise
 
 
 class Output:
@@ -29,6 +45,9 @@ class Output:
 
     @property
     def decorates(self) -> bool:
+        # The old Windows console prints escape codes as text. The terminals that obey them set one of these.
+        if sys.platform == "win32" and os.environ.keys().isdisjoint(("WT_SESSION", "TERM_PROGRAM", "TERM")):
+            return False
         return not (self.plain or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb")
 
     @contextmanager
@@ -97,4 +116,10 @@ class Output:
 
             with suppress(ReasonError):
                 self.report(Report.of_failure(str(error)))
-        return self.note(f"error: {error}")
+        return self.explain(error)
+
+    def explain(self, error: ReasonError) -> None:
+        from reason.cli.failure import failure_lines
+
+        for line in failure_lines(error, self.command):
+            self.note(line)

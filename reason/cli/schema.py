@@ -14,7 +14,7 @@ def schema_command(output: Output, /, kind: str) -> None:
     """Print the JSON Schema of a file format or a result.
 
     KIND is input, candidate, receipts, artifact, config, capture, envelope, failure, resolver-request,
-    resolver-response or semantic-check. Give the name of a command to get the schema of its JSON result.
+    resolver-response or semantic-check. The name of a command, such as gate, gives the schema of its JSON result.
 
     \b
     Example:

@@ -9,7 +9,7 @@ from reason.cli.options.common import output_options
 from reason.cli.options.model import ModelFlags, model_options
 from reason.cli.options.settings import load_settings
 from reason.cli.output import Output
-from reason_contracts.errors import Exit
+from reason_contracts.errors import Exit, ProviderError
 
 if TYPE_CHECKING:
     from reason_contracts.semantics import Observation
@@ -57,8 +57,8 @@ def semantic_check_command(output: Output, /, path: str, profile: str, **options
         output.envelope(result)
     elif observed := result.observation:
         output.lines(lambda _: _lines(observed))
-    elif result.operational_failure:
-        output.note(f"error: {result.operational_failure.message}")
+    elif failure := result.operational_failure:
+        output.explain(ProviderError(failure.failure_class, failure.message))
     return Exit.FAILED if result.operational_failure else Exit.COMPLETED
 
 

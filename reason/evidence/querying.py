@@ -11,6 +11,7 @@ from urllib.parse import quote
 from reason.evidence.databases import Query
 from reason.evidence.progress import observer
 from reason.readers.tables.arrow import as_bytes
+from reason_contracts.activity import note_begun
 from reason_contracts.config import Database
 from reason_contracts.errors import ConfigurationError, ReasonError
 from reason_contracts.extras import require
@@ -32,6 +33,7 @@ class DatabaseError(ReasonError):
 def rows_of(query: Query) -> bytes:
     """In Arrow's format. They are sorted unless the query gives an order, so that the same rows have one hash."""
     password = _password(query.name, query.database)
+    note_begun("database query")
     observer().progress(f"querying {query.label}", 0, 0)
     try:
         table, fields = _fetch(query, password)

@@ -17,6 +17,7 @@ from reason.gate.edits import Watch
 from reason.readers.ci.capture import FIELDS
 from reason.readers.file import MAX_FILE_BYTES
 from reason.readers.registry import holds_secrets
+from reason_contracts.activity import note_begun
 from reason_contracts.capture import Capture, Stream, Taken, TakenFile
 from reason_contracts.codec import to_json
 from reason_contracts.errors import InputError
@@ -35,9 +36,10 @@ def capture(
     stamps = {path: _stamp(path) for pattern in take.values() for path in _matches(pattern).paths}
     watch = Watch(scan(Path()))
     started = time.time_ns()
+    note_begun("command")
     done = process.run(command, env=os.environ, stdin=None, max_output=MAX_PRINTED, overflow="trim", echo=echo)
     if done.exit_code is None:
-        raise InputError(f"{command[0]}: it cannot be run: {done.cause}; there is no shell, so use sh -c for one")
+        raise InputError(f"{command[0]}: it cannot be run: {done.cause}; for shell syntax, use sh -c '...'")
     after, redactor = scan(Path()), Redactor(os.environ)
 
     reports = {name: _take(pattern, stamps, started, after, redactor) for name, pattern in sorted(take.items())}

@@ -38,7 +38,7 @@ class Project(NamedTuple):
 
 def repository(folder: Path) -> Path:
     if (top := top_of(folder.resolve())) is None:
-        raise InputError("this is no git repository; go to one, or run `git init`")
+        raise InputError("this folder is not in a git repository; go to your project, or run `git init`")
     return top
 
 

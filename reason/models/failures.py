@@ -50,7 +50,7 @@ def classify_failure(name: str, reply: HttpReply, secrets: Iterable[str]) -> Rea
         kind, advice = "quota", "add credit, or wait for the quota to renew"
     elif status in (401, 403) or re.search(_BAD_KEY, reply.text, re.I):
         # The server's message is left out: it often holds part of the key.
-        return CredentialsError(f"{name} refused the credentials (HTTP {status}); check them and what they may use")
+        return CredentialsError(f"{name} refused the credentials (HTTP {status}); check the key and its permissions")
     elif status == 429:
         kind, advice = "rate_limit", "try again later"
     elif status in (408, 504):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import attrs
 
+from reason_contracts.activity import note_begun
 from reason_contracts.budget import Meter
 from reason_contracts.errors import BudgetError, ProviderError
 from reason_contracts.generation import Call, Completion, Generation, Message, Prompt, Tokens, Transport
@@ -37,6 +38,8 @@ class Model:
         prompt = attrs.evolve(prompt, max_tokens=reservation.output_tokens, effort=limits.effort)
         for watch in self.watchers:
             watch(prompt)
+        if self.provider != "replay":
+            note_begun("model call")
         start = time.monotonic()
         try:
             completion = self._transport(prompt, reservation.seconds)

@@ -23,7 +23,7 @@ class Reply(NamedTuple, Generic[T]):
         if self.is_cut_off:
             raise ProviderError("protocol", self.flaw or "", "truncated")
         if self.value is None:
-            message = f"{model.name} gave no {what}: {self.flaw}; try a stronger model"
+            message = f"{model.name} gave no usable {what}: {self.flaw}; try a stronger model"
             raise ProviderError(failure_class, message, "unusable_reply")
         return self.value
 

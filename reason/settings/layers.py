@@ -30,6 +30,8 @@ def _raise_first(problems: Iterable[rules.Problem], origin: object) -> None:
 def read_layer(document: Any, path: Path) -> Config:
     """Validate the parsed contents of one configuration file."""
     _raise_first(rules.secret_fields(document), path)
+    if isinstance(document, dict) and "schema_version" not in document:
+        raise ConfigurationError(f'{path}: schema_version is missing; add "schema_version": "reason-config-v1"')
     try:
         config = structure(document, Config, str(path))
     except InputError as error:

@@ -3,6 +3,7 @@
 import os
 import shlex
 
+from reason_contracts.activity import note_begun
 from reason_contracts.config import Program
 from reason_contracts.errors import ResolverError
 from reason_resolvers import process
@@ -18,6 +19,7 @@ def bare_environment() -> dict[str, str]:
 
 def exchange(program: Program, request: bytes) -> bytes:
     """Run the program on `request` and return its stdout. Its stderr is dropped, since it could hold a secret."""
+    note_begun("resolver call")
     done = process.run(
         [program.program, *program.args],
         env=bare_environment(),

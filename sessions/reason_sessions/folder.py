@@ -55,7 +55,8 @@ class SessionFolder:
 
     def find(self, thread_id: str) -> Path:
         if not (path := self.file_for(thread_id)).exists():
-            advice = suggest(thread_id, [each.stem for each in self.files()])
+            known = [each.stem for each in self.files()]
+            advice = suggest(thread_id, known) if known else "start one with `reason session start`"
             raise SessionError("io", f'there is no session "{thread_id}"; {advice}')
         return path
 

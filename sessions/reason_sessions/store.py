@@ -140,7 +140,7 @@ def _connected(path: Path, shown: Path) -> Iterator[sqlite3.Connection]:
         if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
             advice = "check the disk's space and permissions; every finished turn is safe"
             raise SessionError("io", f"{shown}: {error}; {advice}") from None
-        raise SessionError("invalid", f"{shown}: this is no session, or it is damaged") from None
+        raise SessionError("invalid", f"{shown}: this file is damaged, or is not a session") from None
 
 
 @contextmanager
@@ -174,7 +174,7 @@ def opened(path: Path, *, writing: bool = False) -> Iterator[Store]:
             connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
         )
         if kind != _APPLICATION_ID:
-            raise SessionError("invalid", f"{path}: this is no session")
+            raise SessionError("invalid", f"{path}: this file is not a session")
         if version not in (FORMAT_VERSION, VERSION_WITH_PATCHES):
             raise SessionError("incompatible", f"{path}: its format is version {version}; open it with a newer reason")
         yield Store(connection)

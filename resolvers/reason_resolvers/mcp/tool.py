@@ -11,6 +11,7 @@ from mcp.client.session import ClientSession
 from mcp_types import TextContent
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
+from reason_contracts.activity import note_begun
 from reason_contracts.config import MCP_VERSIONS, LocalMcp, RemoteMcp
 from reason_contracts.errors import ResolverError
 from reason_resolvers.child import ending_children
@@ -35,6 +36,7 @@ def call_tool(block: LocalMcp | RemoteMcp, provenance: Mapping[str, Any]) -> Too
     try:
         if not block.read_only or block.tool not in block.allowed_tools:
             raise ResolverError("policy_denied", f'"{block.tool}" must be in allowed_tools, with read_only true')
+        note_begun("resolver call")
         with ending_children():
             if isinstance(block, LocalMcp):
                 return run_call(block, partial(_call_local, block, provenance))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import httpx2
 
+from reason_contracts.activity import note_begun
 from reason_contracts.errors import ResolverError
 from reason_resolvers import http
 
@@ -49,6 +50,7 @@ def addresses_of(url: httpx2.URL, allowed_hosts: Collection[str]) -> list[str]:
 
 
 def fetch(url: str, allowed_hosts: Collection[str], seconds: float, max_bytes: int) -> Page:
+    note_begun("page download")
     return http.with_deadline(seconds, partial(_follow_redirects, url, allowed_hosts, max_bytes))
 
 

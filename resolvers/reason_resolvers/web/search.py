@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from reason_contracts.activity import note_begun
 from reason_contracts.errors import ResolverError
 from reason_resolvers import http
 
@@ -62,6 +63,7 @@ SERVICES = {
 
 def search(service: Service, endpoint: str, key: str, query: str, count: int, seconds: float) -> list[str]:
     """Return URLs, best first. Pages of results are requested until there are `count`, or no more."""
+    note_begun("web search")
     found: dict[str, None] = {}
     for page in range(1, service.max_pages + 1):
         try:
