@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from contextlib import suppress
@@ -15,8 +16,17 @@ def _fill_closed_streams() -> None:
             os.set_inheritable(descriptor, True)
 
 
+def _write_utf8() -> None:
+    """Windows gives redirected output a code page, which lacks most characters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def main() -> None:
     _fill_closed_streams()
+    if sys.platform == "win32":
+        _write_utf8()
     # A run builds much that lives to its end. Searching that for cycles, and freeing it piece by
     # piece on the way out, would each take longer than the checks do.
     gc.set_threshold(2_000_000, 5, 5)

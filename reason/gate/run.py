@@ -1,6 +1,5 @@
 """`reason gate`: run a project's jobs on a change, and judge what they show."""
 
-import fcntl
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from reason.evidence.case import OwnersSide
 from reason.evidence.disk import StrPath, write_atomically
 from reason.evidence.load import load
+from reason.evidence.locks import wait_for_lock
 from reason.evidence.redaction import Redactor
 from reason.evidence.worktree import scan
 from reason.gate.change import Change
@@ -90,5 +90,5 @@ def judge(request: GateRequest, record: GateRecord, path: Path) -> Gated:
 def _alone(project: Project) -> Iterator[None]:
     """Two gates in one tree would read each other's reports."""
     with (storage(project.top) / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        wait_for_lock(lock.fileno())
         yield

@@ -13,6 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from reason_resolvers.pipes import unblocked
+
 _SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
 _LOADER_VARIABLES = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 _STOP_SECONDS = 5
@@ -21,7 +23,7 @@ _running: set["Child"] = set()
 
 
 class Child:
-    """A running command. Raises OSError or ValueError if it cannot be started.
+    """A running command, whose pipes never block. Raises OSError or ValueError if it cannot be started.
 
     With `supervised`, it runs under `supervisor.py`. Without, stopping it kills only its process group.
     """
@@ -58,6 +60,9 @@ class Child:
                     pass_fds=[child_end.fileno()],
                 )
             self._send_command(self._socket, command, env)
+        self.process.stdin, self.process.stdout, self.process.stderr = (
+            pipe and unblocked(pipe) for pipe in (self.process.stdin, self.process.stdout, self.process.stderr)
+        )
         _running.add(self)
 
     def _send_command(self, supervisor: socket.socket, command: Sequence[str], env: Mapping[str, str]) -> None:
@@ -96,7 +101,9 @@ class Child:
 
     def exit_code(self) -> int:
         """Return the exit code, or minus the signal that ended the command. Call this only after it has exited."""
-        return int(_read_line(self._socket) or -signal.SIGKILL) if self._socket else self.process.returncode
+        if sys.platform != "win32" and self._socket:
+            return int(_read_line(self._socket) or -signal.SIGKILL)
+        return self.process.returncode
 
 
 def _read_line(supervisor: socket.socket) -> bytes:

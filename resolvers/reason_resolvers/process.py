@@ -3,7 +3,6 @@
 import errno
 import math
 import os
-import selectors
 import subprocess
 import sys
 import time
@@ -11,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, Literal, NamedTuple
 
+from reason_resolvers import pipes
 from reason_resolvers.child import Child
 
 Outcome = Literal["exited", "missing_program", "not_executable", "not_started", "timed_out", "too_much_output"]
@@ -19,6 +19,7 @@ Echo = Callable[[bytes], object]
 _CHUNK = 2**16
 _LARGEST_PIPE = 2**20
 _POLL_SECONDS = 0.002
+_RELAY_SECONDS = 1
 
 
 class Captured(NamedTuple):
@@ -101,7 +102,6 @@ class _Stream:
     """A child's output pipe. Past `limit` bytes, only the head and the tail are kept."""
 
     def __init__(self, pipe: IO[bytes], limit: int, echo: Echo | None) -> None:
-        os.set_blocking(pipe.fileno(), False)
         self.pipe, self.open, self._limit, self._echo = pipe, True, limit, echo
         self._head, self._tail, self._size = bytearray(), bytearray(), 0
 
@@ -110,9 +110,8 @@ class _Stream:
         return self._size > self._limit
 
     def read(self) -> int:
-        try:
-            chunk = os.read(self.pipe.fileno(), _CHUNK) if self.open else b""
-        except BlockingIOError:
+        chunk: bytes | None = self.pipe.read(_CHUNK) if self.open else b""
+        if chunk is None:
             return 0
         self.open = bool(chunk)
         self._size += len(chunk)
@@ -127,8 +126,12 @@ class _Stream:
     def drain(self) -> None:
         """Read what is left in the pipe, without waiting for a process that still has it open."""
         end = self._size + _LARGEST_PIPE
-        while self.read() and self._size < end:
+        while self._size < end and (self.read() or self._awaits_relay()):
             pass
+
+    def _awaits_relay(self) -> bool:
+        """A relay can still be passing on what the child wrote last."""
+        return pipes.RELAYED and self.open and pipes.wait([self.pipe.fileno()], [], _RELAY_SECONDS)
 
     def captured(self) -> Captured:
         if self.overflowed:
@@ -145,8 +148,6 @@ def _communicate(
 ) -> Outcome:
     """Write input and read output until the child exits. Its pipes can outlive it, in a grandchild."""
     unsent = memoryview(data)
-    if child.stdin:
-        os.set_blocking(child.stdin.fileno(), False)
     with _exit_descriptors(child) as exit_descriptors:
         while child.poll() is None:
             if (left := deadline - time.monotonic()) <= 0:
@@ -158,16 +159,14 @@ def _communicate(
             if not bytes_read:
                 readable = [stream.pipe.fileno() for stream in streams if stream.open] + exit_descriptors
                 writable = [child.stdin.fileno()] if child.stdin and unsent else []
-                _wait(readable, writable, min(left, 60 if exit_descriptors else _POLL_SECONDS))
+                pipes.wait(readable, writable, min(left, 60 if exit_descriptors else _POLL_SECONDS))
     return "exited"
 
 
 def _write_input(pipe: IO[bytes] | None, unsent: memoryview) -> memoryview:
     if pipe and not pipe.closed:
         try:
-            unsent = unsent[os.write(pipe.fileno(), unsent[:_CHUNK]) :]
-        except BlockingIOError:
-            pass
+            unsent = unsent[pipe.write(unsent[:_CHUNK]) or 0 :]
         except OSError:  # A child need not read its input.
             unsent = unsent[:0]
         if not unsent:
@@ -178,22 +177,12 @@ def _write_input(pipe: IO[bytes] | None, unsent: memoryview) -> memoryview:
 @contextmanager
 def _exit_descriptors(child: "subprocess.Popen[bytes]") -> Iterator[list[int]]:
     """Yield a pidfd, which becomes readable when the child exits, in a list that is empty if unsupported."""
-    exit_descriptors = []
-    with suppress(AttributeError, OSError):
-        exit_descriptors.append(os.pidfd_open(child.pid))
+    exit_descriptors: list[int] = []
+    if sys.platform == "linux":
+        with suppress(AttributeError, OSError):
+            exit_descriptors.append(os.pidfd_open(child.pid))
     try:
         yield exit_descriptors
     finally:
         for descriptor in exit_descriptors:
             os.close(descriptor)
-
-
-def _wait(readable: list[int], writable: list[int], seconds: float) -> None:
-    if sys.platform == "win32":  # It can select only sockets.
-        time.sleep(seconds)
-        return
-    with selectors.DefaultSelector() as selector:
-        for descriptors, event in ((readable, selectors.EVENT_READ), (writable, selectors.EVENT_WRITE)):
-            for descriptor in descriptors:
-                selector.register(descriptor, event)
-        selector.select(seconds)

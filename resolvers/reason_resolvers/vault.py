@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from reason_contracts.errors import ReasonError
+from reason_resolvers import vault_parts
 from reason_resolvers.timeout import within
 
 if TYPE_CHECKING:
@@ -22,11 +23,11 @@ class VaultUnavailableError(ReasonError):
 
 
 def get(account: str, *, seconds: float = TIMEOUT_SECONDS) -> str | None:
-    return _call_keyring(lambda store: store.get_password(SERVICE, account), seconds)
+    return _call_keyring(lambda store: vault_parts.read(store, SERVICE, account), seconds)
 
 
 def put(account: str, secret: str, *, seconds: float = TIMEOUT_SECONDS) -> None:
-    _call_keyring(lambda store: store.set_password(SERVICE, account, secret), seconds)
+    _call_keyring(lambda store: vault_parts.write(store, SERVICE, account, secret), seconds)
     # Some backends accept a write and keep nothing.
     if get(account, seconds=seconds) != secret:
         raise VaultUnavailableError("the keyring did not keep the secret; set up one that does")
@@ -34,9 +35,8 @@ def put(account: str, secret: str, *, seconds: float = TIMEOUT_SECONDS) -> None:
 
 def remove(account: str, *, seconds: float = TIMEOUT_SECONDS) -> bool:
     """Remove a secret, and return whether there was one."""
-    if get(account, seconds=seconds) is None:
+    if not _call_keyring(lambda store: vault_parts.delete(store, SERVICE, account), seconds):
         return False
-    _call_keyring(lambda store: store.delete_password(SERVICE, account), seconds)
     if get(account, seconds=seconds) is not None:
         raise VaultUnavailableError("the keyring did not remove the secret; remove it by hand")
     return True

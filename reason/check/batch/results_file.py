@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, cast
 
 from reason.check.batch.cases import Line, id_of, read_case
 from reason.evidence.disk import write_atomically
+from reason.evidence.locks import try_lock
 from reason.readers.json_text import parse
 from reason_contracts.codec import to_json
 from reason_contracts.errors import InputError
@@ -56,13 +57,8 @@ def _is_results(opening: bytes, path: Path) -> bool:
 
 
 def _lock(file: BinaryIO, path: str) -> None:
-    with suppress(ImportError):
-        import fcntl
-
-        try:
-            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise InputError(f"{path}: another batch is writing to it; wait for that one") from None
+    if not try_lock(file.fileno()):
+        raise InputError(f"{path}: another batch is writing to it; wait for that one")
 
 
 def _take_done(file: BinaryIO, path: str, lines: Iterator[Line], counts: Counter[str]) -> int:

@@ -57,6 +57,6 @@ class Homes:
         by_name: dict[str, list[str]] = {}
         for path in sorted(filter(roles.SOURCE.fullmatch, self._paths)):
             if (path.endswith(".rs") or roles.is_test(self._project, path)) and (self._top / path).is_file():
-                for function, title in _DEFINED.findall((self._top / path).read_text(errors="replace")):
+                for function, title in _DEFINED.findall((self._top / path).read_text("utf-8", "replace")):
                     by_name.setdefault(function or title, []).append(path)
         return by_name

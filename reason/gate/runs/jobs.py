@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from reason.evidence.disk import read_bytes
+from reason.evidence.disk import StrPath, read_bytes
 from reason.evidence.progress import observer
 from reason.evidence.redaction import Redactor
 from reason.gate.project import OUTPUT_FOLDER, Project
@@ -17,6 +17,7 @@ from reason.readers import registry
 from reason.readers.ci.coverage import CoverageReport
 from reason.readers.documents.text import without_colour
 from reason.readers.file import File
+from reason_contracts.activity import note_begun
 from reason_contracts.errors import InputError
 from reason_contracts.gate import Case, Complaint, Job, JobRun
 from reason_resolvers import process
@@ -54,9 +55,10 @@ class Runner:
         job, jobs = self._project.gate.jobs[name], list(self._project.gate.jobs)
         assert job.kind
         observer().progress(f"{name}, on {self._label}", jobs.index(name), len(jobs))
-        inner = [f"./{os.path.relpath(path, self._project.folder)}" for path in files]
+        inner = [f"./{_relative(path, self._project.folder)}" for path in files]
         command = job.run.replace("{files}", shlex.join(inner))
         stale = {path: _stamp(path) for pattern in (job.report, job.coverage) for path in self._matches(pattern)}
+        note_begun("command")
         done = process.run(
             ["sh", "-c", f"exec 2>&1\n{command}"],
             env=self._variables,
@@ -97,7 +99,7 @@ class Runner:
         paths = [path for path in self._matches(pattern) if _stamp(path) != stale.get(path)]
         if not paths and not may_lack:
             raise InputError(f"it did not write {pattern}")
-        return [File(read_bytes(path), os.path.relpath(path, self._home), root=str(self._home)) for path in paths]
+        return [File(read_bytes(path), _relative(path, self._home), root=str(self._home)) for path in paths]
 
     def _plain(self, text: str) -> str:
         """Without secrets, or anything that differs between two like runs in different folders."""
@@ -119,10 +121,10 @@ class Runner:
         return by_id
 
     def _from_top(self, path: str) -> str:
-        return os.path.relpath(self._home / path, self._top)
+        return _relative(self._home / path, self._top)
 
     def _placed(self, found: Iterable[Complaint]) -> tuple[Complaint, ...]:
-        lines = cache(lambda path: (self._top / path).read_text(errors="replace").split("\n"))
+        lines = cache(lambda path: (self._top / path).read_text("utf-8", "replace").split("\n"))
         placed = {}
         for each in found:
             each.file, each.message = self._from_top(each.file), self._plain(each.message)[:_LONGEST_MESSAGE]
@@ -142,6 +144,11 @@ class Runner:
             run.uncovered[path] = tuple(line for line, count in lines.items() if not count.covered)
             run.branches_covered += sum(count.covered for count in source.points["branches"].values())
             run.branches_total += sum(count.total for count in source.points["branches"].values())
+
+
+def _relative(path: StrPath, start: StrPath) -> str:
+    """With forward slashes on Windows too, as git and `sh` have them."""
+    return Path(os.path.relpath(path, start)).as_posix()
 
 
 def _stamp(path: Path) -> object:

@@ -1,6 +1,5 @@
 """MCP over a child's pipes. The SDK's transport adds environment variables, has no size limit and is slow to kill."""
 
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from itertools import count
@@ -57,7 +56,6 @@ class _LineTransport:
         self._bytes_since_request = 0
 
     async def write(self, pipe: IO[bytes], unsent: ObjectReceiveStream[SessionMessage]) -> None:
-        os.set_blocking(pipe.fileno(), False)
         async for item in unsent:
             if isinstance(message := item.message, JSONRPCRequest):
                 page = f":{next(self._pages)}" if message.method == "tools/list" else ""
@@ -65,11 +63,10 @@ class _LineTransport:
                 self._pending_ids[name], self._bytes_since_request = message.id, 0
                 message = message.model_copy(update={"id": name})
             data = memoryview(message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
-            with suppress(BrokenPipeError):  # `read` reports a server that has exited.
+            with suppress(ConnectionError):  # `read` reports a server that has exited.
                 while data:
                     await anyio.wait_writable(pipe.fileno())
-                    with suppress(BlockingIOError):
-                        data = data[os.write(pipe.fileno(), data) :]
+                    data = data[pipe.write(data) or 0 :]
 
     async def read(self, pipe: IO[bytes], deliver: ObjectSendStream[SessionMessage | Exception]) -> None:
         pending = bytearray()
@@ -97,8 +94,11 @@ class _LineTransport:
 
 
 async def _read(pipe: IO[bytes]) -> bytes:
-    await anyio.wait_readable(pipe.fileno())
-    return os.read(pipe.fileno(), 2**16)
+    chunk: bytes | None = None
+    while chunk is None:
+        await anyio.wait_readable(pipe.fileno())
+        chunk = pipe.read(2**16)
+    return chunk
 
 
 async def _discard(pipe: IO[bytes]) -> None:
