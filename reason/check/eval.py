@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
+from reason.check.eval_judges import as_opinion_cases
 from reason.check.run import CheckRequest, run_check
 from reason.evidence.case import OwnersSide
 from reason.evidence.disk import StrPath, read_document
@@ -16,7 +17,13 @@ from reason_contracts.results.checks import Grade, ScoredCase, ScoredOpinion, Sc
 from reason_contracts.semantics import Decision, SemanticInput
 
 Decide = Callable[[SemanticInput], Decision]
+Kind = Literal["verdict", "resolution", "opinion"]
 
+_NEEDS: dict[Kind, str] = {
+    "verdict": '"input", "candidate" and "expected_verdict"',
+    "resolution": '"resolver_steps"',
+    "opinion": 'a "request" with an "expected_decision" or a "label"',
+}
 _WRONG: dict[Verdict, Grade] = {
     "accept": "false_accept",
     "reject": "false_reject",
@@ -24,12 +31,14 @@ _WRONG: dict[Verdict, Grade] = {
 }
 
 
-def score(folder: StrPath, decide: Decide | None = None) -> Scores:
+def score(folder: StrPath, decide: Decide | None = None, only: Kind | None = None) -> Scores:
     """Each JSON file with an `expected_verdict` is a case. Its paths are relative to its own folder.
 
     One with an `expected_decision` is a semantic-check case, which goes to `decide`, or else by what it recorded.
+    With `only`, cases of the other kinds are skipped.
     """
-    cases, opinions, skipped = [], [], []
+    cases, skipped = [], []
+    opinions: list[ScoredOpinion] = []
     walk = Walk(Path(folder))
     paths = sorted(walk.files(["**", "*.json"]))
     for path, cause in walk.unread.items():
@@ -38,18 +47,22 @@ def score(folder: StrPath, decide: Decide | None = None) -> Scores:
         name = path.relative_to(folder).as_posix()
         try:
             document = read_document(path)
-            if isinstance(document, dict) and "resolver_steps" in document:
+            kind = _kind_of(document)
+            if kind is None or only not in (None, kind):
+                skipped.append(name)
+            elif kind == "resolution":
                 cases.append(_score_resolution(document, path, name))
-            elif isinstance(document, dict) and "expected_verdict" in document:
+            elif kind == "verdict":
                 cases.append(_score_case(document, path, name))
-            elif isinstance(document, dict) and "expected_decision" in document:
+            elif "expected_decision" in document:
                 opinions.append(_score_opinion(document, path, name, decide))
             else:
-                skipped.append(name)
+                labelled = as_opinion_cases(document, name, live=decide is not None)
+                opinions += (_score_opinion(each, path, name, decide, is_gated=False) for each in labelled)
         except InputError as error:
             cases.append(ScoredCase(path.stem, name, "failed", message=str(error)))
     if not cases and not opinions:
-        raise InputError(f'{folder}: no JSON file in it has "input", "candidate" and "expected_verdict"')
+        raise InputError(f"{folder}: no JSON file in it has {_NEEDS[only or 'verdict']}")
     grades = Counter(case.grade for case in cases)
     return Scores(
         total=len(cases),
@@ -64,25 +77,36 @@ def score(folder: StrPath, decide: Decide | None = None) -> Scores:
     )
 
 
+def _kind_of(document: Any) -> Kind | None:
+    fields = set(document) if isinstance(document, dict) else set()
+    if "resolver_steps" in fields:
+        return "resolution"
+    if "expected_verdict" in fields:
+        return "verdict"
+    return "opinion" if "expected_decision" in fields or {"request", "label"} <= fields else None
+
+
 def _tally(opinions: Sequence[ScoredOpinion]) -> SemanticScores:
     wrong = Counter(case.decision for case in opinions if case.decision is None or case.decision != case.expected)
     kinds = wrong["finding"], wrong["no_finding"], wrong["abstain"], wrong[None]
     return SemanticScores(len(opinions), len(opinions) - wrong.total(), *kinds, tuple(opinions))
 
 
-def _score_opinion(case: dict[str, Any], path: Path, name: str, decide: Decide | None) -> ScoredOpinion:
+def _score_opinion(
+    case: dict[str, Any], path: Path, name: str, decide: Decide | None, *, is_gated: bool = True
+) -> ScoredOpinion:
     from reason.ask import semantic_check
 
     scored = ScoredOpinion(str(case.get("id", path.stem)), name)
     try:
         scored.expected = _decision(case, "expected_decision")
-        given = semantic_check.read_input(
-            {part: case[part] for part in ("request", "artifact") if part in case}, "the case"
-        )
+        parts = {part: case[part] for part in ("request", "artifact") if part in case}
+        given = semantic_check.read_input(parts if is_gated else parts | {"artifact": {"task": name}}, "the case")
         semantic_check.refuse_invalid(given)
         if not decide and "recorded_decision" not in case:
             raise InputError("it has no recorded_decision; add one, or give --provider to ask a model")
-        scored.decision = decide(given) if decide else semantic_check.gated(given, _decision(case, "recorded_decision"))
+        decision = decide(given) if decide else _decision(case, "recorded_decision")
+        scored.decision = semantic_check.gated(given, decision) if is_gated else decision
     except (InputError, ProviderError) as error:
         # An outage would only fail each of the other cases in turn.
         if error.failure_class not in ("input", "invalid_request", "protocol", "materialization_protocol"):

@@ -16,7 +16,7 @@ _SECTIONS = {
     "Check a coding agent's work": ("init", "gate", "hook", "capture"),
     "Check claims and reports": ("check", "facts", "run", "verify", "batch"),
     "Ask a model": ("ask", "inquire", "think", "library", "session", "semantic-check"),
-    "Integrate and evaluate": ("serve", "schema", "eval"),
+    "Integrate and evaluate": ("serve", "schema", "eval", "eval-resolution", "eval-judges"),
     "Set up and maintain": (
         *("setup", "auth", "models", "model", "doctor", "config", "trust", "mcp"),
         *("update", "uninstall", "completions", "help"),
@@ -96,8 +96,9 @@ def app(output: Output, folder: str | None, no_config: bool) -> None:
     from reason.cli.options.settings import load_settings
     from reason.evidence.databases import configured
 
-    click.get_current_context().with_resource(configured(lambda: load_settings(output).config.databases or {}))
-    output.no_config = no_config
+    context = click.get_current_context()
+    context.with_resource(configured(lambda: load_settings(output).config.databases or {}))
+    output.no_config, output.command = no_config, context.invoked_subcommand or output.command
     if folder:
         os.chdir(folder)
 

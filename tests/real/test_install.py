@@ -154,6 +154,19 @@ def test_completions(shell, program):
     assert run(program, "-c", COMPLETING[program], env=shell.env).startswith("search")
 
 
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("library se", "search"), ("check --cand", "--candidate"), ("check -e my", "'./my file.csv'")],
+)
+def test_completions_in_powershell(shell, typed, offered):
+    shell.write("my file.csv", "")
+    line = f"reason {typed}"
+    script = f"""reason completions powershell | Out-String | Invoke-Expression
+        (TabExpansion2 '{line}' {len(line)}).CompletionMatches.CompletionText"""
+    quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
+    assert run("pwsh", "-NoProfile", "-Command", script, env=shell.env | quiet, cwd=shell.folder).strip() == offered
+
+
 def test_an_openpgp_signer_and_a_kept_extra(outside, origin, tmp_path_factory):
     shell, clone = outside, outside.folder / "clone"
     shell.env["GNUPGHOME"] = str(tmp_path_factory.mktemp("gpg"))
