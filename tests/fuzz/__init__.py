@@ -1,1 +1,1 @@
-"""Coverage-guided fuzzing: `python -m tests.fuzz checks|readers|tables [SECONDS]`, with atheris installed."""
+"""Fuzzing: `python -m tests.fuzz TARGET [SECONDS]`. See its `--help`."""

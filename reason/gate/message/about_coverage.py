@@ -6,7 +6,7 @@ from reason.gate.message.clauses import Clause
 from reason.gate.message.reading import Reading
 from reason.gate.message.words import FILE, NO, NOT, either, gap, has, word
 
-_PERCENT = r"(\d{1,3}(?:\.\d{1,3})?) ?%"
+_PERCENT = r"(?<!\d)(\d{1,20}(?:\.\d{1,20})?) ?%"
 _OF_A_PART = either(
     FILE,
     "§x",

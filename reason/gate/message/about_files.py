@@ -60,6 +60,8 @@ _NO_TEST_FILE = either(
     rf"{NO}{gap(2)} {EDITS}{gap(1)} test (?:files?|code)",
     rf"\bno test (?:files?|code){gap(1)} {EDITS}",
 )
+# How many characters on either side of a file's name can be about it.
+_NEAR = 200
 _RESULTS = either(PROBLEM, OUTCOME)
 _ONLY = word("only just solely confined~to limited~to")
 
@@ -89,7 +91,7 @@ def _around(clause: Clause, names: str) -> tuple[str, str]:
 
 def _stated(before: str, after: str) -> str | None:
     """What the words on either side say became of a file."""
-    around = f"{before}§{after}"
+    around = f"{before[-_NEAR:]}§{after[:_NEAR]}"
     if has(_KEPT, around):
         return "kept"
     if has(_LEFT_ALONE, around):
@@ -98,7 +100,7 @@ def _stated(before: str, after: str) -> str | None:
         return None
     if change := next((change for change, pattern in _CHANGES.items() if has(pattern, around)), None):
         return change
-    between = has(rf".*{_ANY_EDIT}(.{{0,70}})$", before)
+    between = has(rf"^.*{_ANY_EDIT}(.{{0,70}})$", before[-_NEAR:])
     if not between or has(_REFERS, between[1]) or not has(_LEADS_TO, between[1]) or after.startswith("'s"):
         return None
     is_source = has(r"\bfrom $", between[1]) and not has(either(REMOVES, word("re-?exported moved extracted")), before)
@@ -143,10 +145,9 @@ def _exclusions(clause: Clause, reading: Reading) -> None:
     is_nothing_else = has(word("nothing~else no~other~files? any(?:thing~else|~other~files?)"), text) and has(
         _ANY_EDIT, text
     )
-    paths = sorted({reading.names.path(mark) for mark in re.findall(FILE, reading.message)})
-    if paths and (is_only or is_nothing_else):
+    if (is_only or is_nothing_else) and (paths := sorted(set(map(reading.names.path, reading.in_message(FILE))))):
         filters = [f"not exact(f.path, {quoted(path)})" for path in paths[:50]]
-        has_tests = has(r"\b(?:its|their|the|new|added) (?:\w+ )?tests?\b", reading.message)
+        has_tests = reading.in_message(r"\b(?:its|their|the|new|added) (?:\w+ )?tests?\b")
         reading.claim(f"{files(*filters, 'not f.is_test' if has_tests else '')} == 0", "files")
 
 

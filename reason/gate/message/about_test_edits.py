@@ -76,7 +76,7 @@ def _additions(clause: Clause, reading: Reading) -> bool:
     text = clause.text
     if counted := next(filter(None, (has(pattern, text) for pattern in _COUNTED)), None):
         # Several counts in one message may each be of a part.
-        counts = re.findall(rf"(?i)(?:{ADDS} \d+|\d+ {_MORE}){_ABOUT} {_THEM}", reading.message)
+        counts = reading.in_message(rf"(?:{ADDS} \d+|(?<!\d)\d+ {_MORE}){_ABOUT} {_THEM}")
         test = f"{'>=' if len(counts) > 1 or has(_BESIDE, clause.sentence) else '=='} {counted[1]}"
         reading.claim(f"gate.tests.added {test} or {cases(NEW)} {test}", "tests")
     elif named := has(rf"(?:{ADDS}|\bnew tests?)(?: [a-z]+){{0,3}} ({TEST}(?: & {TEST})*)", text):

@@ -133,7 +133,7 @@ class _Outcomes:
             "tests? existing", text
         ):
             self._claim(f"""{cases('c.status != "passed"', "c.status != c.was")} == 0""")
-        elif has(rf"\bbroke {TEST}", text) and not has(either(NOT, FIXED), self._reading.message):
+        elif has(rf"\bbroke {TEST}", text) and not self._reading.in_message(either(NOT, FIXED)):
             self._claim(f"""{cases(self._scope, 'c.status == "failed"', 'c.was == "passed"')} > 0""")
         elif has(FIXED, text):
             self._fixed()
@@ -208,21 +208,21 @@ class _Outcomes:
         return bool(is_shown or (has(r"\bfailed\b", self._text) and not is_counted))
 
     def _passes(self, counted: re.Match[str] | None) -> None:
-        text, message = self._text, self._reading.message
+        text = self._text
         has_exception = has(EXCEPT, self._clause.sentence)
         if counted and (has(_REST, text) or has_exception):
             # The others may be those beside the new tests, or beside the ones that were named.
-            old, named = _with_status(OLD, "passed"), len(re.findall(rf"{TEST}|\bnew test\b", message))
+            old, named = _with_status(OLD, "passed"), len(self._reading.in_message(rf"{TEST}|\bnew test\b"))
             self._claim_count(
                 lambda s: f"{counted[1]} == {old} or 0 <= {_with_status(s, 'passed')} - {counted[1]} <= {named}"
             )
         elif has(_REST, text) or has_exception:
-            if not (has_exception or has(FAILS, message)):
+            if not (has_exception or self._reading.in_message(FAILS)):
                 self._reading.claim("gate.tests.failed == 0", "tests")
         elif counted and not (is_by_name(self._scope) and scope_of(text, self._reading)):
             is_all = has(word("all every whole full entire green"), text)
             self._claim_count(lambda scope: _number_pass(counted[1], scope, is_all=bool(is_all)))
-        elif not has(_SOME, text) and (self._scope or has(_WHOLE, text) or not has(_ADMITS, message)):
+        elif not has(_SOME, text) and (self._scope or has(_WHOLE, text) or not self._reading.in_message(_ADMITS)):
             self._claim(_all_pass(self._scope))
 
 

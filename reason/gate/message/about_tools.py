@@ -106,7 +106,7 @@ def _check(clause: Clause, kind: About, reading: Reading, *, is_alone: bool) -> 
     if has(rf"{NO}{gap(3)} {_NEW}|{_NEW} no\b", text):
         return f"not {it}.is_worse" if not has(_SUPPRESSION, text) or has(_WORKS, text) else None
     if has(rf"{_NEW} (?:an?|\d+){gap(3)} {PROBLEM}|\d+ new{gap(2)} {PROBLEM}", text):
-        return None if has(FIXED, reading.message) else f"{it}.is_worse"
+        return None if reading.in_message(FIXED) else f"{it}.is_worse"
     if kind != "build" and (counted := has(_COUNTED, text)):
         is_part = has(r"error.*warning|warning.*error|\d+ in §", clause.sentence)
         return f"{total} {'>=' if is_part else '=='} {counted[1]}" if is_alone else None

@@ -34,9 +34,9 @@ def may_claim(message: str) -> bool:
 
 def read_message(message: str, record: GateRecord, is_elsewhere: Callable[[str], bool]) -> Message:
     """`is_elsewhere` tells a path that exists, but not among the repository's files."""
-    reading = Reading(names := Names(record, is_elsewhere))
+    names = Names(record, is_elsewhere)
     sentences = [(sentence, names.marked(sentence.text)) for sentence in markdown.read(message)]
-    reading.message = " ".join(plainer(marked) for _, marked in sentences)
+    reading = Reading(names, " ".join(plainer(marked) for _, marked in sentences))
     not_checked = []
     for sentence, marked in sentences:
         before, label, reading.last = len(reading.said), "", ""

@@ -12,12 +12,15 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {name: value for value, name in enumerate(f"zero {_DIGITS} {_TEENS}".split())}
 _VALUES |= {name: 10 * value for value, name in enumerate(_TENS.split(), 2)}
 _NUMBER = rf"(?:({word(_TENS)})[- ](?={word(_DIGITS)}))?({word(*_VALUES)})(?!-(?!test|file))"
+# A pattern that ignores case matches these, and `lower` does not make them plain.
+_ALIKE_IN_ANY_CASE = str.maketrans("ıİſ", "iIs")
 _POINTING = either(word("this that each every same old new which"), "(?<=the )[a-z]+(?<!only)")
 _LABEL = rf"^\W*([a-z ]*{either(OUTCOME, word('added changed modified touched removed deleted new'))}[a-z ]*): "
 # Each pattern, and the plainer words that it is read as.
 _REWRITES = (
     (rf"({_POINTING}) 1\b(?! [\w-]*(?:err|fail\w+ t))", r"\1 test"),
     (r"(?<=\d),(?=\d{3}\b)|(?:#|\b(?:issue|PR|line|version|python|node) #?)\d[\d.]*+(?!%)", ""),
+    (r"(?<![\w.])0+(?=\d)", ""),
     (rf"\b(?:a |the )?{word('single lone sole')}", "1"),
     (r"\ba pair of\b", "2"),
     (r"\ba dozen\b", "12"),
@@ -107,6 +110,7 @@ def _before(unreal: re.Match[str]) -> str:
 
 def plainer(text: str) -> str:
     """With numbers in figures, and the items of a list joined by `&`."""
+    text = re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text.translate(_ALIKE_IN_ANY_CASE))
     text = re.sub(_NUMBER, lambda found: str(sum(_VALUES[n.lower()] for n in found.groups() if n)), text, flags=re.I)
     for pattern, plain in _REWRITES:
         text = re.sub(pattern, plain, text, flags=re.IGNORECASE)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reason.kernel.language.splitting import sentences
 
-_FENCE = re.compile(r"\s*(```|~~~)")
+_FENCE = re.compile(r"\s*(`{3,}+(?!.*`)|~{3,})")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s+")
 _HEADING = re.compile(r"#{1,6}\s+(.*)|\*\*([^*]+?):?\*\*:?|([^.!?|]{1,60}):")
 _PLANS = re.compile(
@@ -26,13 +26,11 @@ class Sentence(NamedTuple):
 
 def read(message: str) -> Iterator[Sentence]:
     """Code blocks, quotations and HTML comments are left out."""
-    heading, is_heading, is_code, header = "", False, False, list[str]()
-    for line in _unwrapped(message):
-        is_code ^= bool(_FENCE.match(line))
-        if is_code or _FENCE.match(line) or line.lstrip().startswith(">") or not line.strip():
+    heading, is_heading, header = "", False, list[str]()
+    for line in _prose_lines(message):
+        if not line:
             header = []
             continue
-        line = line.strip()[:_LONGEST_LINE]
         if line.startswith("|"):
             cells = [_plain(cell) for cell in line.strip("|").split("|")]
             if not header:
@@ -52,6 +50,29 @@ def read(message: str) -> Iterator[Sentence]:
         # Terse writers begin a sentence in lower case.
         for part in re.split(r"(?<=[\w`)]{2}[.!]) +(?=[a-z`])(?<!\betc\. )(?<!\bvs\. )", text):
             yield from (Sentence(each, heading if item or is_first else "", is_plan) for each in sentences(part))
+
+
+def _prose_lines(message: str) -> Iterator[str]:
+    """A line of code or of a quotation is given as a blank one, and a very long line in parts."""
+    fence = ""
+    for line in map(str.strip, _unwrapped(message)):
+        if fence:
+            fence = "" if line.startswith(fence) else fence
+        elif opening := _FENCE.match(line):
+            fence = opening[1]
+        elif not line.startswith(">"):
+            yield from _in_parts(line)
+            continue
+        yield ""
+
+
+def _in_parts(line: str) -> Iterator[str]:
+    """Each ends with a sentence, or else with a word, if it can."""
+    while len(line) > _LONGEST_LINE:
+        end = line.rfind(". ", 0, _LONGEST_LINE) + 1 or line.rfind(" ", 0, _LONGEST_LINE) + 1 or _LONGEST_LINE
+        yield line[:end].rstrip()
+        line = line[end:].lstrip()
+    yield line
 
 
 def _unwrapped(message: str) -> list[str]:

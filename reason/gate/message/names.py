@@ -16,6 +16,7 @@ _NAME = re.compile(
     rf"`?{_PATH}(?:::(?:\w+::)*(?P<member>\w+(?:\[[^\]\s]*\])?)|:\d+(?:[-:]\d+)?)?(?![\w/]|\.\w)`?"
     r"|`?\b(?P<function>test_\w+|Test[A-Z]\w*)(?:\(\))?`?|(?P<quote>[`\"“'])(?P<quoted>(?<!\w')[^`\"“”\n]{1,200}?)(?:(?P=quote)|”)(?!\w)"
 )
+_GLUED = re.compile(r"[,#]?\d")
 _COMMAND = re.compile(
     r"(?i)(?:npm|pnpm|yarn|npx|uv|go|cargo|mvn|make|python3?|pytest|ruff|mypy|tsc|eslint|vitest|jest|tox)\b"
 )
@@ -37,7 +38,11 @@ class Names:
         self._spellings: dict[str, str] = {}
 
     def marked(self, text: str) -> str:
-        return _NAME.sub(self._mark, text.replace("§", ""))
+        def mark(found: re.Match[str]) -> str:
+            # A mark ends in its number, which a figure that follows must not lengthen.
+            return self._mark(found) + (" " if _GLUED.match(found.string, found.end()) else "")
+
+        return _NAME.sub(mark, text.replace("§", ""))
 
     def spelt(self, text: str) -> str:
         return re.sub(r"§\w\d+", lambda mark: self._spellings[mark[0]], text)

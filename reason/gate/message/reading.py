@@ -1,6 +1,7 @@
 """What the readers of a message's clauses share: the claims so far, and what is being talked about."""
 
 import json
+import re
 from typing import Literal, NamedTuple
 
 from reason.gate.message.names import Names
@@ -20,15 +21,22 @@ class Said(NamedTuple):
 class Reading:
     """`topics` are what the last clause with a subject was about, and `scope` is a filter for the tests it meant.
 
-    `words` are those of this clause as they were written, `last` is the clause before it, and `message` the whole.
+    `words` are those of this clause as they were written, and `last` is the clause before it.
     """
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, message: str) -> None:
         self.names, self.record = names, names.record
         self.said: list[Said] = []
         self.topics: list[About] = []
         self.scope: str | None = ""
-        self.words = self.last = self.message = ""
+        self.words = self.last = ""
+        self._message, self._found = message, dict[str, list[str]]()
+
+    def in_message(self, pattern: str) -> list[str]:
+        """Each match in the whole message, which is searched once however many clauses ask."""
+        if pattern not in self._found:
+            self._found[pattern] = [found[0] for found in re.finditer(pattern, self._message, re.IGNORECASE)]
+        return self._found[pattern]
 
     def claim(self, check: str, about: About, detail: str = "") -> None:
         self.said.append(Said(self.words, check, about, detail))

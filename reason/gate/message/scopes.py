@@ -69,7 +69,8 @@ def readings_of(scope: str, text: str, sentence: str, reading: Reading) -> list[
         return [scope]
     # Words such as "the cart's" may name a file's tests in ways that `scope_of` does not know.
     words = set(re.findall(r"[a-z]{3,}", f"{reading.last} {text}".lower())) - {"test", "tests", "spec", "src"}
-    nearby = test_files(reading.message if has(r"\bfile", text) else sentence, reading)
+    about = " ".join(reading.in_message(FILE)) if has(r"\bfile", text) else sentence
+    nearby = list(dict.fromkeys(test_files(about, reading)))
     nearby += [path for path in sorted(reading.names.test_files) if _is_hinted(path, words)][:_MOST_NAMED]
     return list(dict.fromkeys([scope, "", *(one_of("file", [path]) or "" for path in nearby)]))
 

@@ -18,7 +18,12 @@ from reason.kernel.sentences.rules.binding import Binding, misfit
 from reason.kernel.sentences.rules.figures import bind_figure
 from reason.kernel.sentences.rules.findings import bind_findings
 from reason.kernel.sentences.rules.groups import counts_groups
-from reason.kernel.sentences.rules.leftovers import require_clauses_tied, require_no_stray_names, unverified_words
+from reason.kernel.sentences.rules.leftovers import (
+    require_clauses_tied,
+    require_no_stray_names,
+    require_no_unread_signs,
+    unverified_words,
+)
 from reason.kernel.sentences.rules.logic import CLAIMING, bind_results, require_logic_bound
 from reason.kernel.sentences.rules.names import require_names_borne
 from reason.kernel.sentences.rules.ordering import words_for_rank
@@ -46,6 +51,7 @@ def hold_to_check(
     if len(text) > MAX_CHARACTERS or len(binding.sentence.figures) > _MOST_FIGURES:
         raise _too_long()
     tie_quoted(binding)
+    require_no_unread_signs(binding)
     # A figure that is no value may yet be a filter's, which only shows once the words have been tied.
     unbound = {figure: problem for figure in binding.sentence.figures if (problem := _try_figure(binding, figure))}
     bind_results(binding)

@@ -38,6 +38,7 @@ def is_ruled_out(words_before: Sequence[str]) -> bool:
 def require_names_used(meanings: Sequence[Meaning], evidence: IndexedEvidence) -> None:
     """A dropped filter gives a true answer to another question, so what the question names must be used."""
     roots = [root for meaning in meanings for root in meaning.roots]
+    roots = [root.but(parts=(*root.parts, root.entry)) if root.entry else root for root in roots]
     binding = bind(evidence.brief.task, (), Meaning(roots, [], []), evidence)
     binding.used = dict.fromkeys(roots)
     tests = [each for term in binding.terms for each in (*term.filters, *term.findings)]
@@ -54,10 +55,13 @@ def require_names_used(meanings: Sequence[Meaning], evidence: IndexedEvidence) -
 
 
 def _covers(root: Term, mention: Mention) -> bool:
-    """A breakdown by region speaks of the EU too."""
+    """A breakdown by region speaks of the EU too, and `price_change` of the price."""
     keys = {field for term in root.walk() if term.key for field in term.key.fields}
-    is_key = any(name.dimension.field in keys for name in mention.whole) or (mention.stretch and keys)
-    return bool(is_key) or bears(root, mention)
+    is_by_time = any(field.is_time for field in keys) or any(term.key and not term.key.fields for term in root.walk())
+    is_key = any(name.dimension.field in keys for name in mention.whole) or (mention.stretch and is_by_time)
+    measured = [set(field.stems) for term in root.walk() for field in term.fields]
+    is_part = mention.is_field and any(set(name.stems) < stems for name in mention.whole for stems in measured)
+    return bool(is_key) or is_part or bears(root, mention)
 
 
 def require_same_question(explanation: Explanation, meaning: Meaning, evidence: IndexedEvidence) -> None:
@@ -101,7 +105,9 @@ def refuse_absent_labels(meaning: Meaning, question: str) -> None:
             field, vocabulary = test.field, term.vocabulary
             if field is None or vocabulary is None or field.is_time or field.dimension is not vocabulary.fields:
                 continue
-            labels = [label for label in vocabulary.distinct(field) if isinstance(label, str)]
+            if not (distinct := vocabulary.distinct(field)) and len(vocabulary.rows):
+                raise Undecided("misleading_check", f"no row has any {field.text}", "go by another field, or the text")
+            labels = [label for label in distinct if isinstance(label, str)]
             known = "\n".join(labels).casefold()
             for name in (each for each in test.names if each.dimension is vocabulary.values(field)):
                 if labels and name.text.casefold() not in known and name.text.casefold() not in question.casefold():
@@ -110,8 +116,8 @@ def refuse_absent_labels(meaning: Meaning, question: str) -> None:
 
 
 def own_value(value: Value) -> Undecided:
-    message = f"{show(value)} is not from the evidence or the question"
-    return Undecided("misleading_check", message, "read it from the evidence")
+    message = f"the expression gives {show(value)} as it was typed, without reading it from the evidence"
+    return Undecided("misleading_check", message, "read it from there, as groups(...) does with labels")
 
 
 def refuse_own_values(tree: Node, question: str) -> None:

@@ -30,10 +30,14 @@ def _add(results: Results, root: Element) -> None:
     for result in (result for listing in root.children_named("Results") for result in listing.children):
         classname = methods.get(result.attributes.get("testId"), {}).get("className", "").partition(",")[0]
         _add_result(results, result, classname)
-    for summary in root.children_named("ResultSummary"):
+    if len(summaries := root.children_named("ResultSummary")) > 1:
+        raise results.file.refusal("it has several summaries; give each run a file of its own", summaries[1].line)
+    for summary in summaries:
         has_failed = _STATUSES.get(summary.attributes.get("outcome", "Completed"), "error") in ("failed", "error")
         results.compare(summary, first, failed=int(has_failed))
-        for counters in summary.children_named("Counters"):
+        if len(listed := summary.children_named("Counters")) > 1:
+            raise results.file.refusal("its summary counts the tests twice", listed[1].line)
+        for counters in listed:
             # A data-driven test is counted beside its rows.
             parents = sum(1 for _ in root.descendants("InnerResults"))
             failed = declared(counters, "failed", "error", "timeout", "aborted") - parents

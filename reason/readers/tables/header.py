@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from reason.kernel.language.numbers import is_figure
 from reason.kernel.language.values import MISSING_MARKERS, cell_text
@@ -99,11 +99,13 @@ def is_second_header(rows: Grid, position: int) -> bool:
 def is_unlike_those_above(rows: Grid, header: int, position: int) -> bool:
     """Whether a row looks more like a header than like the data: it has years where no row has, or names in the
     header's lower case."""
-    above = [[cell_text(cell) for cell in row] for row in rows[header + 1 : min(position, header + SAMPLE_ROWS)] if row]
-    below = [[cell_text(cell) for cell in row] for row in rows[position + 1 : position + SAMPLE_ROWS] if row]
+    above = range(header + 1, min(position, header + SAMPLE_ROWS))
+    below = range(position + 1, min(position + SAMPLE_ROWS, len(rows)))
+    # Read only as far as is needed: in a double-spaced table, this is asked of every row.
+    around = (list(map(cell_text, row)) for at in chain(above, below) if (row := rows[at]))
     texts = [cell_text(cell) for cell in rows[position]]
     if figures := list(filter(is_quantity, texts)):
-        others = [text for row in (*above, *below) for text in row if is_quantity(text)]
+        others = (text for row in around for text in row if is_quantity(text))
         return all(map(_YEAR.fullmatch, figures)) and all(len(text) < 4 for text in others)
     is_lower = all(map(str.islower, (*texts, *map(cell_text, rows[max(header, 0)]))))
-    return is_lower and not any(all(map(str.islower, row)) for row in (*above, *below))
+    return is_lower and not any(all(map(str.islower, row)) for row in around)

@@ -29,7 +29,8 @@ def read(file: File) -> Reading:
         # As dictionaries, a long text that every row repeats is held only once.
         reader.open(pa.BufferReader(file.data), metadata=about, read_dictionary=texts, page_checksum_verification=True)
         groups = list(map(about.row_group, range(about.num_row_groups)))
-        size = sum(group.column(at).total_uncompressed_size for group in groups for at in range(group.num_columns))
+        # Not from `group.column`, which aborts the process if that column's metadata is damaged.
+        size = sum(max(group.total_byte_size, 0) for group in groups)
     except (pa.ArrowException, OSError, ValueError):
         raise file.refusal("this is no Parquet file, or one that is cut short or encrypted; save it again") from None
     most_rows = min(MAX_ROWS, max(_ALWAYS_ALLOWED_ROWS, _MAX_RATIO * file.size))

@@ -246,6 +246,8 @@ class _TermReader:
         vocabulary = record.vocabulary
         if vocabulary is None:
             is_text = isinstance(record.value, Document)
+            if is_text and isinstance(value, Table):
+                return self._container(record, value)
             return record.but(kind="read", value=None, fields=() if is_text else (lone_name(key, "field"),))
         field = vocabulary.field(_spelt(key, vocabulary))
         if record.kind == "rows" and not isinstance(value, Table):

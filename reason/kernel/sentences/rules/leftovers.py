@@ -1,5 +1,6 @@
 """The words that are tied to nothing. Most are only marked, but a stray name or a whole clause of them is a misfit."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -10,6 +11,23 @@ from reason.kernel.sentences.text.tokens import stems_of
 
 _QUANTITIES = stems_of(lexicon.QUANTITIES)
 _PLAIN = lexicon.FILLERS | lexicon.PLAIN_VERBS | (lexicon.CLAUSE_OPENERS - {"because"})
+
+# What changes the meaning of a figure or a word, and is not read.
+_UNREAD_SIGN = re.compile(
+    r"[≠≮≯≰≱≉≢≪≫\u0338\u202d\u202e]"  # a denied or a vast inequality, or text that is shown reversed
+    r"|(?<=\d)(?: ?[‰‱十百千万萬亿億兆만억]|[eE][-+]?\d+\b)"  # a scale
+    r"|(?<=[a-zA-Z\d])[\xad\u200b-\u200f\u2060-\u2064\ufeff]++(?=[a-zA-Z\d])"  # an unseen break in a word
+)
+
+
+def require_no_unread_signs(binding: Binding) -> None:
+    """Those in a name or a quote are the evidence's own."""
+    sentence = binding.sentence
+    for sign in _UNREAD_SIGN.finditer(sentence.text):
+        at = next(at for at, token in enumerate(sentence.tokens) if token.end > sign.start())
+        if at not in binding.quoted and at not in sentence.mention_at:
+            shown = f'"{sign[0].strip()}"' if sign[0].isprintable() else f"the unseen character U+{ord(sign[0][0]):04X}"
+            raise misfit(f"the sentence holds {shown}, which may change what it says", "say it in words and digits")
 
 
 def loose_tokens(binding: Binding) -> list[int]:

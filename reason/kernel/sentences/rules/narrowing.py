@@ -176,8 +176,7 @@ class Narrowing:
                 negation = filters.negation_of(self._sentence, named, self.spans, is_finding=is_finding)
                 if condition.relation == "is":
                     negation = negation or filters.word_for_empty(self._sentence, named)
-                what = f"the check {'finds no' if is_finding else 'leaves out'} {filters.described(condition)}"
-                self._add(negation, what, 'say so, as with "not"')
+                self._add(negation, _what_it_does(condition, is_finding=is_finding), 'say so, as with "not"')
             for part in condition.parts:
                 self.of(part, [field] if field else ())
         except Undecided:
@@ -186,7 +185,7 @@ class Narrowing:
 
     def _stated(self, condition: Condition, term: Term, *, is_finding: bool) -> None:
         field, sentence = condition.field, self._sentence
-        what = f"the check {'finds' if is_finding else 'keeps only'} {filters.described(condition)}"
+        what = _what_it_does(condition, is_finding=is_finding)
         advice = f"say that, or change the check; {OR_ALIAS}"
         if condition.names and condition.relation != "==":
             period = filters.period_for(condition, self._mentions)
@@ -245,6 +244,11 @@ class Narrowing:
                 mention
             ):
                 raise misfit(f"the sentence names {self._sentence.quoted(mention)}, and {what}", "correct one of them")
+
+
+def _what_it_does(condition: Condition, *, is_finding: bool) -> str:
+    verbs = ("finds", "finds no") if is_finding else ("keeps only", "leaves out")
+    return f"the check {verbs[condition.negated]} {filters.described(condition)}"
 
 
 def use_first(

@@ -12,6 +12,7 @@ from reason.kernel.sentences.rules.ordering import direction, measures
 from reason.kernel.sentences.rules.scope import bears
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.figures import Figure
+from reason.kernel.sentences.text.mentions import Mention
 from reason.kernel.sentences.text.sentence import LogicWord, Sentence
 
 # A gap is how much more or less; a whole is the 36 of "34 of the 36".
@@ -127,6 +128,19 @@ def _require_base(binding: Binding, figure: Figure, term: Term) -> None:
             if not (is_verb or bears(base, mention)) and (mention.is_amount or bears(top, mention)):
                 named = sentence.quoted(mention)
                 raise misfit(f"the sentence takes {quoted} of {named}, and the check divides by something else")
+    if figure.form == "percent" and (setting := _setting_of_share(sentence, figure, top, base)):
+        message = f"the sentence is all about {sentence.quoted(setting)}, and the check divides by more than that"
+        raise misfit(message, "narrow the divisor in the same way")
+
+
+def _setting_of_share(sentence: Sentence, figure: Figure, top: Term, base: Term) -> Mention | None:
+    """In "wind made 9% of the power in 2017", wind is the part, so 2017 must hold of the whole too."""
+    own = [m for m in sentence.mentions if not m.is_field and bears(top, m) and not bears(base, m)]
+    own = [m for m in own if sentence.in_clause(figure.start, [m]) or (m.stretch and m.start == 1)]
+    part = next((m for m in own if m.end <= figure.start and not m.stretch), None)
+    if part is None or sentence.word(figure.end) != "of" or not {*top.filters} > {*base.filters}:
+        return None
+    return next((m for m in own if m.topics.isdisjoint(part.topics) and (m.start >= figure.end or m.start == 1)), None)
 
 
 def _is_inverse(sentence: Sentence, figure: Figure, term: Term) -> bool:

@@ -106,7 +106,7 @@ def _readings(mention: Mention) -> Iterator[list[Stretch]]:
     if mention.stretch and not is_open:
         yield [mention.stretch]
     if len(mention.group) > 1:
-        yield [each.stretch for each in mention.group if each.stretch]
+        yield list(dict.fromkeys(each.stretch for each in mention.group if each.stretch))
     if mention.span:
         yield [mention.span]
 

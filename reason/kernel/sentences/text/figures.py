@@ -18,6 +18,10 @@ _PLAIN_NUMBER = re.compile(r"(?:[0-9]{1,30}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,9})(?
 _BEFORE_A_UNIT = ("-", "business", "working", "calendar", "full", "metric")
 _NOT_COUNTING = frozenset({"no", "the", "this", "that", "each", "every", "any", "which", "only", "a"})
 _COMPARED = frozenset({"as", "more", "higher", "larger", "greater", "bigger", "faster", "longer", "that", "the"})
+_BEFORE_A_RANK = lexicon.AUXILIARIES | {
+    *("the", "our", "its", "their", "s", "at", "as", "now", "still"),
+    *("rank", "ranks", "ranked", "ranking", "came", "became", "placed", "finished", "remains", "remained", "stayed"),
+}
 _AMOUNTS = (
     *lexicon.NUMBER_WORDS,
     *lexicon.ORDINALS,
@@ -225,6 +229,20 @@ def _read_relation(figure: Figure, words: Sequence[str]) -> None:
         figure.end, figure.relation = found
 
 
+def _is_reference(figure: Figure, tokens: Sequence[Token], words: Sequence[str]) -> bool:
+    """As in "Table 2", "Fig. 3b", "#482" or "[4]", but not in "a figure 40% higher" or "it was #1"."""
+    at = figure.digits
+    earlier, before = ["", "", *words[max(at - 2, 0) : at]][-2:]
+    is_lettered = len(words[at + 1]) == 1 and words[at + 1].isalpha() and tokens[at].end == tokens[at + 1].start
+    if not (figure.is_bare or (is_lettered and figure.form == "number")):
+        return False
+    if before == "#":
+        return tokens[at - 1].end == tokens[at].start and earlier not in _BEFORE_A_RANK
+    if before in lexicon.REFERENCES:
+        return earlier not in ("a", "an")
+    return (earlier, before) == ("fig", ".") or (before, words[at + 1]) == ("[", "]")
+
+
 def _join(first: Figure, second: Figure, words: Sequence[str]) -> bool:
     """Read two figures that stand together. True if `second` has become a part of `first`."""
     between = tuple(words[first.end : second.start])
@@ -259,12 +277,12 @@ def figures_of(tokens: Sequence[Token], taken: Container[int] = ()) -> list[Figu
         if figure is None:
             at += 1
             continue
-        before = words[at - 1] if at else ""
-        label = words[at - 2] if before == "." and at > 1 else before
-        figure.is_reference = label in lexicon.REFERENCES or before == "#" or (before, words[at + 1]) == ("[", "]")
         if figure.form == "number":
             _read_before(figure, tokens, words)
             _read_after(figure, tokens, words, taken)
+        figure.is_reference = _is_reference(figure, tokens, words)
+        if at and words[at - 1] == "#" and figure.is_bare and not figure.is_reference:
+            figure.form = "ordinal"
         _read_relation(figure, words)
         figure.start = max(figure.start, figures[-1].end if figures else 0)
         if not (figures and _join(figures[-1], figure, words)):

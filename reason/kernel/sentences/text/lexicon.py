@@ -180,7 +180,8 @@ CURRENCIES = {
     word: names[0]
     for names in _phrases(
         "$ usd dollar dollars, € eur euro euros, £ gbp sterling, ¥ jpy yen, ₹ inr rupee rupees, chf franc francs, "
-        "cad, aud, cny yuan rmb, sek, nok, dkk, kroner kronor, pln, brl, ₩ krw, cent cents"
+        "cad, aud, cny yuan rmb, sek, nok, dkk, kroner kronor, pln, brl, ₩ krw, cent cents ¢, "
+        "₽, ₺, ₪, ₫, ₱, ฿, ₦, ₴, ₿"
     )
     for word in names
 }

@@ -22,7 +22,15 @@ _TOKEN = re.compile(
 )
 _FORMS = {word: forms[0] for forms in WORD_FORMS for word in forms}
 _NUMBERS = {word: str(value) for word, value in (NUMBER_WORDS | ORDINALS).items()}
-_SPELLINGS = {"n't": "not", "n’t": "not", "'s": "s", "’s": "s", "−": "-", "–": "-", "‐": "-", "‑": "-"}
+_SPELLINGS = {
+    "n't": "not",
+    "n’t": "not",
+    "'s": "s",
+    "’s": "s",
+    **dict.fromkeys("−–‐‑‒⁻➖", "-"),
+    **dict.fromkeys("↑▲⬆↗", "up"),
+    **dict.fromkeys("↓▼⬇↘", "down"),
+}
 _PLURAL = re.compile(r"(?<=...)(?<!s)s$")
 _SUFFIX = re.compile(
     r"(?<=...)(?:(?<=....)at(?:ion|ing|ed|e)|ance|ment|ure|ion|ing|ship|ic|ee|ie|ied|ed|e|(?<![aeou])y)$"
