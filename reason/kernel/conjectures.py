@@ -53,7 +53,8 @@ def standings(conjectures: Mapping[str, Commitments], states: Mapping[str, str])
         if states.get(claim) == "contradicted"
     ]
     arguments = [*(("conjecture", name) for name in conjectures), *(attacker for attacker, _ in attacks)]
-    accepted, defeated = grounded(arguments, attacks)
+    # Nothing attacks a claim, so every conjecture that is not defeated is accepted.
+    _, defeated = grounded(arguments, attacks)
     result: dict[str, Standing] = {}
     for name, held in conjectures.items():
         premises = {result.get(premise, "suspended") for premise in held.premises}
@@ -62,7 +63,7 @@ def standings(conjectures: Mapping[str, Commitments], states: Mapping[str, str])
         )
         if ("conjecture", name) in defeated:
             result[name] = "refuted"
-        elif ("conjecture", name) not in accepted or premises & {"refuted", "suspended"}:
+        elif premises & {"refuted", "suspended"}:
             result[name] = "suspended"
         else:
             result[name] = "supported" if all_held and "untested" not in premises else "untested"

@@ -31,4 +31,5 @@ def advice(finding: Finding) -> str:
 def passes(finding: Finding) -> bool | Undecided:
     if finding.kind in _UNDECIDED:
         return Undecided("needs_review", finding.message, advice(finding), "work")
-    return finding.kind not in _REJECTED
+    # A kind that no table lists must not pass by default.
+    return finding.kind == "note"
