@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from reason.evidence.disk import StrPath, read_bytes
 from reason.evidence.files import expand
@@ -14,9 +15,10 @@ from reason.evidence.privacy import is_env_file
 from reason.evidence.progress import observer
 from reason.library import embeddings, index, passages
 from reason.library.index import Entry, Index
+from reason.library.read_ahead import read_ahead
 from reason.library.search import Searcher
 from reason.readers import registry
-from reason.readers.file import File
+from reason.readers.file import File, Reading
 from reason.settings.places import data_folder
 from reason_contracts.errors import InputError, suggest
 from reason_contracts.results.library import REPORT_MARK, Hit, Hits, LeftOut, LibraryChange, LibraryStats
@@ -50,13 +52,21 @@ def _refuse_unfit(path: str, source: str, reader: str, cuts: Sequence[passages.C
         raise InputError(f"{source}: it is a report of reason's own", "report")
 
 
+def _read_text(file: File, reader: str) -> Reading:
+    if reader != "pdf":
+        return registry.read([file], [reader])
+    from reason.readers.documents.pdf.reader import read
+
+    return read(file, text_only=True)
+
+
 def cut_up(file: File, reader: str | None = None) -> tuple[str, list[passages.Cut]]:
     """The reader that a file needs, and its passages. Data and source code are read as plain text."""
     is_document = reader is not None or registry.reader_by_name(file.path) in registry.DOCUMENTS
     try:
         reader = registry.reader_for(file, reader)
         reader = registry.reader_for(file, reader if reader in registry.DOCUMENTS else "text")
-        document = registry.read([file], [reader]).value
+        document = _read_text(file, reader).value
     except InputError:
         if is_document or reader in ("pdf", "html"):
             raise
@@ -114,37 +124,52 @@ def _files(given: str, left_out: list[LeftOut]) -> Iterator[tuple[str, str]]:
         yield str(path), (path.relative_to(start) if path.is_relative_to(start) else Path(path.name)).as_posix()
 
 
+class _Content(NamedTuple):
+    sha256: str
+    reader: str
+    cuts: list[passages.Cut]
+
+
+def _new_content(path: str, source: str, old: Entry | None, doc_type: str | None) -> _Content | None:
+    """Return None if the library already has this file as it is."""
+    if not path.isprintable():
+        raise InputError(f"{source!a}: its name cannot be cited; rename it")
+    data = read_bytes(path, source)
+    digest = hashlib.sha256(data).hexdigest()
+    if old and old.sha256 == digest and doc_type in (None, old.doc_type):
+        return None
+    reader, cuts = cut_up(File(data, source))
+    _refuse_unfit(path, source, reader, cuts)
+    return _Content(digest, reader, cuts)
+
+
 def _read_into(library: Index, found: Mapping[str, str], doc_type: str | None, change: LibraryChange) -> None:
     known, left_out = library.entries(), list[LeftOut]()
     taken = {entry.source for entry in known.values()}
     batch, committed = list[tuple[Entry, list[passages.Cut]]](), time.monotonic()
-    for done, (path, source) in enumerate(found.items()):
-        observer().progress(f"reading {source}", done, len(found))
-        old = known.get(path)
-        try:
-            if not path.isprintable():
-                raise InputError(f"{source!a}: its name cannot be cited; rename it")
-            data = read_bytes(path, source)
-            digest = hashlib.sha256(data).hexdigest()
-            if old and old.sha256 == digest and doc_type in (None, old.doc_type):
+    with read_ahead(lambda path: _new_content(path, found[path], known.get(path), doc_type), found) as results:
+        for done, ((path, source), result) in enumerate(zip(found.items(), results, strict=True)):
+            observer().progress(f"reading {source}", done, len(found))
+            old = known.get(path)
+            try:
+                content = result()
+            except InputError as error:
+                name = source if path.isprintable() else ascii(source)
+                left_out.append(LeftOut(name, error.code or "unreadable", str(error)))
+                if old:
+                    library.remove([path])
+                continue
+            if content is None:
                 change.unchanged += 1
                 continue
-            reader, cuts = cut_up(File(data, source))
-            _refuse_unfit(path, source, reader, cuts)
-        except InputError as error:
-            left_out.append(
-                LeftOut(source if path.isprintable() else ascii(source), error.code or "unreadable", str(error))
-            )
-            if old:
-                library.remove([path])
-            continue
-        taken.add(source := old.source if old else _unused(source, taken))
-        batch.append((Entry(path, source, digest, reader, doc_type or (old.doc_type if old else reader)), cuts))
-        change.added, change.updated = change.added + (old is None), change.updated + (old is not None)
-        change.passages += len(cuts)
-        if time.monotonic() - committed > _COMMIT_SECONDS:
-            library.put(batch)
-            batch, committed = [], time.monotonic()
+            digest, reader, cuts = content
+            taken.add(source := old.source if old else _unused(source, taken))
+            batch.append((Entry(path, source, digest, reader, doc_type or (old.doc_type if old else reader)), cuts))
+            change.added, change.updated = change.added + (old is None), change.updated + (old is not None)
+            change.passages += len(cuts)
+            if time.monotonic() - committed > _COMMIT_SECONDS:
+                library.put(batch)
+                batch, committed = [], time.monotonic()
     library.put(batch)
     change.skipped = tuple(each for each in left_out if each.code in _NO_PROSE and len(found) > 1)
     change.refused = tuple(each for each in left_out if each.code not in _NO_PROSE or len(found) == 1)

@@ -69,6 +69,7 @@ class Drawings:
             else:
                 self.shapes.append(_shape(order, kind, handle))
         self._paints: dict[int, tuple[int, Colour | None]] = {}
+        self._hidden_on_page: dict[int, bool] = {}
 
     @cached_property
     def _filled(self) -> list[_Shape]:
@@ -78,14 +79,22 @@ class Drawings:
 
     def hide(self, text: Any, box: Box) -> bool:
         """Whether a word of this text object cannot be seen. Where that is unsure, it can."""
-        if box.top - box.bottom < 1 or not self._area.holds(*box.middle):
+        x, y = box.middle
+        if box.top - box.bottom < 1 or not self._area.holds(x, y):
             return True
         if not text or len(self._filled) > _MOST_SHAPES:
             return False
         if (key := addressof(text.contents)) not in self._paints:
             self._paints[key] = raw.FPDFTextObj_GetTextRenderMode(text), _colour(text)
+        if shapes := [shape for shape in self._filled if shape.box.holds(x, y)]:
+            return self._is_hidden_among(shapes, key, box)
+        # On the bare page, all the words of a text object are alike.
+        if key not in self._hidden_on_page:
+            self._hidden_on_page[key] = self._is_hidden_among([], key, box)
+        return self._hidden_on_page[key]
+
+    def _is_hidden_among(self, shapes: list[_Shape], key: int, box: Box) -> bool:
         (mode, colour), order = self._paints[key], self._texts.get(key)
-        shapes = [shape for shape in self._filled if shape.box.holds(*box.middle)]
         if mode in _UNPAINTED:
             # A scan's text is unpainted, and lies over its picture.
             return all(shape.kind == raw.FPDF_PAGEOBJ_PATH for shape in shapes)

@@ -16,33 +16,35 @@ if TYPE_CHECKING:
 _PAGES_NAMED = 20
 
 
-def read(file: File) -> Reading:
+def read(file: File, *, text_only: bool = False) -> Reading:
+    """`text_only` saves the time of finding tables, and of reading each page a second time, row by row."""
     if b"%PDF-" not in file.data[:1024]:
         raise file.refusal("this is no PDF; convert or rename it", code="wrong_format")
     # The parser would recover part of a truncated file, and silently drop the rest.
     if b"%%EOF" not in file.data.rstrip(b"\0 \r\n")[-1024:]:
         raise file.refusal("this PDF is cut short")
-    return to_reading(file, extract_in_child(__name__, file))
+    return to_reading(file, extract_in_child(__name__, file, text_only=text_only))
 
 
-def extract(file: File) -> Extract:
+def extract(file: File, *, text_only: bool = False) -> Extract:
     import pypdfium2 as pdfium
 
     from reason.readers.documents.pdf import drawings, order, tables, words
 
     drawn, rows, found, unread, hiding = [], [], list[RawTable](), [], []
     try:
-        for number, page in enumerate(pdfium.PdfDocument(file.data), 1):
-            with closing(page):
-                shapes = drawings.Drawings(page)
-                visible = (reader := words.Words(page, shapes)).visible()
-                drawn.append(order.as_drawn(visible))
-                rows.append(order.as_rows(visible))
-                found += (
-                    RawTable(each, [*range(1, len(each) + 1)], "", number) for each in tables.tables_of(shapes, visible)
-                )
-                unread += [number] if not visible and _has_graphics(page) else []
-                hiding += [number] if reader.has_hidden else []
+        with closing(pdfium.PdfDocument(file.data)) as document:
+            for number, page in enumerate(document, 1):
+                with closing(page):
+                    shapes = drawings.Drawings(page)
+                    visible = (reader := words.Words(page, shapes)).visible()
+                    drawn.append(order.as_drawn(visible))
+                    unread += [number] if not visible and _has_graphics(page) else []
+                    hiding += [number] if reader.has_hidden else []
+                    if not text_only:
+                        rows.append(order.as_rows(visible))
+                        for table in tables.tables_of(shapes, visible):
+                            found.append(RawTable(table, [*range(1, len(table) + 1)], "", number))
     except pdfium.PdfiumError as error:
         if re.search("(?i)password|security", str(error)):
             raise file.refusal("this PDF is encrypted; save it without a password", code="encrypted") from None
@@ -54,7 +56,7 @@ def extract(file: File) -> Extract:
         *_note("pages with hidden text, which is left out", hiding),
     ]
     text, starts, seams = _joined(drawn)
-    return Extract(text, None, found, starts, unread, notes, seams, _joined(rows))
+    return Extract(text, None, found, starts, unread, notes, seams, None if text_only else _joined(rows))
 
 
 def _joined(pages: "Sequence[Text]") -> tuple[str, list[int], list[int]]:
