@@ -1,4 +1,4 @@
-"""Embed passages with a small local model, and score their similarity to a query."""
+"""Embed passages with a small local model."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,15 +7,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from reason.library.index import Index
 from reason_contracts.errors import ConfigurationError
 from reason_contracts.extras import require
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _FILES = ("tokenizer.json", "onnx/model.onnx")
 _MAX_TOKENS = 256
-# The weight of a passage's own similarity. The rest goes to that of its section and its document.
-_PASSAGE_WEIGHT = 0.6
+# Little-endian 16-bit floats.
+STORED_TYPE = "<f2"
 
 
 def is_installed() -> bool:
@@ -55,43 +54,12 @@ class Embedder:
         ids = np.array([self._tokenizer.encode(text, padding=None, truncation=self._truncation).ids], np.int64)
         feeds = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         tokens = self._session.run(None, {each.name: feeds[each.name] for each in self._session.get_inputs()})[0]
-        return _unit_length(tokens[0].mean(axis=0))
+        mean = tokens[0].mean(axis=0)
+        return mean / ((mean**2).sum() ** 0.5 + 1e-9)
 
     def stored(self, texts: Sequence[str]) -> bytes:
-        """Return the vectors of `texts` as a library stores them: little-endian 16-bit floats."""
-        return b"".join(self.vector(text).astype("<f2").tobytes() for text in texts)
+        """Return the vectors of `texts` as a library stores them."""
+        return b"".join(self.vector(text).astype(STORED_TYPE).tobytes() for text in texts)
 
 
 embedder = cache(Embedder)
-
-
-def _unit_length(vectors: Any) -> Any:
-    return vectors / ((vectors**2).sum(axis=-1, keepdims=True) ** 0.5 + 1e-9)
-
-
-class VectorSpace:
-    """The vectors of a library's passages, and their mean for each section and document.
-
-    The means let a broad question find a part that is about it as a whole.
-    """
-
-    def __init__(self, index: Index, model: str) -> None:
-        import numpy as np
-
-        places, data = index.vectors()
-        self.keys, documents, sections = np.array(places).T
-        self._embedder = embedder(model)
-        self._vectors = np.frombuffer(data, "<f2").astype(np.float32).reshape(len(places), -1)
-        self._group_means = []
-        new_document = np.diff(documents, prepend=-1) != 0
-        for starts in (new_document, new_document | (np.diff(sections, prepend=-1) != 0)):
-            means = _unit_length(np.add.reduceat(self._vectors, np.flatnonzero(starts)))
-            self._group_means.append((means, starts.cumsum() - 1))
-
-    def similarity(self, query: str) -> Any:
-        """Return each passage's similarity to `query`, from 0 to 1, in the order of `keys`."""
-        query_vector = self._embedder.vector(query)
-        group_similarity = sum((means @ query_vector)[group] for means, group in self._group_means) / len(
-            self._group_means
-        )
-        return (_PASSAGE_WEIGHT * (self._vectors @ query_vector) + (1 - _PASSAGE_WEIGHT) * group_similarity).clip(0, 1)

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from reason_contracts.inputs import Passage
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"RSOL")
 _LOCK_TIMEOUT_SECONDS = 30
+_TOKENIZER = "porter unicode61 remove_diacritics 2"
 _SCHEMA = f"""
     BEGIN IMMEDIATE;
     PRAGMA application_id = {_APPLICATION_ID};
@@ -29,7 +30,7 @@ _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS vectors (document INTEGER PRIMARY KEY, model TEXT NOT NULL, data BLOB NOT NULL);
     CREATE VIEW IF NOT EXISTS searched AS SELECT id, document, coalesce(respelt, text) AS body FROM passages;
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
-        body, content = searched, content_rowid = id, tokenize = 'porter unicode61 remove_diacritics 2');
+        body, content = searched, content_rowid = id, tokenize = '{_TOKENIZER}');
     COMMIT;
 """
 _ENTRY_COLUMNS = "path, source, sha256, reader, doc_type"
@@ -99,6 +100,9 @@ class Index:
         *entry, text, page, lines = self._db.execute(query, [key]).fetchone()
         return Entry(*entry), Passage(text, page, tuple(json.loads(lines)))
 
+    def passage_text(self, key: int) -> str:
+        return str(self._db.execute("SELECT text FROM passages WHERE id = ?", [key]).fetchone()[0])
+
     def texts(self, path: str) -> list[str]:
         query = "SELECT text FROM passages WHERE document = (SELECT id FROM documents WHERE path = ?) ORDER BY id"
         return [text for (text,) in self._db.execute(query, [path])]
@@ -146,14 +150,41 @@ class Index:
         statement = "INSERT OR REPLACE INTO vectors SELECT id, ?, ? FROM documents WHERE path = ? AND sha256 = ?"
         self._db.execute(statement, [model, data, entry.path, entry.sha256])
 
-    def vectors(self) -> tuple[list[tuple[int, int, int]], bytes]:
-        """Return each passage's id, document and section, and all their vectors in the same order."""
-        places = self._db.execute("SELECT id, document, section FROM passages ORDER BY document, id").fetchall()
-        return places, b"".join(data for (data,) in self._db.execute("SELECT data FROM vectors ORDER BY document"))
+    def places(self) -> Iterator[tuple[int, int, int]]:
+        """Yield each passage's id, document and section, in the order of `vectors`."""
+        return self._db.execute("SELECT id, document, section FROM passages ORDER BY document, id")
+
+    def vectors(self) -> Iterator[bytes]:
+        """Yield the vectors of each document."""
+        return (data for (data,) in self._db.execute("SELECT data FROM vectors ORDER BY document"))
+
+    def revision(self) -> Hashable:
+        """Return a value that differs between library files, and changes when one is written or replaced."""
+        file = self._db.execute("SELECT file FROM pragma_database_list WHERE name = 'main'").fetchone()[0]
+        try:
+            status = Path(file).stat()
+        except OSError:
+            return object()
+        # A file's time can be too coarse to show a write. A document's id is never used again.
+        documents = self._db.execute("SELECT count(*), max(id) FROM documents").fetchone()
+        return file, status.st_ino, status.st_mtime_ns, status.st_ctime_ns, documents
 
 
 _OF_TYPE = """SELECT p.id FROM documents d JOIN passages p ON document = d.id
     WHERE doc_type = :type COLLATE NOCASE OR reader = :type COLLATE NOCASE"""
+
+
+def stems(words: Collection[str]) -> dict[str, str]:
+    """Return each word as the index spells it. SQLite offers its stemmer only through a full-text table."""
+    listed = list(words)
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript(f"""
+            CREATE VIRTUAL TABLE words USING fts5(word, content = '', columnsize = 0, tokenize = '{_TOKENIZER}');
+            CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance);
+        """)
+        connection.executemany("INSERT INTO words (rowid, word) VALUES (?, ?)", enumerate(listed))
+        found = dict(connection.execute("SELECT doc, term FROM stems WHERE offset = 0"))
+    return {word: found.get(number, word) for number, word in enumerate(listed)}
 
 
 @contextmanager

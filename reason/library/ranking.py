@@ -1,4 +1,4 @@
-"""Ranking a few texts against a question, in the way that a library ranks its passages."""
+"""Ranking a few texts against a question, by BM25 alone: prompts hold the result, and recordings need it to stay."""
 
 from collections.abc import Sequence
 from itertools import filterfalse, islice
@@ -17,7 +17,8 @@ def best_texts(question: str, texts: Sequence[str], count: int) -> list[str]:
     cuts = [Cut(Passage(text.encode(errors="replace").decode(), page=place), 0) for place, text in enumerate(texts)]
     with index.in_memory() as held:
         held.put([(index.Entry("", "", "", "text", "text"), cuts)])
-        matches = Searcher(held, keywords_only=True).search(question.encode(errors="replace").decode(), count)
+        searcher = Searcher(held, keywords_only=True, reranking=False)
+        matches = searcher.search(question.encode(errors="replace").decode(), count)
     places = {match.passage.page or 0 for match in matches}
     places.update(islice(filterfalse(places.copy().__contains__, range(len(texts))), count - len(places)))
     return [texts[place] for place in sorted(places)]

@@ -1,9 +1,11 @@
 """Finding evidence for a question: passages from a library and the web, frozen as `library` and `web`."""
 
 import hashlib
+import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,11 +75,12 @@ def with_research(evidence: Evidence, research: Research, settings: Settings, ab
     notes: dict[str, list[str]] = {name: [] for name in ("library", "web") if getattr(research, name)}
     refuse_names([*evidence.namespace.sources, *notes])
     leads, standing, ranks = list[Lead](), dict[str, Metadata](), dict[str, int]()
+    reranking = not _replays_first_release(settings)
     if research.library:
         with index.opened(library_file(None if research.library is True else research.library)) as library:
             public = (
                 lead
-                for lead in _leads("library", library, query)
+                for lead in _leads("library", library, query, reranking=reranking)
                 if not evidence.private_files.holds(lead.entry.path, lead.entry.sha256)
             )
             leads += (lead for lead in public if _is_current(lead.entry, notes["library"]))
@@ -90,7 +93,7 @@ def with_research(evidence: Evidence, research: Research, settings: Settings, ab
         standing = {page.entry.source: metadata for page, metadata in pages}
         with index.in_memory() as fetched:
             fetched.put((page.entry, page.cuts) for page, _ in pages)
-            leads += _leads("web", fetched, query)
+            leads += _leads("web", fetched, query, reranking=reranking)
 
     found = _chosen(leads, max(depth.passages, research.sources or 0))
     records = []
@@ -125,8 +128,18 @@ def with_more_passages(evidence: Evidence, query: str, *, research: Research, se
     return evidence.changed(evidence=(*others, attrs.evolve(earlier, result=result)))
 
 
-def _leads(name: str, library: Index, query: str) -> list[Lead]:
-    matches, by_entry = Searcher(library).search(query, _CANDIDATES), dict[Entry, list[Match]]()
+def _replays_first_release(settings: Settings) -> bool:
+    """A recording replays only with the passages that it was made with, and release 0.1.0 chose them by BM25 alone."""
+    run = settings.config.run
+    if run.provider == "replay" and run.model and Path(run.model).is_file():
+        # Opening the model reports a recording that cannot be read. Only those of 0.1.0 do not name their prompts.
+        with suppress(InputError, ValueError, TypeError, RecursionError):
+            return "prompts" not in json.loads(read_bytes(run.model))
+    return False
+
+
+def _leads(name: str, library: Index, query: str, *, reranking: bool) -> list[Lead]:
+    matches, by_entry = Searcher(library, reranking=reranking).search(query, _CANDIDATES), dict[Entry, list[Match]]()
     for match in matches:
         by_entry.setdefault(match.entry, []).append(match)
     return [Lead(name, entry, own, library.texts(entry.path)) for entry, own in by_entry.items()]

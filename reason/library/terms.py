@@ -22,10 +22,25 @@ def normalize(text: str) -> str:
     return re.sub(_UNSPACED, r" \g<0> ", unicodedata.normalize("NFKC", re.sub("[\ufffe\xad]\\s*", "", text)))
 
 
+def _query_words(query: str) -> list[str]:
+    return "".join(char if unicodedata.category(char)[0] in "LNM" else " " for char in normalize(query).lower()).split()
+
+
+def whole_phrase(query: str) -> str:
+    """Return the query as one phrase, which matches its words in a row."""
+    return f'"{" ".join(_query_words(query)[:MAX_TERMS])}"'
+
+
+def holds_exactly(text: str, query: str) -> bool:
+    """Return whether `text` has the query as it was typed, apart from case, spacing and the marks around it."""
+    text, query = (" ".join(normalize(each).casefold().split()) for each in (text, query))
+    query = query.strip("\"'“”‘’.,?! ")
+    return query in text and bool(re.search(rf"(?<!\w){re.escape(query)}(?!\w)", text))
+
+
 def query_phrases(query: str) -> list[str]:
     """Return the phrases to search for, each in quotes so that FTS5 reads none as syntax."""
-    spaced = "".join(char if unicodedata.category(char)[0] in "LNM" else " " for char in normalize(query).lower())
-    words = spaced.split()
+    words = _query_words(query)
     unspaced = [bool(re.match(_UNSPACED, word)) for word in words]
     found = [
         f"{word} {words[index + 1]}" if unspaced[index : index + 2] == [True, True] else word

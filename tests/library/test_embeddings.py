@@ -2,7 +2,7 @@
 
 import pytest
 
-from reason.library import embeddings
+from reason.library import embeddings, index, manage
 
 onnx = pytest.importorskip("onnx")
 pytestmark = pytest.mark.skipif(not embeddings.is_installed(), reason="the embeddings extra is not installed")
@@ -37,3 +37,28 @@ def test_a_cached_model_finds_a_synonym(shell):
     assert shell.json("library add", "docs")[1]["embedded"] == 2
     found = shell.json("library search", "cat")[1]
     assert (found["mode"], [hit["source"] for hit in found["hits"]]) == ("hybrid", ["docs/pets.txt"])
+
+
+def test_vectors_are_loaded_again_only_when_the_library_changes(shell, monkeypatch):
+    shell.write("model/tokenizer.json", TOKENIZER)
+    shell.write("model/onnx/model.onnx", lookup_model())
+    loads, load = [], index.Index.vectors
+    monkeypatch.setattr(index.Index, "vectors", lambda library: loads.append(1) or load(library))
+
+    def add(pets, tax):
+        shell.write("docs/pets.txt", pets)
+        shell.write("docs/tax.txt", tax)
+        manage.add([shell.folder / "docs"], shell.folder, embedding_model=str(shell.folder / "model"))
+
+    def about_cats():
+        return [hit.source for hit in manage.search("cat", shell.folder).hits]
+
+    add("the kitten sleeps", "the invoice is due")
+    assert (about_cats(), about_cats(), len(loads)) == (["docs/pets.txt"], ["docs/pets.txt"], 1)
+    add("the invoice is due", "the kitten sleeps")
+    assert about_cats() == ["docs/tax.txt"]
+    manage.library_file(shell.folder).unlink()
+    add("the kitten sleeps", "the invoice is due")
+    assert about_cats() == ["docs/pets.txt"]
+    manage.remove(["docs/pets.txt"], shell.folder)
+    assert about_cats() == []

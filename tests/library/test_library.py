@@ -2,6 +2,7 @@ import random
 import shutil
 import signal
 import sqlite3
+import statistics
 import subprocess
 import sys
 import time
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from reason.kernel.language.documents import Document
 from reason.library import index, passages
 from reason.library.index import Entry
-from reason.library.search import SMALL, best_by_bm25
+from reason.library.search import SMALL, best_by_bm25, phrase_odds
 from reason_contracts.inputs import Passage
 from tests.benchmarks import retrieval
 from tests.readers.test_documents import pdf, says
@@ -149,10 +150,11 @@ def test_skipping_common_words_changes_no_ranking():
         for _ in range(100):
             wanted, count = chance.sample(words, 5), chance.choice([1, 10, 400])
             plain = library.bm25_scores(wanted, wanted, count, None)
-            assert list(best_by_bm25(library, wanted, count, None).values()) == pytest.approx(list(plain.values()))
+            pruned = best_by_bm25(library, phrase_odds(library, wanted), count, None)
+            assert list(pruned.values()) == pytest.approx(list(plain.values()))
 
 
 @needs_corpora
 def test_keyword_ranking_on_cranfield(tmp_path):
     retrieval.cranfield_library(tmp_path, hybrid=False)
-    assert retrieval.ndcg(tmp_path, hybrid=False) >= 0.37
+    assert statistics.mean(retrieval.ndcg(tmp_path, retrieval.cranfield_queries(tuning=True), hybrid=False)) >= 0.49
