@@ -190,7 +190,8 @@ def test_a_session_with_its_history_notes_and_fork(old, shell, model):
 def test_an_inquiry_and_its_dossier(old, shell, model):
     flags = model.says(rivals)
     begun = result(old, "inquire", "How many?", "--attach", "orders.csv", "--id", "why", "--cycles", "1", *flags)
-    inquiry = assert_reads_alike(old, shell, "session", "inspect", "why", "--verify")["inquiry"]
+    # The changelog says how an inquiry's own verdict has changed.
+    inquiry = assert_reads_alike(old, shell, "session", "inspect", "why", "--verify", ignored={"verdict"})["inquiry"]
     assert (len(inquiry["surviving"]), len(inquiry["refuted"])) == (1, 1)
     assert result(shell, "verify", shell.write("a.json", begun["refuted"][0]["artifact"]))["verdict"] == "reject"
     assert result(shell, "session", "continue", "why")["resolution"] == "one_survivor"

@@ -33,6 +33,7 @@ GAINS = {
     r"--candidate report\.md: no longer prints claimed:": "read `--format json` instead",
     r"statement was 'US \| 40%', and is 'Region: US \| Share: 40%'": "Match rows by their `location`",
     r"^reason verify signed\.json --key ci\.pub: result\.required_open was 0": "Test `valid` before",
+    r"^inquire: .*stop_reason was 'nothing_new', and is 'settled'": "Accept that `stop_reason`",
     r"no longer so: .*\.file\.(sha256|size) is required": "Treat those two fields as optional",
 }
 # These were in the signature, for the command line's use, and never in the manual.
@@ -207,7 +208,8 @@ def test_shell_examples_that_need_a_model(page, tmp_path, demo, model):
         shell.write("changes.log", "Released.\n")
         runs = [run_line(shell, f"{line} --format json", subprocess.PIPE) for line in lines]
         results = [json.loads(done.stdout)["result"] | {"exit": done.returncode} for done in runs]
-        return [{key: each.get(key) for key in ("exit", "verdict", "resolution", "stop_reason")} for each in results]
+        outcome = {"exit", "verdict", "resolution", "stop_reason"}
+        return [{key: each[key] for key in each.keys() & outcome} for each in results]
 
     before, after = outcomes(released_shell(tmp_path / "old")), outcomes(Shell(tmp_path / "new"))
     assert {each["exit"] for each in before} == {0}
