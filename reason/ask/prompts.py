@@ -36,15 +36,19 @@ You audit a text against evidence. For each sentence, give back the `statement` 
 exactly when the sentence is, and that holds each of its figures to the precision written. Never correct a sentence, \
 or bend its check to make it pass: a false sentence must get a false check. Where the evidence cannot decide, or \
 the sentence states no fact, leave the check empty."""
+_ONLY_FACTS = """\
+Leave out altogether a sentence that only advises, or is a bare yes or no. Give back each one that says how things \
+are or were, or what caused what, even if its check must be empty."""
 
 _REVIEW = """\
 Someone asked a question, and a program has computed the findings below. Each is true of the evidence. Your one job is \
 to say whether they answer the question that was asked, going by what was computed.
 
 Put in `withhold` each finding that would mislead the asker: another measure, group, period or direction than was \
-meant, a filter too many or too few, or a passage that is about something else. Give its number, and say why in a few \
-words. Leave in a finding that is right, or that is fair background. If what is left does not answer the question, say \
-in `missing` what it lacks. Otherwise leave that empty."""
+meant, a filter too many or too few, a share of the wrong whole, or a passage that is about something else or that \
+another amends or makes an exception to. Give its number, and say why in a few words. Leave in a finding that is \
+right, or that is fair background. If what is left does not answer the question, say in `missing` what it lacks. \
+Otherwise leave that empty."""
 
 
 @cache
@@ -63,8 +67,8 @@ def asking(question: str, briefing: str, looking: str) -> Prompt:
     return Prompt(system(f"{_ANSWER}\n\nYour reply is JSON. {shape}", looking), (message,), schema)
 
 
-def auditing(sentences: Sequence[str], briefing: str, looking: str) -> Prompt:
-    shape = "Your reply has the fields `looks` and `claims`."
+def auditing(sentences: Sequence[str], briefing: str, looking: str, *, only_facts: bool = False) -> Prompt:
+    shape = f"{_ONLY_FACTS} " * only_facts + "Your reply has the fields `looks` and `claims`."
     listed = json.dumps(sentences, ensure_ascii=False, indent=0)
     message = Message("user", f"# Evidence\n\n{briefing}\n\n# Sentences\n\n{listed}")
     return Prompt(system(f"{_AUDIT} {shape}", looking), (message,), closed(looks=looks.SCHEMA, claims=CLAIMS))

@@ -19,6 +19,7 @@ from reason_contracts.generation import Prompt
 
 _SAMPLING_TEMPERATURE = 0.7
 _DISAGREEMENT = Withheld("samples_disagree", "the independent proposals did not agree on this", "ask more narrowly")
+_GIVEN_UP = Withheld("misleading_check", "the model gave up a claim that did not hold", "ask more exactly")
 _AGAIN = "What held is kept. Reply again with what you mend, and with `open` as it should now stand."
 
 
@@ -71,6 +72,8 @@ class _Sample:
         if self._best is not None and not (new or draft.open):
             return []
         failed = [] if self._best is None or new else self._best.candidate.full_claims()[: self._proposed]
+        if failed:
+            failed = [own if own in kept or own.withheld else attrs.evolve(own, withheld=_GIVEN_UP) for own in failed]
         claims = failed or ([*kept, *new] if self._lead_held else [*new, *kept])
         self._proposed = len(claims)
         candidate = Candidate((*claims, *drafts.open_claims(draft.open)), draft.candidate.inferences)

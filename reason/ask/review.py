@@ -8,7 +8,7 @@ from reason.ask import drafts, prompts
 from reason.ask.loop import Task
 from reason.ask.workplace import Workplace
 from reason.evidence.case import Case
-from reason.kernel.answer import OPEN, YES_OR_NO
+from reason.kernel.answer import LEFT_OUT, OPEN, YES_OR_NO, rests_on_quotes
 from reason_contracts.candidate import Candidate, Withheld
 from reason_contracts.claims import Claim
 from reason_contracts.errors import BudgetError, InputError
@@ -22,9 +22,9 @@ def reviewed(case: Case, place: Workplace) -> Case:
     if place.is_short or not shown:
         return case
     place.looker.evidence = case.evidence
-    prompt = prompts.reviewing(
-        question, place.briefing(question, outline_only=True), list(map(_finding, shown.values()))
-    )
+    # Only the text round a passage shows whether another overrides it.
+    briefing = place.briefing(question, outline_only=not any(map(rests_on_quotes, shown.values())))
+    prompt = prompts.reviewing(question, briefing, list(map(_finding, shown.values())))
     try:
         objections, missing = place.work(Task(prompt, _read), may_look=False, repairs=0).value or ({}, "")
     except BudgetError:
@@ -34,7 +34,7 @@ def reviewed(case: Case, place: Workplace) -> Case:
             message = f"on a second reading, it does not answer the question: {objections[number][:200]}"
             own[at] = attrs.evolve(own[at], withheld=Withheld("misleading_check", message, "ask more exactly"))
     if missing and not any((claim.id or "").startswith(OPEN) for claim in own):
-        own += drafts.open_claims([missing])
+        own += [attrs.evolve(claim, id=LEFT_OUT) for claim in drafts.open_claims([missing])]
     return case._replace(candidate=Candidate(tuple(own), case.candidate.inferences))
 
 

@@ -21,7 +21,7 @@ def record_of(deriver: Deriver, standing: Mapping[str, str]) -> str:
 def _lines(deriver: Deriver, name: str, held: HeldConjecture, status: str) -> Iterator[str]:
     remarks = [status, *(f"builds on {each}" for each in held.premises), *["conceded"] * held.conceded]
     yield f"{name} ({', '.join(remarks)}): {held.statement}"
-    for claim in deriver.judge(held.commitments).claims:
+    for claim in deriver.judge((*held.commitments, *held.declined)).claims:
         outcome = {"supported": "true", "contradicted": "FALSE"}.get(claim.state)
         found = f"{outcome}, {claim.observed}" if outcome else f"undecided, {claim.problems[0].message}"
         yield f"  {claim.id} {claim.check}  is {found}"

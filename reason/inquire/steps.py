@@ -62,6 +62,8 @@ class Cycle:
             _MEND,
         )
         self._keep(self._place.work(task).required(self._place.model, "explanations").notes)
+        seen = {name: replace(each, is_contested=False) for name, each in held.items() if each.is_contested}
+        self._turn.amend(Change(conjectures=seen))
         ids: dict[str, str] = {}
         for number, idea in enumerate(ideas, len(held) + 1):
             # An idea that comes back is neither tested again nor revived by easier commitments.
@@ -156,10 +158,14 @@ class Cycle:
     ) -> None:
         answers = defence.accepted if len(defence.accepted) == len(checks) else [False] * len(checks)
         accepted = [check for check, answer in zip(checks, answers, strict=True) if answer is True]
-        declined = (f"the defender declined: {check}" for check in checks if check not in accepted)
+        left = [check for check in checks if check not in accepted]
+        declined = {f"{name}.declined{n}": HeldClaim("conjecture", check=check) for n, check in enumerate(left, 1)}
+        self._turn.amend(Change(claims=declined))
         conjecture = replace(
             conjecture,
-            notes=(*conjecture.notes, *filter(None, [objection]), *declined),
+            notes=(*conjecture.notes, *filter(None, [objection])),
+            declined=tuple(declined),
+            is_contested=any(claim.state == "contradicted" for claim in self._judged(left)),
             criticised=True,
             objection=objection or None,
             reply=defence.reply or None,

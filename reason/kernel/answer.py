@@ -17,6 +17,7 @@ from reason_contracts.resolution import Finalization
 
 # The ids of the claim that is true just when the answer is yes, and of those that only name what is still open.
 YES_OR_NO, OPEN = "yes_or_no", "open_"
+LEFT_OUT = f"{OPEN}left_out"
 _FIGURE = r"(?<![^\W\d])\d+(?:[.,]\d+)*"
 _WHY = {"too_few_sources": "it has too few sources", "samples_disagree": "the samples disagree"}
 
@@ -53,6 +54,8 @@ def still_open(claims: Sequence[Claim], question: str = "") -> tuple[str, ...]:
 
 
 def _cause(claim: Claim) -> str:
+    if claim.id == LEFT_OUT:
+        return f"the answer lacks this, says the model: {claim.statement}"
     if claim.id.startswith(OPEN):
         return f"not in the evidence, says the model: {claim.statement}"
     if claim.state == "contradicted":

@@ -33,7 +33,7 @@ from reason.kernel.sentences.question import (
 
 MAX_ITEMS = 50
 MAX_TEXT = 500
-_SIGNIFICANT_DIGITS = 6
+_SIGNIFICANT_DIGITS, _SIGNIFICANT_DIGITS_IN_TABLES = 6, 3
 _AMOUNTS = frozenset({"sum", "count", "len", "abs", "negate", "+", "-", "*", "/"})
 
 
@@ -67,6 +67,8 @@ def completed(expression: str, evidence: IndexedEvidence, *, is_verdict: bool = 
     if is_numeric(value) and digits(number := split(value)[0]).endswith("…"):
         near = _rounded(Fraction(number))
         return Completion(f"about({source}, {near})", "value", near + "%" * (split(value)[1] == "%"))
+    if isinstance(value, Breakdown) and (places := _places_to_round_to(value)):
+        return completed(f"{{key: round(value, {places}) for key, value in ({source}).items()}}", evidence)
     test = "is None" if value is None else f"== {_literal(value, labels_looked_up(tree))}"
     return Completion(f"{source} {test}", "value", _said(value, is_amount=tree.op in _AMOUNTS))
 
@@ -110,11 +112,24 @@ def require_known_labels(expression: str, evidence: IndexedEvidence, *, may_be_a
         refuse_absent_labels(whole_meaning_of(explanation, evidence), evidence.brief.task if may_be_asked else "")
 
 
-def _rounded(number: Fraction) -> str:
+def _places(number: Fraction, significant_digits: int) -> int:
     places = 2
-    while abs(number) * 10**places < 10 ** (_SIGNIFICANT_DIGITS - 1):
+    while abs(number) * 10**places < 10 ** (significant_digits - 1):
         places += 1
-    return show(rounded(number, places), 2_000)
+    return places
+
+
+def _rounded(number: Fraction) -> str:
+    return show(rounded(number, _places(number, _SIGNIFICANT_DIGITS)), 2_000)
+
+
+def _places_to_round_to(breakdown: Breakdown) -> int:
+    """0 unless its values are all numbers, and some never end."""
+    values = [value for _, value in breakdown.entries()] if len(breakdown) <= MAX_ITEMS else []
+    endless = [split(value)[0] for value in values if _never_ends(value)]
+    if not all(map(is_numeric, values)) or any(type(number) is Bounds and number.is_wide for number in endless):
+        return 0
+    return max((_places(Fraction(number), _SIGNIFICANT_DIGITS_IN_TABLES) for number in endless), default=0)
 
 
 def _literal(value: Value, labels: Collection[str], depth: int = 0) -> str:

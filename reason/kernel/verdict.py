@@ -23,18 +23,30 @@ class Ruling(NamedTuple):
     required_open: int = 0
 
 
-def verdict_of(states: Collection[str], withheld: Collection["Withholding"] = ()) -> Verdict:
-    """A reason to withhold takes away an `accept`. It takes away a `reject` only if the states are out of date."""
+def verdict_of(
+    states: Collection[str], withheld: Collection["Withholding"] = (), *, has_one_survivor: bool = False
+) -> Verdict:
+    """A reason to withhold takes away an `accept`. It takes away a `reject` only if the states are out of date.
+
+    An inquiry that `has_one_survivor` has checked something, even with no claim besides.
+    """
+    states = {*states, "supported"} if has_one_survivor else states
     if "contradicted" in states:
         return "unknown" if any(each.code == "turn_unfinished" for each in withheld) else "reject"
     # Checking nothing must not count as passing.
     return "accept" if set(states) == {"supported"} and not withheld else "unknown"
 
 
-def rule(claims: Collection[Claim], withheld: Collection["Withholding"] = (), *, owners_pending: int = 0) -> Ruling:
+def rule(
+    claims: Collection[Claim],
+    withheld: Collection["Withholding"] = (),
+    *,
+    owners_pending: int = 0,
+    has_one_survivor: bool = False,
+) -> Ruling:
     """`owners_pending` counts the owner's checks that have no state yet, and so are not among the `claims`."""
     blocking = owners_pending + required_open(claims) + sum(each.code in _FAILS_EITHER_GATE for each in withheld)
-    return Ruling(verdict_of({claim.state for claim in claims}, withheld), blocking)
+    return Ruling(verdict_of({claim.state for claim in claims}, withheld, has_one_survivor=has_one_survivor), blocking)
 
 
 def required_open(claims: Iterable[Claim]) -> int:

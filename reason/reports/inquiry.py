@@ -43,6 +43,9 @@ def _conjecture(conjecture: Conjecture) -> Iterator[str]:
         yield from (f"      {place(w)}  {w.sentence or w.value}" for w in claim.witnesses[:2] if w.start is not None)
     if conjecture.objection and not is_dropped:
         yield from _said(f"Objection: {conjecture.objection}", "    ")
+    for claim in (each for each in conjecture.declined if each.state == "contradicted" and not is_dropped):
+        yield f"    {MARKS['contradicted']} {claim.statement}"
+        yield f"      found: {claim.observed}; this is the critic's check, and the defender declined it unseen"
 
 
 def _sections(inquiry: Inquiry) -> Iterator[str]:

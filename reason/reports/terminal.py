@@ -94,7 +94,8 @@ class Terminal:
         for cause, code, hint in advice:
             if cause:
                 yield f"    {self._paint(cause)} {self._paint(f'[{code}]', _DIM)}"
-            yield f"    → {self._paint(hint)}"
+            if hint:
+                yield f"    → {self._paint(hint)}"
 
     def answer(self, claims: Sequence[Claim], question: str = "") -> Iterator[str]:
         """What held and what the owner asked for, each with its source, and then what is open."""

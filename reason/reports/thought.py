@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from textwrap import wrap
 
+from attrs import evolve
+
 from reason.reports.terminal import Terminal
 from reason_contracts.claims import Claim
 from reason_contracts.results.thought import Conclusion, ProtocolRun, Repertoire, Thought, ThoughtStep
@@ -93,7 +95,9 @@ def _step(terminal: Terminal, run: ProtocolRun, step: ThoughtStep, *, shows_all:
 
 def _claims(terminal: Terminal, claims: Sequence[Claim]) -> list[str]:
     """Without the closing verdict, which would seem to be about the opinion."""
-    return [f"  {line}" for line in terminal.claims("unknown", claims)][:-1]
+    # The reader cannot mend a model's sentence, and so gets no advice on it.
+    shown = [c if c.required else evolve(c, problems=tuple(evolve(p, hint="") for p in c.problems)) for c in claims]
+    return [f"  {line}" for line in terminal.claims("unknown", shown)][:-1]
 
 
 def _closing(thought: Thought, shows_steps: bool) -> Iterator[str]:

@@ -66,7 +66,7 @@ def conclude(case: Case, place: Workplace, working: str) -> tuple[Conclusion, Ca
     claims = without_misfits(case._replace(candidate=Candidate(tuple(grounds)))).candidate.full_claims()
     if has_evidence:
         prose = File(draft.recommendation.encode(errors="replace"), "conclusion")
-        claims += audit(case, prose, place, every_sentence=False).candidate.full_claims()
+        claims += audit(case, prose, place, "facts").candidate.full_claims()
     candidate = Candidate(tuple(attrs.evolve(claim, id=None, location=None) for claim in claims))
     return Conclusion(draft.recommendation, (), draft.assumptions, draft.would_change), candidate
 

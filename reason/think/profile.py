@@ -135,7 +135,7 @@ class ProfileRun:
 
     def _check(self, step: ThoughtStep) -> None:
         prose = File((step.opinion or "").encode(errors="replace"), step.id)
-        audited = self._corroborated(audit(self.case, prose, self._place, every_sentence=False))
+        audited = self._corroborated(audit(self.case, prose, self._place, "figures"))
         claims = audited.judge().claims[: len(audited.candidate.claims)]
         step.claims = tuple(attrs.evolve(claim, location=None) for claim in claims)
 

@@ -41,6 +41,7 @@ def describe_inquiry(
             objection=held.objection,
             reply=held.reply,
             conceded=held.conceded,
+            declined=tuple(deriver.claims(() if outdated else held.declined).values()),
         )
         for name, held in state.conjectures.items()
     ]

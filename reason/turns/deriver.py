@@ -176,16 +176,17 @@ class Deriver:
                 each.premises,
                 each.together,
                 [c for c in each.commitments if c in each.idle or "".join((claims[c].check or "").split()) in shared],
-                not (each.criticised or self.session.started.runtime.shallow),
+                each.is_contested or not (each.criticised or self.session.started.runtime.shallow),
             )
             for name, each in held.items()
         }
 
     def verdict(self, withheld: Sequence[Withholding] = ()) -> Verdict:
         """As the stored states give it."""
-        if self.session.is_inquiry and self.last_outcome() != "one_survivor":
+        is_settled = self.session.is_inquiry and self.last_outcome() == "one_survivor"
+        if self.session.is_inquiry and not is_settled:
             withheld = [*withheld, UNSETTLED]
-        return verdict_of(self._state.states, withheld)
+        return verdict_of(self._state.states, withheld, has_one_survivor=is_settled)
 
     def last_outcome(self) -> InquiryResolution | Verdict:
         """The resolution of an inquiry, or the verdict of any other session, as the stored states give it."""

@@ -69,7 +69,9 @@ def view(
             withheld.append(UNSETTLED)
 
     listed = list(claims.values())
-    ruling = rule(listed, withheld, owners_pending=sum(state.claims[name].by == "owner" for name in state.reopened))
+    pending = sum(state.claims[name].by == "owner" for name in state.reopened)
+    is_settled = inquiry is not None and inquiry.resolution == "one_survivor"
+    ruling = rule(listed, withheld, owners_pending=pending, has_one_survivor=is_settled)
     result = SessionResult(
         operation=operation,
         runtime=plain(session.started.runtime),

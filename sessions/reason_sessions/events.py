@@ -64,6 +64,8 @@ class HeldConjecture(Struct):
     """`commitments` are the ids of its claims, and `premises` those of the conjectures that it builds on.
 
     A critic named those that could be right `together` with it, and the `idle` commitments, which tell no rivals apart.
+    `declined` are the ids of the critic's checks that it is not bound by. It `is_contested` while one of those has come
+    out false, and no later cycle has seen that.
     """
 
     statement: str
@@ -78,6 +80,8 @@ class HeldConjecture(Struct):
     reply: str | None = None
     first_statement: str | None = None
     conceded: bool = False
+    declined: tuple[str, ...] = ()
+    is_contested: bool = False
 
 
 class ScratchNote(Struct):

@@ -60,7 +60,7 @@ def statuses(result):
 
 @pytest.mark.parametrize("incident", INCIDENTS[:3], ids=range(3))
 def test_wrong_rivals_are_refuted_and_the_true_cause_is_not(shell, model, incident):
-    result = inquire(shell, model.says(script(incident, criticism=[UNFAIR])), incident=incident)
+    result = inquire(shell, model.says(script(incident)), incident=incident)
     assert [(each["statement"], each["status"]) for each in result["surviving"]] == [
         (incident.true_cause.statement, "supported")
     ]
@@ -288,3 +288,13 @@ def test_a_capable_models_replies_find_the_cause_among_decoys(shell, model):
     files = (f"-e{path}" for path in (shell.folder / "i03").iterdir())
     code, result = shell.json("inquire", "Why did parts crack?", *files, "--fail-on", "unknown", *flags)
     assert (code, len(result["refuted"]), "R-4476" in result["surviving"][0]["statement"]) == (0, 3, True)
+
+
+def test_a_declined_check_that_is_false_is_shown_and_earns_another_cycle(shell, model):
+    flags = model.says(script(FIRST, criticism=[UNFAIR]))
+    result = inquire(shell, flags, "--cycles", "1")
+    assert (result["verdict"], result["surviving"][0]["declined"][0]["state"]) == ("unknown", "contradicted")
+    calls = len(model.requests)
+    assert shell.json("session continue", "why")[1]["verdict"] == "accept"
+    assert f"{UNFAIR}  is FALSE" in model.prompt(calls)
+    assert shell.json("session inspect", "why", "--verify")[1]["verdict"] == "accept"

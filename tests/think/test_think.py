@@ -175,3 +175,16 @@ def test_proofguard_looks_things_up(shell, model):
     )
     assert "43" in model.prompt(1)
     assert "The total amount was 43." in model.prompt(3)
+
+
+@pytest.mark.parametrize(("check", "verdict"), [("", "unknown"), ("len(orders) > 5", "reject"), (None, "accept")])
+def test_a_finding_with_no_figure_in_the_recommendation_is_audited(shell, model, check, verdict):
+    finding, ground = "Buyers are flocking in.", {"statement": "There are 2 orders.", "check": "len(orders) == 2"}
+
+    def reply(request):
+        if is_audit(request):
+            return {"claims": [] if check is None else [{"statement": finding, "check": check}]}
+        return {"recommendation": f"Hire now. {finding}", "claims": [ground]}
+
+    flags = "-e", shell.write("orders.csv", "id\n1\n2\n"), *model.says("So.", "So.", "So.", reply)
+    assert shell.json("think", "Should we hire?", "-p", "laserlogic", *flags)[1]["verdict"] == verdict

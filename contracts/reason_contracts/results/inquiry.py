@@ -13,7 +13,10 @@ StopReason = Literal["settled", "nothing_new", "cycle_limit", "budget_exhausted"
 
 @define(kw_only=True)
 class Conjecture:
-    """Its texts are a model's words, and are not verified. Only the checks in `artifact` are."""
+    """Its texts are a model's words, and are not verified. Only the checks in `artifact` are.
+
+    `declined` are a critic's checks that the defender did not accept, so that none of them can refute it.
+    """
 
     id: str
     statement: str
@@ -27,6 +30,7 @@ class Conjecture:
     objection: str | None = None
     reply: str | None = None
     conceded: bool = False
+    declined: tuple[Claim, ...] = ()
 
 
 @define
