@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from reason.kernel.bound_figures import as_value
+from reason.kernel.indexed import IndexedEvidence
 from reason.readers import markdown_report
 from reason.readers.file import File
 from reason.readers.markdown_report import Sentence
@@ -12,23 +14,32 @@ from reason_contracts.claims import Claim
 from reason_contracts.errors import InputError
 
 
-def with_checks(prose: File, claims: Sequence[Claim | CandidateClaim]) -> str:
-    """The text in Markdown, with its claim's check after each sentence that had none."""
+def with_checks(prose: File, claims: Sequence[Claim | CandidateClaim], evidence: IndexedEvidence) -> str:
+    """The text in Markdown, with its claim's check after each sentence that had none, and that can take one."""
     said = ((c.location, c.proposed_statement if isinstance(c, Claim) else c.statement, c.check) for c in claims)
     by_place = {(location, words): check for location, words, check in said}
     checks = {
-        number: [check]
+        number: [as_value(check, each.words, evidence)]
         for number, each in enumerate(sentences_of(prose), 1)
         if not each.comments and (check := by_place.get((f"{prose.path}:{each.line}", each.words)))
     }
-    return with_checks_set(prose, markdown_of(prose), checks)
+    text = markdown_of(prose)
+    if (edited := _with_all(prose, text, checks)) is not None:
+        return edited
+    for number, own in checks.items():
+        text = _with_all(prose, text, {number: own}) or text
+    return text
 
 
 def with_checks_set(file: File, text: str, checks: Mapping[int, Sequence[str]]) -> str:
-    """`checks` take the place of those of the sentences with these numbers.
+    """`checks` take the place of those of the sentences with these numbers. The rest stays as it was written."""
+    if (edited := _with_all(file, text, checks)) is None:
+        raise InputError("a check could not be placed by its sentence; write it in the text, as <!-- check: ... -->")
+    return edited
 
-    The rest stays as it was written, where that can be kept. Otherwise each sentence becomes a paragraph.
-    """
+
+def _with_all(file: File, text: str, checks: Mapping[int, Sequence[str]]) -> str | None:
+    """None unless the text would then read as the same sentences, with just these checks changed."""
     if not checks:
         return text
     sentences = markdown_report.read(file, text)
@@ -40,14 +51,7 @@ def with_checks_set(file: File, text: str, checks: Mapping[int, Sequence[str]]) 
     ]
     edited = _edited(text, sentences, checks)
     found = [(each.words, _checks_of(each)) for each in markdown_report.read(file, edited)]
-    if [each for each in found if each[0]] == [each for each in wanted if each[0]]:
-        return edited
-    paragraphs = (
-        f"{'# ' * each.is_heading}{_escaped(words)}{''.join(f' {_comment(check)}' for check in own)}"
-        for each, (words, own) in zip(sentences, wanted, strict=True)
-        if words
-    )
-    return "\n\n".join(paragraphs) + "\n"
+    return edited if [each for each in found if each[0]] == [each for each in wanted if each[0]] else None
 
 
 def _checks_of(sentence: Sentence) -> list[str]:
@@ -62,20 +66,17 @@ def _comment(check: str) -> str:
     return f"<!-- check: {_tidy(check)} -->"
 
 
-def _escaped(words: str) -> str:
-    return re.sub(r"[\\`*_<>\[\]#|&~]|^\W|(?<=\d)[.)](?= )", r"\\\g<0>", words)
-
-
 def _edited(text: str, sentences: Sequence[Sentence], checks: Mapping[int, Sequence[str]]) -> str:
     """A comment is replaced where it stands, since one that holds a value is bound to the figure before it."""
     edits, ends = list[tuple[int, int, str]](), _ends(text, sentences)
     for number, new in checks.items():
-        old = sentences[number - 1].comments
+        old, closed = sentences[number - 1].comments, 0
         for at, comment in enumerate(old):
             closed = max(text.find("-->", comment.offset) + 3, comment.offset)
             start = comment.offset - (at >= len(new) and text[comment.offset - 1 : comment.offset] == " ")
             edits.append((start, closed, _comment(new[at]) if at < len(new) else ""))
-        edits.append((ends[number - 1], ends[number - 1], "".join(f" {_comment(each)}" for each in new[len(old) :])))
+        end = max(ends[number - 1], closed)
+        edits.append((end, end, "".join(f" {_comment(each)}" for each in new[len(old) :])))
     pieces, copied = [], 0
     for start, end, replacement in sorted(edits):
         pieces += [text[copied:start], replacement]

@@ -33,7 +33,8 @@ def run_audit(request: AuditRequest) -> tuple[File, Case]:
     report = as_report_file(with_checks_set(given, markdown_of(given), request.checks))
     if request.model:
         place = workplace(request.model.open(), request.proposal, case.evidence)
-        report = as_report_file(with_checks(report, audit(case, report, place).candidate.full_claims()))
+        claims = audit(case, report, place).candidate.full_claims()
+        report = as_report_file(with_checks(report, claims, case.evidence))
     candidate, not_checked = claims_of(report, case.evidence)
     return report, case._replace(candidate=candidate, report=ReportRecord(REPORT_NAME, report.digest(), not_checked))
 

@@ -32,7 +32,7 @@ def fix_report(path: StrPath, evidence: Evidence) -> list[Rewrite]:
     edits: dict[int, Rewrite] = {}
     for sentence in markdown_report.read(file, text):
         for comment in sentence.comments:
-            bound = as_bound(comment, evidence) if comment.check and not comment.fault else None
+            bound = as_bound(comment, sentence, evidence) if comment.check and not comment.fault else None
             if bound and bound.right and (start := _last_place(visible, bound.written, comment.offset)) is not None:
                 edits.setdefault(start, Rewrite(sentence.line, bound.written, bound.right))
     if edits:

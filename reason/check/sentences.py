@@ -1,5 +1,6 @@
 """A judged report, sentence by sentence."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -12,7 +13,7 @@ from reason.kernel.language.parser import parse_expression
 from reason.kernel.language.undecided import Refused, Undecided
 from reason.kernel.language.values import show
 from reason.readers.file import File
-from reason.readers.markdown_report import Comment
+from reason.readers.markdown_report import Comment, Sentence
 from reason.readers.report_layout import blocks_of
 from reason.readers.reports import markdown_of, sentences_of
 from reason.reports.document import Document
@@ -43,7 +44,7 @@ def audited_sentences(report: File, claims: Sequence[Claim], evidence: Evidence)
             state=state,
             checks=tuple(each.check for each in sentence.comments if each.check),
             claim_ids=tuple(claim.id for claim in own),
-            should_be=tuple(value for comment in wrong for value in _right_values(comment, evidence)),
+            should_be=tuple(value for comment in wrong for value in _right_values(comment, sentence, evidence)),
         )
 
 
@@ -57,11 +58,11 @@ def marked_report(path: str, judgement: Judgement, evidence: Evidence) -> Report
     return Report.of_document(judgement.verdict, judgement.claims, judgement.set_aside(), document)
 
 
-def _right_values(comment: Comment, evidence: Evidence) -> Iterator[str]:
+def _right_values(comment: Comment, sentence: Sentence, evidence: Evidence) -> Iterator[str]:
     """What a bound figure is now, or what was found where a check expects some value."""
     if not comment.check or comment.fault:
         return
-    if (bound := as_bound(comment, evidence)).right:
+    if (bound := as_bound(comment, sentence, evidence)).right:
         yield bound.right
         return
     try:
@@ -71,4 +72,4 @@ def _right_values(comment: Comment, evidence: Evidence) -> Iterator[str]:
     for test in (each for each in found.deciding() if each.op in ("==", "about") and found.value(each) is False):
         computed = [found.value(side) for side in test.args[:2] if side.op != "const"]
         if len(computed) == 1 and not isinstance(computed[0], Undecided):
-            yield show(computed[0])
+            yield re.sub(r"(\.\d*?[1-9]\d)\d+…", r"\1…", show(computed[0]))

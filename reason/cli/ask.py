@@ -101,7 +101,7 @@ def ask_command(
 
     judgement = asked.judgement
     if report and asked.prose:
-        report.write(with_checks(asked.prose, judgement.claims).encode(errors="replace"))
+        report.write(with_checks(asked.prose, judgement.claims, asked.case.evidence).encode(errors="replace"))
     elif report:
         report.write(markdown(judgement.verdict, judgement.artifact, asked.corroboration).encode(errors="replace"))
     elif saved:

@@ -41,14 +41,18 @@ def claims_of(file: File, evidence: IndexedEvidence, *, every_sentence: bool = F
     return ReportClaims(Candidate(tuple(claims)), tuple(not_checked))
 
 
-def as_bound(comment: Comment, evidence: IndexedEvidence) -> BoundFigure:
+def as_bound(comment: Comment, sentence: Sentence, evidence: IndexedEvidence) -> BoundFigure:
     """A condition is a check as it stands. A value is bound to the figure before it."""
     check = comment.check or ""
     try:
         is_condition = parse_expression(check).operation.is_condition
     except Refused:
         is_condition = True
-    return BoundFigure(check) if is_condition else bound_figure(check, comment.words_before, evidence)
+    if is_condition:
+        return BoundFigure(check)
+    places = (len(each.words_before) for each in sentence.comments)
+    free_from = max((place for place in places if place < len(comment.words_before)), default=0)
+    return bound_figure(check, comment.words_before, evidence, free_from)
 
 
 def _checked(sentence: Sentence, path: str, evidence: IndexedEvidence) -> Iterator[CandidateClaim]:
@@ -57,7 +61,7 @@ def _checked(sentence: Sentence, path: str, evidence: IndexedEvidence) -> Iterat
         if comment.fault:
             location = f"{path}:{comment.line}"
             yield CandidateClaim(statement=words or comment.check, fault=comment.fault, location=location)
-    checks = [as_bound(comment, evidence).check for comment in sentence.comments if comment.check and not comment.fault]
+    checks = [as_bound(each, sentence, evidence).check for each in sentence.comments if each.check and not each.fault]
     for check in _together(checks):
         location = f"{path}:{sentence.line}"
         yield CandidateClaim(statement=words, check=check, location=location, context=sentence.context or None)

@@ -30,23 +30,47 @@ class BoundFigure(NamedTuple):
     check: str
     written: str = ""
     right: str = ""
+    holds: bool = False
 
 
-def bound_figure(expression: str, words_before: str, evidence: IndexedEvidence) -> BoundFigure:
-    """The expression gives the last figure of `words_before`. One that is no number is stated as what it comes to."""
+def bound_figure(expression: str, words_before: str, evidence: IndexedEvidence, free_from: int = 0) -> BoundFigure:
+    """The expression gives the last figure of `words_before`, unless it is just the value of an earlier one.
+
+    The figures before the position `free_from` have other expressions. A value that is no number is stated as it is.
+    """
     term = _term_of(expression, evidence)
     tokens = tokenize(words_before)
     is_year = term is not None and type(term.value) is Fraction and any(field.is_time for field in term.fields)
     timed = {at for found in periods_in(tokens) if not is_year for at in range(found.start, found.end)}
     figures = [each for each in reversed(figures_of(tokens)) if each.form in _BINDABLE]
     # In "$20,000 in 2026", the year is not what the expression gives.
-    figure = next((each for each in figures if each.digits not in timed or not each.is_bare), None)
-    if figure is None and figures and not _follows_a_preposition(tokens, figures[0]):
-        figure = figures[0]
+    amounts = [each for each in figures if each.digits not in timed or not each.is_bare]
+    if not amounts and figures and not _follows_a_preposition(tokens, figures[0]):
+        amounts = figures[:1]
     is_number = term is None or term.value is None or type(term.value) is Fraction
-    if term is None or figure is None or not is_number:
+    if term is None or not amounts or not is_number:
         return BoundFigure(_stated(expression, term, evidence))
+    last = _bound_to(amounts[0], expression, term, tokens, words_before)
+    free = (f for f in amounts[1:] if f.relation == "==" and tokens[f.start].start >= free_from and not f.is_reference)
+    earlier = (_bound_to(each, expression, term, tokens, words_before) for each in free if last.right)
+    return next((each for each in earlier if each.holds), last)
 
+
+def as_value(check: str, words: str, evidence: IndexedEvidence) -> str:
+    """A check that repeats its sentence's last figure, as the value alone. The figure can then be corrected."""
+    found = re.fullmatch(r"(?s)(.+?) *== *(-?[\d.]+)|about\((.+), *(-?[\d.]+)\)", check.strip())
+    expression, number = filter(None, found.groups()) if found else ("", "")
+    try:
+        if not found or parse_expression(expression).operation.is_condition:
+            return check
+        bound = bound_figure(expression, words, evidence).check
+        outcomes = [evaluate(parse_expression(c), evidence, evidence.budget(), owners=False)[0] for c in (check, bound)]
+    except Refused:
+        return check
+    return expression if bound.endswith(f", {number})") and outcomes[0] is outcomes[1] else check
+
+
+def _bound_to(figure: Figure, expression: str, term: Term, tokens: list[Token], words_before: str) -> BoundFigure:
     header, unit = header_notation(tokens, figure), Fraction(10) ** figure.scale
     value = term.value if term.value is not None else Fraction(1)
     # How much the number that is written is for each 1 of the term's value.
@@ -63,8 +87,9 @@ def bound_figure(expression: str, words_before: str, evidence: IndexedEvidence) 
         return BoundFigure(check)
     written = tokens[figure.digits].text
     amount = value * term.factor * abs(rate / term.factor)
-    if figure.fits((amount if figure.sign else abs(amount)) * unit) or not _is_rewritable(written, figure):
-        return BoundFigure(check)
+    holds = figure.fits((amount if figure.sign else abs(amount)) * unit)
+    if holds or not _is_rewritable(written, figure):
+        return BoundFigure(check, holds=holds)
     if figure.relation == "about" and not places:
         places = len(str(int(figure.value / unit)).rstrip("0") or "0") - len(str(int(figure.value / unit)))
     before = words_before[tokens[figure.start].start : tokens[figure.digits].start]

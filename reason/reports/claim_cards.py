@@ -34,7 +34,9 @@ def _claim(claim: Claim) -> str:
         parts.append(f'<p>found <code class="state">{_text(view.found)}</code></p>')
     if view.sentence:
         under = f' <span class="aside">under “{_text("”, “".join(view.context))}”</span>' if view.context else ""
-        parts.append(f"<p>{view.label}: “{_sentence(view.sentence, view.unverified)}”{under}</p>")
+        parts.append(
+            f"<p>{view.label}: “{with_unverified_marked(clipped(view.sentence, 2000), view.unverified)}”{under}</p>"
+        )
     if view.reading:
         parts.append(f'<p class="aside">checked: {_text(view.reading)}</p>')
     parts += _advice(view)
@@ -64,16 +66,19 @@ def _behind(view: ClaimView, check: str | None = None) -> str:
     """With the `check`, a served page can fetch the rest of the rows."""
     witnesses = "".join(f"<dt>{_text(place(each))}</dt><dd>{_witness(each)}</dd>" for each in view.witnesses)
     behind = f' data-behind="{escaped(check)}"' if check else ""
+    # The rows that break a rule, and a hint at a mistyped label, would be lost among all the rows.
+    is_telling = re.search(r"\b(?:all|any)\(", check or "") or "no row has" in witnesses
+    behind += " data-telling" if view.state == "contradicted" and is_telling else ""
     return witnesses and f"<dl{behind}>{witnesses}</dl>"
 
 
-def _sentence(text: str, unverified: Sequence[str]) -> str:
+def with_unverified_marked(text: str, unverified: Sequence[str]) -> str:
     pieces, rest = [], text
     for words in unverified:
         if found := re.search(rf"(?<!\w){re.escape(words)}(?!\w)", rest):
-            pieces.append(f'{_text(rest[: found.start()])}<u title="not verified">{_text(words)}</u>')
+            pieces.append(f'{escaped(rest[: found.start()])}<u title="not verified">{escaped(words)}</u>')
             rest = rest[found.end() :]
-    return "".join(pieces) + _text(rest)
+    return "".join(pieces) + escaped(rest)
 
 
 def _witness(witness: Witness) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from reason.reports.claim_cards import MAX_CLAIMS, claims_html, finding_html
+from reason.reports.claim_cards import MAX_CLAIMS, claims_html, finding_html, with_unverified_marked
 from reason.reports.document import Block, Document, Run
 from reason.reports.wording import MARKS, escaped
 from reason_contracts.claims import Claim, Verdict
@@ -13,6 +13,7 @@ from reason_contracts.results.audit import AuditedSentence
 
 FOLDED_OVER = 40
 _MARKS = MARKS | {"not_checked": "·"}
+_DOTTED = "<u>Dotted words</u> were not verified."
 _NO_CHECK = {
     "undecided": "It states a figure or a finding, and has no check.",
     "not_checked": "It has no check. It states no figure, so it counts neither for nor against the report.",
@@ -43,7 +44,7 @@ def document_html(document: Document, claims: Sequence[Claim]) -> str:
     others = [
         claim for claim in claims if claim.id not in tied and (claim.required or claim.check or not claim.location)
     ]
-    parts = [f'<ul class="legend">{legend}<li class="aside">Choose a sentence to see why.</li></ul>']
+    parts = [f'<ul class="legend">{legend}<li class="aside">Choose a sentence to see why. {_DOTTED}</li></ul>']
     if len(document.sentences) > FOLDED_OVER:
         problems = [
             each for state in ("contradicted", "undecided") for each in document.sentences if each.state == state
@@ -65,11 +66,12 @@ def _faults(claims: Iterable[Claim], tied: set[str]) -> Iterator[Claim]:
             yield claim
 
 
-def _styled(runs: Iterable[Run]) -> str:
-    return "".join(
-        "".join([*(f"<{s}>" for s in run.styles), escaped(run.text), *(f"</{s}>" for s in reversed(run.styles))])
-        for run in runs
-    )
+def _styled(runs: Iterable[Run], unverified: Sequence[str] = ()) -> str:
+    def marked(run: Run) -> str:
+        text = with_unverified_marked(run.text, unverified)
+        return "".join([*(f"<{s}>" for s in run.styles), text, *(f"</{s}>" for s in reversed(run.styles))])
+
+    return "".join(map(marked, runs))
 
 
 class _Marker:
@@ -99,7 +101,8 @@ class _Marker:
     def sentence(self, runs: Sequence[Run], number: int | None) -> str:
         if (sentence := self._sentences.get(number or 0)) is None:
             return _styled(runs)
-        return self._label(sentence, _styled(runs).strip()) + self._card(sentence)
+        unverified = [words for each in sentence.claim_ids for words in self._claims[each].unverified or ()]
+        return self._label(sentence, _styled(runs, unverified).strip()) + self._card(sentence)
 
     def _row(self, block: Block) -> str:
         tag, cells = "th" if block.kind == "header" else "td", [_styled(cell) for cell in block.cells]

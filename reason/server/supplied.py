@@ -54,7 +54,8 @@ def as_evidence(supplied: Supplied, root: Path | None) -> Evidence:
         # A capture is compared with the working tree, which would tell the caller of the owner's files.
         if (record := files.records[0].file) and record.reader in ("capture", "gate"):
             raise InputError(f"{file.path}: a capture cannot be uploaded; upload its report")
-    evidence = load(data=supplied.data, documents=supplied.documents)
+    task = {"task": supplied.task} if supplied.task.strip() else None
+    evidence = load(task, data=supplied.data, documents=supplied.documents, aliases=supplied.aliases)
     return evidence.replacing(loaded) if loaded else evidence
 
 

@@ -27,7 +27,7 @@ def page():
     sync_api = pytest.importorskip("playwright.sync_api")
     with sync_api.sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, errors = browser.new_page(viewport={"width": 1280, "height": 720}), []
+        page, errors = browser.new_context(viewport={"width": 1280, "height": 720}).new_page(), []
         page.on("pageerror", lambda error: errors.append(error))
         yield page
         browser.close()
@@ -256,3 +256,32 @@ def test_the_link_of_open_works_once(page, shell, serve, model):
     shows(page, "✓ 1")
     assert (page.is_hidden("#drop"), server.token in link) == (True, False)
     assert server.client.post("/ticket", content=link.partition("#")[2]).status_code == 401
+
+
+def test_drafts_names_and_another_tabs_work_are_kept(page, serve):
+    enter(page, server := serve())
+    upload(page, {"orders.json": '[{"n": 1}]'})
+    upload(page, {"orders.csv": ORDERS})
+    assert "1 row" in page.locator(".file", has=page.get_by_text("Remove orders.json")).inner_text()
+    assert sorted(page.locator(".file > summary code").all_inner_texts()) == ["orders", "orders_csv"]
+    run(page, "Audit", "Europe had 12 orders. The US amount was 1,440.")
+    page.locator("label.sentence").last.click()
+    page.fill(".card:visible textarea", "sum(")
+    page.reload()
+    page.locator("label.sentence").last.click()
+    assert page.input_value(".card:visible textarea") == "sum("
+
+    enter(other := page.context.new_page(), server)
+    other.locator("label.sentence").first.click()
+    other.fill(".card:visible textarea", "count(r for r in orders_csv if r.region == 'EU')")
+    other.get_by_role("button", name="Check it").click()
+    shows(other, "Words and units")
+    page.wait_for_function("() => document.getElementById('text').value.includes('orders_csv')")
+
+    page.click("#wording summary")
+    page.fill("[name=aliases]", "Europe = EU")
+    page.keyboard.press("Tab")
+    shows(page, "Outdated", "#outdated")
+    page.click("#run")
+    shows(page, "1 supported")
+    screenshots(page, "wording")

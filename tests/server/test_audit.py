@@ -82,8 +82,9 @@ def test_a_model_writes_the_checks_that_are_lacking_and_rows_stay_private(shell,
         "-e", shell.write("orders.csv", ORDERS), *private, *model.says(["len(orders) == 24", f"{EU} == 1500", ""])
     )
     result = server("audit", report=PROSE)
-    assert found(result) == [("supported",), ("contradicted", "1560"), ("not_checked",)]
+    assert found(result) == [("supported",), ("contradicted", "1,560"), ("not_checked",)]
     assert found(server("audit", report=result["report"], use_model=False)) == found(result)
+    assert server("audit", report=result["report"].replace("1,500", "1,560"), use_model=False)["verdict"] == "accept"
     assert (len(model.requests), server("rows", check="len(pay) > 0")["pages"]) == (1, [])
     assert "777" not in json.dumps(server("audit", report="Pay was 5<!-- check: sum(pay.pay) -->.", use_model=False))
 
@@ -97,3 +98,20 @@ def test_html_shows_the_report_and_a_long_one_leads_with_its_problems(shell):
     assert all(each in short for each in ("<strong>24 orders</strong>", "gives 1,560.", "https://example.org/next"))
     assert ("The whole report" in short, "<script" in short) == (False, False)
     assert long.index("The EU amount") < long.index("The whole report") < long.index("All is well.")
+
+
+def test_a_second_check_leaves_the_rest_of_the_report_as_it_was(server):
+    checks = {"2": ["len(orders) == 24", "len(set(orders.region)) == 2"]}
+    edited = server("audit", report=CHECKED_REPORT, checks=checks, **UPLOADS)["report"]
+    assert edited == CHECKED_REPORT.replace("== 24 -->", "== 24 --> <!-- check: len(set(orders.region)) == 2 -->")
+
+    report, values = "The EU amount was 1,560 and the US amount was 1,440.", [EU, EU.replace("EU", "US")]
+    assert found(server("audit", report=report, checks={"1": values}, **UPLOADS)) == [("supported",)]
+    assert found(server("audit", report=report, checks={"1": values[:1]}, **UPLOADS)) == [("undecided",)]
+
+    report = f"Europe took $1,560<!-- check: {EU} -->."
+    wording = {"aliases": {"Europe": "EU"}, "task": "Amounts are in dollars."}
+    assert [server("audit", report=report, **UPLOADS, **more)["verdict"] for more in ({}, wording)] == [
+        "unknown",
+        "accept",
+    ]

@@ -96,6 +96,12 @@ class Supplied:
     options: dict[str, UploadOptions] = _described(
         "How to name and read each upload, by file name.", Factory(dict), maxProperties=100
     )
+    aliases: dict[str, str] = _described(
+        "Words of a sentence, each with the name in the caller's evidence that it stands for.",
+        Factory(dict),
+        maxProperties=1_000,
+    )
+    task: str = _described("What that evidence leaves unsaid, such as a currency or a year.", "", maxLength=2_000)
     files: dict[str, str] = _described(
         "Paths or globs by name, under the root, if the server offers one.", Factory(dict), maxProperties=100
     )

@@ -2,16 +2,18 @@
 import { post, view } from "./api.js";
 import { offerNames } from "./completion.js";
 import { byId, element, reporting } from "./dom.js";
-import { inBase64 } from "./evidence.js";
+import { inBase64, offers } from "./evidence.js";
 import { busy, setResult, whyOutdated } from "./results.js";
 import { showRows } from "./rows.js";
 import { evidenceNow, keep, state, supplied } from "./state.js";
 
 export async function audit(signal, request = { report: state.texts.audit }) {
-  const [evidence, typed] = [evidenceNow(), state.texts.audit];
-  const { result, html } = await view("audit", { ...request, ...supplied() }, signal);
-  // The text comes back with its checks. It must not replace what was typed meanwhile.
-  if (state.texts.audit === typed) setReport(result.report);
+  const evidence = evidenceNow();
+  // The text comes back with its checks, and would replace whatever was typed meanwhile.
+  byId("text").readOnly = true;
+  const { result, html } = await view("audit", { ...request, ...supplied() }, signal)
+    .finally(() => (byId("text").readOnly = false));
+  setReport(result.report);
   await setResult("audit", { html, evidence, text: result.report });
 }
 
@@ -24,6 +26,7 @@ function setReport(text) {
 export async function openReport(file) {
   if (state.texts.audit.trim() && !confirm(`Replace the report on the page with ${file.name}?`)) return;
   const request = { report_file: { [file.name]: await inBase64(file) }, use_model: false };
+  state.drafts = {};
   await busy(`Reading ${file.name}…`, (signal) => audit(signal, request));
 }
 
@@ -36,10 +39,14 @@ export async function openSentence(box) {
 }
 
 function editor(number, card) {
-  const area = element("textarea", { rows: 2, spellcheck: false, value: card.dataset.checks });
-  const label = card.dataset.checks ? "Its checks, one a line" : "Add a check, such as len(orders) == 8";
+  const area = element("textarea", { rows: 2, spellcheck: false, value: state.drafts[number] ?? card.dataset.checks });
+  const label = card.dataset.checks ? "Its checks, one a line" : `Add a check, such as ${offers[0]?.example ?? "len(orders) == 8"}`;
   const form = element("form", {}, element("label", { className: "aside" }, label, area), element("button", {}, "Check it"));
   offerNames(area);
+  area.addEventListener("input", () => {
+    state.drafts[number] = area.value;
+    keep("drafts");
+  });
   form.onsubmit = (event) => {
     event.preventDefault();
     reporting(() => setChecks(number, area.value.split("\n").filter((line) => line.trim())));
@@ -52,6 +59,8 @@ async function setChecks(number, checks) {
   const request = { report: state.texts.audit, checks: { [number]: checks }, use_model: false };
   await busy("Checking…", async (signal) => {
     await audit(signal, request);
+    delete state.drafts[number];
+    keep("drafts");
     const box = byId("result").querySelector(`[data-sentence="${number}"]`);
     box?.closest("details")?.toggleAttribute("open", true);
     box?.click();

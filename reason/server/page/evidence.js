@@ -7,6 +7,7 @@ import { keep, server, state, supplied, takesFiles } from "./state.js";
 const MOST_BYTES = 23 * 2 ** 20;
 
 export let offers = [];
+let namesOfFiles = {};
 
 export const inBase64 = (file) => new Promise((resolve, reject) => {
   if (file.size > MOST_BYTES) throw new Error(`${file.name} is over 23 MiB. Give it to “reason serve” with -e.`);
@@ -18,7 +19,8 @@ export const inBase64 = (file) => new Promise((resolve, reject) => {
 
 export async function showEvidence(given = takesFiles() ? supplied() : {}) {
   const { result, html } = await view("facts", given);
-  const files = new Map(Object.entries(result.upload_names ?? {}).map(([file, name]) => [name, file]));
+  namesOfFiles = result.upload_names ?? {};
+  const files = new Map(Object.entries(namesOfFiles).map(([file, name]) => [name, file]));
   offers = result.offers ?? [];
   byId("facts").replaceChildren(...offers.map((offer) => card(offer, html[offer.name], files.get(offer.name), given)));
   if (server.readiness.required_checks) {
@@ -51,9 +53,25 @@ function optionsForm(file, offer, options) {
 const optionsIn = (form) => Object.fromEntries([...form.elements].filter((field) => field.value)
   .map((field) => [field.name, field.type === "number" ? field.valueAsNumber : field.value]));
 
+const stemOf = (file) => file.replace(/\.[^.]*$/, "").replace(/[\s_-]/g, "").toLowerCase();
+
+// Checks already use the names of the files that came first.
+const withNamesKept = (file) => Object.fromEntries(Object.entries(namesOfFiles)
+  .filter(([other]) => !(file in state.uploads) && stemOf(other) === stemOf(file))
+  .map(([other, name]) => [other, { ...state.options[other], name }]));
+
+export async function setWording(form) {
+  Object.assign(state, { wording: Object.fromEntries(new FormData(form)), revision: Date.now() });
+  await keep("wording", "revision");
+  dispatchEvent(new Event("evidencechange"));
+}
+
 // Nothing changes unless the server can read the files as they would then be.
 async function change(file, content, options) {
-  const next = { uploads: { ...state.uploads, [file]: content }, options: { ...state.options, [file]: options } };
+  const next = {
+    uploads: { ...state.uploads, [file]: content },
+    options: { ...state.options, ...withNamesKept(file), [file]: options },
+  };
   if (content === undefined) delete next.uploads[file];
   if (options === undefined) delete next.options[file];
   if (Object.values(next.uploads).reduce((sum, each) => sum + each.length * 0.75, 0) > MOST_BYTES) {

@@ -3,7 +3,7 @@ import { SignInError, call, redeemLink, view } from "./api.js";
 import { audit, openReport, openSentence, save } from "./audit.js";
 import { offerNames } from "./completion.js";
 import { byId, reporting, tell } from "./dom.js";
-import { addFiles, showEvidence } from "./evidence.js";
+import { addFiles, setWording, showEvidence } from "./evidence.js";
 import { continueInquiry, showInquiry, showSessions, startInquiry, watch } from "./inquiries.js";
 import { busy, cancel, markOutdated, setResult, showResult } from "./results.js";
 import { evidenceNow, forget, keep, restore, server, state, supplied, takesFiles } from "./state.js";
@@ -60,6 +60,10 @@ async function takeDrop(files, target) {
   if (report) await openReport(report);
 }
 
+function showWording() {
+  for (const field of byId("wording").querySelector("form").elements) field.value = state.wording[field.name];
+}
+
 async function followServer() {
   const statuses = await call("status");
   showSessions(statuses);
@@ -72,17 +76,20 @@ async function open() {
   server.readiness = await call("readiness");
   await restore();
   if (!takesFiles()) Object.assign(state, { uploads: {}, options: {} });
-  byId("drop").hidden = !takesFiles();
+  byId("drop").hidden = byId("wording").hidden = !takesFiles();
+  showWording();
   byId("guide").textContent = await (await fetch("guide.txt")).text();
   await followServer().finally(() => setMode(state.mode));
   if (state.results.inquire?.isRunning) busy("Opening…", (signal) => watch(state.inquiry, signal));
 }
 
+byId("wording").onchange = ({ target }) => setWording(target.form);
 byId("modes").onchange = ({ target }) => setMode(target.value);
 byId("work").onsubmit = (event) => (event.preventDefault(), reporting(run));
 byId("text").oninput = ({ target }) => {
   state.texts[state.mode] = target.value;
-  keep("texts");
+  if (state.mode === "audit") state.drafts = {};
+  keep("texts", "drafts");
   markOutdated();
 };
 offerNames(byId("text"), () => state.mode === "check");
@@ -117,6 +124,12 @@ for (const name of ["dragover", "dragleave", "drop"]) {
 addEventListener("evidencechange", () => {
   markOutdated();
   if (state.inquiry) showInquiry().catch(() => {});
+});
+addEventListener("statechange", ({ detail: names }) => {
+  if (!server.readiness) return;
+  setMode(state.mode);
+  showWording();
+  if (names.includes("uploads")) reporting(showEvidence);
 });
 addEventListener("opensession", ({ detail }) => {
   setMode("inquire");

@@ -9,7 +9,8 @@ const ROWS_A_PAGE = 10;
 export async function showRows(list) {
   const check = list.dataset.behind;
   const { pages } = await call("rows", { check, ...supplied() });
-  if (pages.length) list.replaceWith(...pages.map((page) => pager(check, page)));
+  const kept = "telling" in list.dataset ? [list] : [];
+  if (pages.length) list.replaceWith(...kept, ...pages.map((page) => pager(check, page)));
 }
 
 function pager(check, page) {

@@ -8,7 +8,10 @@ const fresh = () => ({
   results: {},
   uploads: {},
   options: {},
-  // Changes with the uploads or their options.
+  wording: { aliases: "", task: "" },
+  // Checks that were typed and not yet run, by the number of their sentence.
+  drafts: {},
+  // Changes with the uploads, their options or the wording.
   revision: 0,
   inquiry: null,
 });
@@ -17,7 +20,13 @@ export const state = fresh();
 // Of the server, and never kept.
 export const server = { readiness: null, version: "" };
 
-export const supplied = () => ({ uploads: state.uploads, options: state.options });
+const pairsIn = (text) => [...text.matchAll(/^ *(\S.*?) *[=:] *(\S.*?) *$/gm)].map((found) => found.slice(1));
+export const supplied = () => ({
+  uploads: state.uploads,
+  options: state.options,
+  aliases: Object.fromEntries(pairsIn(state.wording.aliases)),
+  task: state.wording.task,
+});
 export const takesFiles = () => server.readiness.takes.includes("uploads");
 export const evidenceNow = () => (takesFiles() ? `uploads ${state.revision}` : server.version);
 
@@ -30,18 +39,26 @@ opening.onupgradeneeded = () => opening.result.createObjectStore("state");
 const database = done(opening);
 const store = async () => (await database).transaction("state", "readwrite").objectStore("state");
 
+// Tabs share one store, so each takes in what another has kept, and never writes over it with something older.
+const tabs = new BroadcastChannel("reason");
+tabs.onmessage = async ({ data: names }) => {
+  await restore(names);
+  dispatchEvent(new CustomEvent("statechange", { detail: names }));
+};
+
 export async function keep(...names) {
   try {
     const kept = await store();
     await Promise.all(names.map((name) => done(kept.put(state[name], name))));
+    if (!names.includes("mode")) tabs.postMessage(names);
   } catch {
     tell("This browser cannot keep your work, so a reload would lose it.");
   }
 }
 
-export async function restore() {
+export async function restore(names = Object.keys(state)) {
   const read = async (name) => (state[name] = (await done((await store()).get(name))) ?? state[name]);
-  await Promise.allSettled(Object.keys(state).map(read));
+  await Promise.allSettled(names.map(read));
 }
 
 export const forget = async () => done((await store()).clear());
