@@ -20,6 +20,7 @@ from reason.turns.deriver import Deriver
 from reason.turns.run import StartRequest, TurnRequest, inspect_session, start_session, take_turn
 from reason_contracts.codec import to_json, unstructure
 from reason_contracts.errors import ReasonError, internal_error
+from reason_contracts.inputs import FileSpec
 from reason_contracts.results import server as wire
 from reason_contracts.results.failure import FailedResult, Failure
 from reason_contracts.results.inquiry import StopReason
@@ -34,6 +35,8 @@ MAX_LISTED = 100
 _JOBS_REMEMBERED = 1_000
 _FROZEN = "the evidence is as it was at the last turn"
 _NOT_ENDED = Withholding("run_incomplete", "the inquiry is still running, or has failed")
+
+_FIRST_FILE_OPTIONS = ("decimal", "date_order", "subtotals", "separator", "header_line", "encoding", "base", "reader")
 
 
 class NoSuchSessionError(ReasonError):
@@ -63,14 +66,26 @@ class Job:
             self.inquirer = None
 
 
+def _as_first_written(wanted: tuple[FileSpec, Path] | None) -> str:
+    """Stored ids begin with the digest, so an option that a later release added counts only where it is set."""
+    if wanted is None:
+        return "None"
+    spec, base = wanted
+    options = attrs.asdict(spec, recurse=False).items()
+    shown = (f"{name}={value!r}" for name, value in options if value is not None or name in _FIRST_FILE_OPTIONS)
+    return f"(FileSpec({', '.join(shown)}), {base!r})"
+
+
 def _digest(service: Service) -> str:
     """Of what the server offers. Callers see it, so it covers no text from which a private value could be guessed."""
     evidence, brief, options = service.evidence, service.evidence.brief, service.options
-    files = {name: repr(loaded.wanted) for name, loaded in evidence.loaded.items()}
+    files = {name: _as_first_written(loaded.wanted) for name, loaded in evidence.loaded.items()}
     records = tuple(record for record in brief.evidence if not record.file)
     rules = map(str, (*service.checks, *brief.checks, *brief.hypotheses, *brief.definitions.items()))
     public = [rule for rule in rules if not names_private(rule, evidence)]
     rest = unstructure(attrs.evolve(brief, evidence=records, checks=(), hypotheses=(), definitions={}))
+    if not brief.aliases:
+        del rest["aliases"]
     same = [str(Path.cwd()), str(options.root), files, public, rest, repr(options.research)]
     return hashlib.sha256(to_json(same, indent=0)).hexdigest()
 

@@ -209,7 +209,6 @@ def test_the_trace_of_a_thought(old, shell, model):
     assert len([step for step in steps if step.get("reply")]) == len(model.requests)
 
 
-@pytest.mark.xfail(reason="the prefix of a served session's id covers fields that 0.1.0 lacked", strict=True)
 def test_a_server_still_reaches_the_sessions_that_it_began(old, shell, serve):
     owners = *ORDERS, "--option", "orders.decimal=.", "--check", "len(orders) == 8"
     with closing(Served(old, *owners)) as released:
