@@ -150,9 +150,11 @@ def read(files: Sequence[File], readers: Sequence[str], *, merged: bool = False)
     elif len(set(readers)) == 1 and hasattr(modules[0], "read_merged"):
         reading = modules[0].read_merged(files)
     else:
+        from reason.readers.documents.isolation import shared_children
         from reason.readers.merge import merge
 
-        reading = merge(files, [module.read(file) for module, file in zip(modules, files, strict=True)])
+        with shared_children():
+            reading = merge(files, [module.read(file) for module, file in zip(modules, files, strict=True)])
     return reading
 
 

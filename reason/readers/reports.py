@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # Word curls the quotes that are typed into a comment.
 _STRAIGHT = str.maketrans("“”„‘’–\xa0", '"""\'\'- ')
+_MARKUP = re.compile(r"[\\`*_<\[\]#|&~]")
+_OPENS_A_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+=>])")
 
 
 def sentences_of(file: File) -> list[Sentence]:
@@ -71,11 +73,9 @@ def _markdown(runs: Sequence["Run"]) -> str:
     for run in runs:
         if run.style != "comment":
             gap = " " if run.style in ("sup", "sub") else ""
-            text += (
-                "" if run.style == "s" else gap + re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", re.sub(r"\s", " ", run.text))
-            )
+            text += "" if run.style == "s" else gap + _MARKUP.sub(r"\\\g<0>", re.sub(r"\s", " ", run.text))
         # Reviewers' remarks, even "check this", are no checks.
         elif re.search(r"(?i)^\W*ch\w+\s*:|[=!<>]=", run.text):
             check = " ".join(run.text.translate(_STRAIGHT).replace("-->", "- ->").split())
             text = f"{text.rstrip()}<!-- {check} -->{text[len(text.rstrip()) :]}"
-    return text.strip()
+    return _OPENS_A_BLOCK.sub(r"\1\\\2", text.strip())

@@ -27,6 +27,9 @@ Gross margin,44%,35%,37.5%
     "baseline.xml": "<testsuite>" + "<testcase name='a'/>" * 36 + _FAILED * 3 + "</testsuite>",
     "meters.csv": "room,energy_kwh,opened,closed\nDairy,50,2026-01-05 06:42,2026-01-05 08:26\n"
     "Cellar,20,2026-01-05 07:00,2026-01-05 07:30\n",
+    "birds.csv": "species,sex,body_mass_g\nWren,f,10\nWren,,14\nWren,m,12\nRook,m,400\n",
+    "days.csv": "year,precipitation,temp_max,temp_min\n2013,828,33,18\n2014,1232,35,17\n",
+    "flights.csv": "origin,dest,dep_delay,arr_delay\nJFK,LAX,5,9\nJFK,SFO,7,1\nEWR,LAX,2,3\n",
     "build.log": "compiled 3 modules\nbuild finished\n",
 }
 EU = 'sum(r.revenue for r in sales if r.region == "EU")'
@@ -46,6 +49,54 @@ only(r.energy_kwh for r in meters if r.room == "Dairy") - only(r.energy_kwh for 
 (meters[0].closed - meters[0].opened).total_seconds() / 60 == 104
 + The gap from opened to closed in the Dairy was 104 minutes.
 - The gap from opened to closed in the Dairy was 104 hours.
+
+count(r for r in birds if r.species == "Wren") == 3 and mean(r.body_mass_g for r in birds if r.species == "Wren") == 12
++ Species: Wren | Count: 3 | Mean body mass (g): 12
++ Species: Wren | Count: 3 | Mean body mass, g: 12
++ Species: Wren | Count: 3 | Mean body mass (kg): 0.012
+- Species: Wren | Count: 12 | Mean body mass (g): 3
+- Species: Wren | Count: 12 | Mean body mass, g: 3
+- Species: Wren | Count: 3 | Mean body mass (kg): 12
+- Species: Wren | Count: 3 | Mean body mass (cm): 12
+
+mean(r.body_mass_g for r in birds if r.species == "Wren") == 12
++ The Wren's mean body mass in grams was 12.
++ The Wren's mean body mass was 12 g, to the nearest gram.
+- The Wren's mean body mass in kilograms was 12.
+- The Wren's mean body mass (kg) was 12.
+- The Wren is the rarest species, with a mean body mass of 12 g.
+- The Wren is the sturdiest species, with a mean body mass of 12 g.
+- The Wren is the dominant species, with a mean body mass of 12 g.
+- With a mean body mass of 12 g, the Wren is plumper than the rest.
+
+count(r for r in birds if r.sex is None) == 1
++ Sex was not recorded for 1 bird.
+- Sex was recorded for 1 bird.
+
+sum(r.precipitation for r in days if r.year == 2013) == 828
++ Precipitation in 2013 was 828.
+- 2013 was the wettest year, with precipitation of 828.
+- Precipitation in summer 2013 was 828.
+
+min(days, key=lambda r: r.precipitation).year == 2013
++ 2013 was the driest year.
+- 2013 was the wettest year.
+- 2013 was the coldest year.
+
+max(days.temp_min) == 18
+- The hottest year reached 18.
+
+count(r for r in flights if r.origin == "JFK") == 2
++ There were 2 flights from JFK.
+- There were 2 flights to JFK.
+
+count(r for r in flights if r.dest == "LAX") == 2
++ There were 2 flights to LAX.
+- There were 2 flights from LAX.
+
+max(flights.dep_delay) == 7
++ The longest departure delay was 7.
+- The longest arrival delay was 7.
 
 {EU} == 270
 + EU revenue was 270.

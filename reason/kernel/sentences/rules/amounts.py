@@ -34,10 +34,11 @@ def in_figures_terms(figure: Figure, term: Term, value: Fraction, header: Notati
         yield from [value] if term.kind == "ratio" else [value + 1] if term.kind == "change" else ()
     elif figure.form != "vague":
         amount = value * figure.per * Fraction(10) ** (notation.scale - header.scale)
-        if figure.unit and notation.unit and figure.unit.kind == notation.unit.kind:
-            amount *= notation.unit.size / figure.unit.size
+        unit = figure.unit or header.unit
+        if unit and notation.unit and unit.kind == notation.unit.kind:
+            amount *= notation.unit.size / unit.size
         yield amount
-        if figure.is_bare and not header.scale:
+        if figure.is_bare and not header.scale and not (unit and notation.unit):
             yield value * figure.per
             yield from [value * 100] if is_fraction and is_times_100 and figure.per == 1 else ()
 
@@ -64,6 +65,22 @@ def require_units(binding: Binding, figure: Figure, term: Term) -> None:
     if figure.unit and not (is_known or _is_unit_implied(binding, figure, term)):
         hint = f"leave the unit out, {_OWNERS_WORD}"
         raise misfit(f"the sentence has {quoted}, and the evidence gives no such unit", hint)
+    if not figure.unit and notation.unit and term.kind not in (*_COUNTS, "ratio", "change"):
+        _require_no_other_unit(binding, figure, notation.unit)
+
+
+def _require_no_other_unit(binding: Binding, figure: Figure, unit: lexicon.Unit) -> None:
+    """As in "the mass in kilograms was 3,701". A header's unit of the same kind has been converted to."""
+    sentence = binding.sentence
+    in_header = header_notation(sentence.tokens, figure).unit
+    for at, word in enumerate(sentence.words[: figure.start]):
+        is_free = (
+            at not in sentence.figure_at and at not in sentence.mention_at and sentence.word(at - 1) in ("in", "(")
+        )
+        said = lexicon.UNITS.get(word) if is_free and sentence.parts[at] == sentence.parts[figure.start] else None
+        is_converted = said and said == in_header and said.kind == unit.kind
+        if said and said != unit and not is_converted and word not in lexicon.CALENDAR_UNITS | {"second"}:
+            raise misfit(f'the sentence gives {sentence.quoted(figure)} in "{word}", and the evidence does not')
 
 
 def _is_unit_implied(binding: Binding, figure: Figure, term: Term) -> bool:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from reason.kernel.sentences.meaning.terms import Condition, Term
 from reason.kernel.sentences.rules import ordering
 from reason.kernel.sentences.rules.binding import Binding, shown
+from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.figures import Figure
 from reason.kernel.sentences.text.lexicon import Sense
 from reason.kernel.sentences.text.mentions import Mention
@@ -133,6 +134,25 @@ def negation_of(sentence: Sentence, named: Sequence[Span], taken: Sequence[Span]
 
 
 def word_for_empty(sentence: Sentence, named: Sequence[Span]) -> Span | None:
-    """As in "the delay is missing"."""
-    places = (at for at, word in enumerate(sentence.words) if word in ("missing", "empty", "blank", "null"))
+    """As in "the delay is missing" and "the delay was not recorded"."""
+    places = (
+        at
+        for at, word in enumerate(sentence.words)
+        if word in ("missing", "empty", "blank", "null", "unknown", "unrecorded")
+        or (word == "not" and sentence.word(at + 1) in ("recorded", "known", "given", "reported", "available"))
+    )
     return next((LogicWord(at, at + 1, Sense("neutral")) for at in places if sentence.in_clause(at, named)), None)
+
+
+def is_turned_round(sentence: Sentence, condition: Condition) -> bool:
+    """As "flights to Oslo" is for those whose origin is Oslo."""
+    field = condition.field
+    named = (mention for mention in sentence.mentions if not set(condition.names).isdisjoint(mention.names))
+    before = {sentence.word(each.start - 1 - (sentence.word(each.start - 1) == "the")) for each in named}
+    if field and field.is_one_of(lexicon.ORIGIN_NAMES):
+        return bool(before) and before <= {"to", "into"} and not _is_compared_to(sentence)
+    return bool(field and field.is_one_of(lexicon.DESTINATION_NAMES)) and before == {"from"}
+
+
+def _is_compared_to(sentence: Sentence) -> bool:
+    return not {"compared", "relative", "next", "second", "equal", "similar"}.isdisjoint(sentence.words)

@@ -127,6 +127,9 @@ class Narrowing:
         first_unsaid: Undecided | None = None
         is_plain = True
         for condition in term.filters:
+            if filters.is_turned_round(self._sentence, condition):
+                what = _what_it_does(condition, is_finding=False)
+                raise misfit(f"{what}, and the sentence has it the other way round", "correct one of them")
             if condition.names and set(condition.names) <= set(implied):
                 continue
             if isinstance(unsaid := attempt(self._condition, condition, term), Undecided):
@@ -225,11 +228,19 @@ class Narrowing:
             # The word may be inside a name, as "average" is in "average price".
             found = (LogicWord(at, *word) for at in range(len(words)) if (word := LOGIC.at(words, at)))
             fitting = (w for w in found if term.kind == ("mean" if w.sense.kind == "rate" else w.sense.operation))
+            fitting = (word for word in fitting if not self._heads_another_figure(word))
             self._add(next(fitting, None), f"the check takes the {term.kind}", f'say "{operation.said_as[0]}"')
             if term.kind == "correlation":
                 self.spans += statistics.words_for_correlation(self._sentence, term)
         elif term.kind == "rank":
             self.spans += ordering.words_for_rank(self._binding, term, self._subject, self._reading)
+
+    def _heads_another_figure(self, word: LogicWord) -> bool:
+        """In a table's row, a word of one column's header says nothing of the other columns."""
+        sentence, subject = self._sentence, self._subject
+        if not isinstance(subject, Figure) or sentence.in_one_cell(word, subject):
+            return False
+        return any(sentence.in_one_cell(word, figure) for figure in sentence.figures)
 
     def _unnamed(self, verb: str, name: Name) -> Undecided:
         what = f'the check {verb} "{name.text[:60]}"'

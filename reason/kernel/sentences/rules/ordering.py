@@ -40,14 +40,18 @@ def direction(sense: Sense, fields: Sequence[Name]) -> int:
             is_duration = any(f.is_one_of(lexicon.DURATION_NAMES) or f.notation.unit in _TIMES for f in fields)
             is_speed = any(field.is_one_of(lexicon.SPEED_NAMES) for field in fields)
             return sense.direction if is_speed else -sense.direction if is_duration else 0
+        case "heat" | "rain":
+            names = lexicon.HEAT_NAMES if sense.axis == "heat" else lexicon.RAIN_NAMES
+            return sense.direction if any(field.is_one_of(names) for field in fields) else 0
     is_unwelcome = any(field.is_one_of(lexicon.UNWELCOME) or field.notation.unit in _TIMES for field in fields)
     return -sense.direction if is_rank or is_unwelcome else sense.direction
 
 
 def implies(sentence: Sentence, field: Name) -> bool:
     """The word "earlier" says that it is the week that is meant, and "heaviest" the weight."""
-    if any(field.is_one_of(lexicon.MEASURING[word]) for word in lexicon.MEASURING.keys() & sentence.words):
-        return True
+    for names in (lexicon.MEASURING[word] for word in lexicon.MEASURING.keys() & sentence.words):
+        if field.is_one_of(names) and sum(each.is_one_of(names) for each in field.dimension.names.values()) < 2:
+            return True
     return field.is_one_of(lexicon.SEQUENCE_NAMES) and any(word.sense.axis == "time" for word in sentence.logic)
 
 

@@ -48,7 +48,7 @@ def _require_measure(binding: Binding, word: LogicWord, rank: Term) -> None:
     if any(bears(rank, mention) for mention in after if mention.is_field) or any(map(tells_time, rank.fields)):
         return
     for mention in after:
-        is_next = mention.start == word.end and any(name.is_number for name in mention.whole)
+        is_next = mention.start == word.end and any(name.is_number and not name.is_time for name in mention.whole)
         if (is_next and not binding.is_in_task(mention)) or (mention.is_amount and binding.is_checked(mention)):
             raise misfit(f"the sentence ranks by {sentence.quoted(mention)}, and the check by something else")
 

@@ -304,4 +304,4 @@ def header_notation(tokens: Sequence[Token], figure: Figure) -> Notation:
     if not figure.is_bare or before[-1:] != [":"]:
         return Notation()
     start = len(before) - before[::-1].index("|") if "|" in before else 0
-    return notation_of(tokens[start : figure.start - 1])[0]._replace(unit=None, rate=False)
+    return notation_of(tokens[start : figure.start - 1])[0]._replace(rate=False)

@@ -86,6 +86,11 @@ ROW_NAMES = _words("week game match episode day sprint season")
 SEQUENCE_NAMES = ROW_NAMES | _words("round pick period step lap stage series")
 DURATION_NAMES = _words("time duration latency delay runtime elapsed wait")
 SPEED_NAMES = _words("speed velocity throughput rate growth bandwidth mph kph rps")
+HEAT_NAMES = _words("temperature")
+RAIN_NAMES = _words("rain rainfall precipitation")
+# A value of such a field is where something comes from, or where it goes to.
+ORIGIN_NAMES = _words("origin sender exporter")
+DESTINATION_NAMES = _words("destination recipient importer")
 WHEN = _words("year date month quarter period")
 TOTAL = _words("total")
 CHANGE_NAMES = _words("change growth delta diff difference increase decrease variance yoy")
@@ -103,7 +108,9 @@ QUANTITIES = _words(
 NARROWING = _words(
     "new added removed deleted fixed lost missed delayed late overdue early damaged defective faulty cancelled "
     "canceled refunded rejected returned approved resolved active inactive pending avoided other remaining extra "
-    "additional online offline domestic foreign male female boys girls"
+    "additional online offline domestic foreign male female boys girls "
+    "spring summer autumn winter weekend weekends weekday weekdays morning afternoon evening night nights overnight "
+    "holiday holidays"
 )
 # Each of these words names what it compares.
 MEASURING = {
@@ -114,6 +121,8 @@ MEASURING = {
         ("taller tallest", "height"),
         ("longer longest shorter shortest", "length duration"),
         ("older oldest eldest younger youngest", "age"),
+        ("hotter hottest warmer warmest colder coldest cooler coolest", "temperature"),
+        ("wetter wettest rainier rainiest drier driest", "rain rainfall precipitation"),
     )
     for word in words.split()
 }
@@ -133,14 +142,15 @@ WORD_FORMS = _phrases(
     "draw drawn drew, build built, child children, person people, man men, woman women, birth born, "
     "death die died, "
     "average avg, percent pct percentage, quantity qty, temperature temp, point pts, population pop, "
-    "frequency freq, maximum max, minimum min, high height, long length, weight weigh weighed weighs"
+    "frequency freq, maximum max, minimum min, high height, long length, weight weigh weighed weighs, "
+    "arrival arr, departure dep, destination dest"
 )
 # Either of a pair says the other, where the evidence does not have both.
 SYNONYMS = _phrases("revenue sales turnover, cost expense spend, attendance crowd spectator, viewer audience")
 OPPOSITES = _phrases(
     "net gross, home away, current noncurrent, import export, male female, basic diluted, open closed, "
     "minimum maximum, line branch, actual budget, east west, north south, "
-    "income expense, income cost, revenue cost, asset liability, payable receivable"
+    "income expense, income cost, revenue cost, asset liability, payable receivable, arrival departure"
 )
 
 # Figures.
@@ -271,8 +281,8 @@ Kind = Literal[
     "unprovable",  # No operation bears it out.
     "neutral",  # A phrase in which a logic word means something else.
 ]
-# What a word orders by: size; time; age, which runs against dates; speed, against durations; or merit.
-Axis = Literal["size", "time", "age", "speed", "merit"]
+# What a word orders by: size; time; age, which runs against dates; speed, against durations; merit; or the weather.
+Axis = Literal["size", "time", "age", "speed", "merit", "heat", "rain"]
 
 
 class Sense(NamedTuple):
@@ -309,13 +319,18 @@ _LOGIC = {
     Sense("comparative", -1, "age"): "younger",
     Sense("comparative", 1, "speed"): "faster, quicker",
     Sense("comparative", -1, "speed"): "slower",
+    Sense("comparative", 1, "heat"): "hotter, warmer",
+    Sense("comparative", -1, "heat"): "colder, cooler",
+    Sense("comparative", 1, "rain"): "wetter, rainier",
+    Sense("comparative", -1, "rain"): "drier",
     Sense("difference"): "change, changed, changes, difference, differ, differs, differed, gap, spread, apart, delta, "
     "separated, separates, increase / ( decrease ), increase ( decrease ), increase / decrease, increase or decrease",
     Sense("same"): "same, equal, equally, identical, unchanged, flat, tied, as many, as much, no change",
     Sense("superlative", 1): "highest, largest, greatest, biggest, longest, tallest, heaviest, widest, deepest, "
-    "busiest, the most, maximum, max, peak, peaked, top, record high, all time high, a record, most expensive",
+    "busiest, the most, maximum, max, peak, peaked, top, record high, all time high, a record, most expensive, "
+    "commonest, dominant, predominant, costliest, priciest",
     Sense("superlative", -1): "lowest, smallest, shortest, lightest, cheapest, quietest, fewest, least, minimum, min, "
-    "bottom, record low, all time low, least expensive",
+    "bottom, record low, all time low, least expensive, rarest, scarcest, narrowest, shallowest",
     Sense("superlative", 1, "merit"): "best, strongest, led, leads, leading, leader, # 1, number one, no . 1",
     Sense("superlative", -1, "merit"): "worst, weakest, poorest",
     Sense("superlative", 1, "time"): "latest, last, newest, most recent, the most recent, most recently",
@@ -324,6 +339,10 @@ _LOGIC = {
     Sense("superlative", -1, "age"): "youngest",
     Sense("superlative", 1, "speed"): "fastest, quickest",
     Sense("superlative", -1, "speed"): "slowest",
+    Sense("superlative", 1, "heat"): "hottest, warmest",
+    Sense("superlative", -1, "heat"): "coldest, coolest",
+    Sense("superlative", 1, "rain"): "wettest, rainiest",
+    Sense("superlative", -1, "rain"): "driest",
     Sense("range"): "range, ranged, ranges, ranging, varied, varies",
     Sense("all"): "all, every, each, always, everything, everyone, everywhere",
     Sense("most", 1): "most, majority, mostly, usually, mainly, predominantly, the bulk",
@@ -355,9 +374,16 @@ _LOGIC = {
     ): "of all, in all, across all, among all, for all, over all, from all, out of all, all time, all month, all year, "
     "all together, made up, make up, makes up, making up, set up, runner up, runners up, add up, adds up, added up, "
     "picked up, took up, ended up, table below, table above, shown below, shown above, see below, see above, "
-    "listed below, listed above, each other, high rise, at all, after tax, before tax, as well, at least, at most",
+    "listed below, listed above, each other, high rise, at all, after tax, before tax, as well, at least, at most, "
+    "to the nearest, rather than",
 }
 LOGIC = {phrase: sense for sense, text in _LOGIC.items() for phrase in _phrases(text)}
+# Any other such word after "the" is a superlative, though of what and which way cannot be told.
+ENDING_IN_EST = _words(
+    "request interest forest rainforest harvest contest manifest protest digest arrest unrest conquest inquest bequest "
+    "midwest northwest southwest ingest modest honest earnest priest tempest pretest posttest retest subtest backtest "
+    "pytest vitest unittest doctest conftest"
+)
 # After a multiple, as in "twice as fast".
 ADJECTIVES = {
     word: LOGIC[comparative,]

@@ -1,7 +1,7 @@
 """A sentence, taken apart into names, figures and logic words, and into clauses."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple, TypeVar
 
 from reason.kernel.language.operations import OPERATIONS
@@ -19,6 +19,7 @@ _STATISTICS = {
 }
 LOGIC = Phrases(lexicon.LOGIC | _STATISTICS)
 _LISTING = frozenset({",", "and", "or", "&", "/", "the", "plus", "nor"})
+_NOTATIONS = frozenset({*lexicon.UNITS, *lexicon.CURRENCIES, *lexicon.SCALES, *lexicon.PERCENT_NAMES})
 _DENYING_ALL = frozenset({"never", "no", "none", "nobody", "nothing"})
 _SAYS_WHEN = frozenset(
     {"in", "of", "during", "for", "since", "from", "to", "by", "year", "fiscal", "fy", "until", "on"}
@@ -74,7 +75,7 @@ class Sentence:
     def _logic_words(self) -> Iterator[LogicWord]:
         at = 0
         while at < len(self.words):
-            found = LOGIC.at(self.words, at)
+            found = LOGIC.at(self.words, at) or self._unknown_degree(at)
             if found and found[1].kind == "superlative" and self.words[at] in ("#", "number", "no"):
                 self._drop_figures(at, found[0])
             # In "twice as many", the multiple is the comparison.
@@ -85,6 +86,15 @@ class Sentence:
                 at = found[0]
             else:
                 at += 1
+
+    def _unknown_degree(self, at: int) -> tuple[int, Sense] | None:
+        """As in "the sunniest" and "sunnier than". It points no way, so no check bears it out."""
+        word, before = self.words[at], self.word(at - 1)
+        if word.endswith("er") and self.word(at + 1) == "than":
+            return at + 1, Sense("comparative")
+        is_picked_out = before in lexicon.DETERMINERS or before in lexicon.ORDINALS or before in ("s", "-")
+        is_superlative = word.endswith("est") and len(word) > 5 and word not in lexicon.ENDING_IN_EST
+        return (at + 1, Sense("superlative")) if is_picked_out and is_superlative else None
 
     def _logic_word(self, start: int, end: int, sense: Sense) -> LogicWord:
         """A comparative before "than any other" is a superlative."""
@@ -125,6 +135,7 @@ class Sentence:
             joined.update(range(phrase.start + 1, phrase.end))
         for first, second in pairwise(self.figures):
             joined.update(range(first.end, second.start) if first.range_end < 0 else ())
+        joined.update(self._asides())
         clauses, parts, clause, part = [], [], 0, 0
         for at, word in enumerate(self.words):
             if at not in joined:
@@ -133,6 +144,16 @@ class Sentence:
             clauses.append(clause)
             parts.append(part)
         return clauses, parts
+
+    def _asides(self) -> Iterator[int]:
+        """The brackets round a unit, and the punctuation in a table's header, which part no name from its figure."""
+        in_header = "|" in self.words
+        for at, word in enumerate(self.words):
+            in_header = word == "|" or (in_header and word != ":")
+            if word == "(" and self.word(at + 2) == ")" and self.words[at + 1] in _NOTATIONS:
+                yield from (at, at + 2)
+            elif word in ("(", ")", ",") and in_header and ":" in takewhile("|".__ne__, self.words[at:]):
+                yield at
 
     def _joins_two(self, at: int) -> bool:
         """Whether an "and" or an "or" stands between two figures, or belongs to "between" or to "or more"."""
@@ -151,6 +172,10 @@ class Sentence:
     def in_clause(self, at: int, spans: Sequence[S]) -> list[S]:
         return [span for span in spans if self.clauses[span.start] == self.clauses[at]]
 
+    def in_one_cell(self, first: Span, second: Span) -> bool:
+        """All of a sentence that is no table's row is."""
+        return "|" not in self.words[min(first.start, second.start) : max(first.start, second.start)]
+
     def logic_in_clause(self, at: int) -> list[LogicWord]:
         return self.in_clause(at, self.logic)
 
@@ -168,10 +193,11 @@ class Sentence:
     def nearest(self, word: Span, figures: Sequence[Figure]) -> Figure | None:
         """The figure that a word qualifies: in its part if any is, and after it rather than before."""
 
-        def distance(figure: Figure) -> tuple[bool, bool, int]:
+        def distance(figure: Figure) -> tuple[bool, bool, bool, int]:
             is_after = figure.start >= word.end
             gap = figure.start - word.end if is_after else word.start - figure.end
-            return self.parts[figure.start] != self.parts[word.start], not is_after and gap > 3, gap
+            is_in_other_part = self.parts[figure.start] != self.parts[word.start]
+            return not self.in_one_cell(word, figure), is_in_other_part, not is_after and gap > 3, gap
 
         return min((figure for figure in figures if figure.digits not in self.years), key=distance, default=None)
 
