@@ -27,6 +27,8 @@ _COMMENT = re.compile(
     r"|(?P<broken><(?:!|[ !]*[-\u2013\u2014])[-\u2013\u2014 !]*(?i:check)\b)",
     re.DOTALL,
 )
+# A no-break space, unless it is in a quoted text.
+_PASTED_SPACE = re.compile(r"""("(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?)|\xa0""")
 _TAG = re.compile(r"(?is)<(pre|script|style)\b.*?</\1>|</?[a-z][^<>]*>")
 _TARGET = re.compile(r"https?://[!-~]*[\w/]|\[\^\w+\]:?", re.ASCII)
 _NUMBERING = re.compile(r"^\d{1,2}(?:\.\d{1,2})*[.)]\s")
@@ -170,7 +172,8 @@ def _comment(body: str | None, line: int, offset: int) -> Comment | None:
     if body is None:
         return Comment(line, offset, fault="a comment is not opened with <!-- and closed with -->")
     if found := re.fullmatch(r"(?is)\s*check\s*:\s*(\S.*)", body):
-        return Comment(line, offset, " ".join(part.strip() for part in found[1].strip().split("\n")))
+        check = _PASTED_SPACE.sub(lambda space: space[1] or " ", found[1])
+        return Comment(line, offset, " ".join(part.strip() for part in check.strip().split("\n")))
     word = "".join(re.findall(r"[^\W\d_]+", body.lower())[:1])
     if get_close_matches(word, ["check"], cutoff=0.7) or re.search(
         r"(?i)\bcheck\s*:|[\w)\]] *(?:[=!<>]=| [<>] )", body

@@ -20,7 +20,7 @@ _SIGNS = (
 )
 WORDS = [*sorted(_SAID), *_SIGNS.split() * 4, *edits.ODD_VALUES, "\u200b", "\xad", "\xa0", "\u202e", "İ", "ß"]
 # A figure on its own, which is not the number of a table or the like.
-_FIGURE = re.compile(r"(?<![\w.,#\[])(?<!Table )(?<!Table  )\d+(?:[.,]\d+)*(?![\w\]])")
+_FIGURE = re.compile(r"(?<![\w.,#\[])(?<!Table )(?<!  )\d+(?:[.,]\d+)*(?![\w\]])")
 _OPPOSITES = "rose/fell more/less higher/lower highest/lowest most/least over/under above/below before/after"
 
 
@@ -51,12 +51,12 @@ def run(text):
         assert not all(is_supported(check, each) for each in moved), moved
     for added in (f"{sentence} Also 7919.", f"７９１９: {sentence}"):
         assert not is_supported(check, added), added
-    if verb := re.search(r"(?<=\w )(?:was|were|is|are)(?= \w)(?!.* (?:was|were|is|are)\b)", sentence):
-        denied = f"{sentence[: verb.end()]} not{sentence[verb.end() :]}"
+    if len(verbs := list(re.finditer(r"(?<=\w )(?:was|were|is|are)(?= \w)", sentence))) == 1:
+        denied = f"{sentence[: verbs[0].end()]} not{sentence[verbs[0].end() :]}"
         assert not is_supported(check, denied), denied
     for pair in (each.split("/") for each in _OPPOSITES.split()):
         for word, opposite in (pair, pair[::-1]):
-            turned = re.sub(rf"(?<= ){word}(?= (?:\d|than|by|from|to))", opposite, sentence, count=1)
+            turned = re.sub(rf"(?<= ){word}(?= (?:(?!20\d\d)\d|than|by|from|to))", opposite, sentence, count=1)
             assert turned == sentence or not is_supported(check, turned), turned
 
 

@@ -85,9 +85,10 @@ def test_a_test_run_has_one_summary(tmp_path):
     [
         (files, "one.zip:t.csv\na,b\n" + "US,80\n\n" * 1_500),
         (messages, "It is in " + "`src/accents.ts`" * 250),
+        (messages, "The tests pass " + "and it builds." * 280),
         (sentences, "4\nRevenue in " + "January and " * 160 + "February was 240."),
     ],
-    ids=["double-spaced table", "many files", "many periods"],
+    ids=["double-spaced table", "many files", "many clauses", "many periods"],
 )
 def test_what_took_many_seconds_does_not(target, text):
     target.run(target.SEEDS[0])

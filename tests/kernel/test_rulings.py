@@ -30,6 +30,8 @@ def claims(*states, **fields):
 def test_a_ruling_follows_from_the_states():
     assert rule([]) == Ruling("unknown") == ("unknown", 0)
     assert rule(claims("supported", required=True)) == ("accept", 0)
+    assert rule([], has_one_survivor=True) == ("accept", 0)
+    assert rule(claims("assumed"), has_one_survivor=True) == ("unknown", 0)
     assert rule(claims("supported", "assumed")) == ("unknown", 0)
     assert rule(claims("contradicted", "assumed", "unknown", required=True), owners_pending=3) == ("reject", 5)
 
@@ -211,7 +213,7 @@ def test_only_the_owners_invalid_check_is_an_error():
 
 
 def test_a_withheld_claim_is_not_evaluated():
-    claim = {"check": "n == 1", "fault": "its comment is not closed"}
+    claim = {"check": "n == 1", "withheld": {"code": "off_topic", "message": "why", "hint": "how"}}
     judgement = reason.check(evidence=reason.load(data={"n": 1}), candidate=[claim])
     assert (judgement.verdict, judgement.artifact.verification_receipts) == ("unknown", ())
 
@@ -223,11 +225,15 @@ def test_a_true_proposition_supports_only_its_own_words():
 
     assert state("There are 8 workers.") == "supported"
     assert state("There are 9 workers.") == "assumed"
+    assert state("There are 8 workers.", check="workers > 9") == "contradicted"
     assert state("There are 9 workers.", check="workers == 8") == "assumed"
 
 
-def test_a_proposer_cannot_spend_the_owners_allowance_of_work():
-    evidence = reason.load(data={"ns": list(range(3_000))})
-    costly = [f"all(a + b + {n} >= 0 for a in ns for b in ns)" for n in range(3)]
-    judgement = reason.check("all(n >= 0 for n in ns)", evidence=evidence, candidate=costly)
-    assert [claim.state for claim in judgement.claims if claim.required] == ["supported"]
+def test_only_the_owners_allowance_of_work_grows_with_private_evidence(tmp_path, monkeypatch):
+    monkeypatch.setattr("reason.kernel.language.work.allowance", lambda evidence_bytes: 20 * evidence_bytes)
+    (tmp_path / "secret.txt").write_text("word " * 100_000)
+    files = {"secret": {"path": "secret.txt", "private": True}}
+    evidence = reason.load(files=files, data={"ns": list(range(150))}, root=tmp_path)
+    owners, proposers = (f"all(a + b + {n} > 0 for a in ns for b in ns)" for n in (1, 2))
+    judged = reason.check(owners, evidence=evidence, candidate=[proposers]).claims
+    assert {claim.required: claim.state for claim in judged} == {True: "supported", False: "assumed"}

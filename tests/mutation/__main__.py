@@ -10,6 +10,7 @@ import gc
 import json
 import os
 import pkgutil
+import random
 import resource
 import signal
 import sys
@@ -110,11 +111,12 @@ class Trials:
             for path in (path for glob in self.options.files.split(",") for path in sorted(hosting.KERNEL.rglob(glob))):
                 source = path.read_text()
                 for mutant in mutants_of(path.relative_to(support.PROJECT).as_posix(), source):
-                    if not self.options.again or mutant.name in wanted:
+                    is_drawn = random.Random(mutant.name).random() < self.options.sample
+                    if mutant.name in wanted if self.options.again else is_drawn:
                         result = self.result(mutant, str(path), source)
                         counts[result["status"]] += 1
                         print(json.dumps(result, ensure_ascii=False), file=output)
-                print(path.name, dict(counts), file=sys.stderr)
+                print(f"so far, after {path.name}: {dict(counts)}", file=sys.stderr)
         return True
 
     def drop_false_alarms(self):
@@ -179,6 +181,7 @@ def main():
     parser.add_argument("tests", nargs="*", default=TESTS, help="what to give pytest; put -- before its options")
     parser.add_argument("--files", default="*.py", help="the kernel's files to mutate, as globs with commas between")
     parser.add_argument("--budget", type=float, default=1.0, help="seconds of tests for each mutant")
+    parser.add_argument("--sample", type=float, default=1.0, help="the share of mutants to try, the same each time")
     parser.add_argument("--again", type=Path, help="try only the survivors of this earlier output")
     parser.add_argument("--output", type=Path, default=Path("build/mutants.jsonl"), help="one line for each mutant")
     options = parser.parse_args()

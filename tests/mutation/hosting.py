@@ -8,7 +8,7 @@ import tempfile
 from contextlib import chdir
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from unittest import mock
 
 import reason
@@ -76,3 +76,5 @@ def install(module_code, function, functions):
         for name, value in vars(module).items():
             if isinstance(value, type | FunctionType) and value.__module__.startswith("reason."):
                 setattr(module, name, getattr(import_module(value.__module__), value.__name__))
+            elif isinstance(value, ModuleType) and value.__name__.startswith("reason."):
+                setattr(module, name, import_module(value.__name__))

@@ -18,6 +18,8 @@ _POINTING = either(word("this that each every same old new which"), "(?<=the )[a
 _LABEL = rf"^\W*([a-z ]*{either(OUTCOME, word('added changed modified touched removed deleted new'))}[a-z ]*): "
 # Each pattern, and the plainer words that it is read as.
 _REWRITES = (
+    # No count is so long, and patterns would take quadratic time over it.
+    (r"(\d{30})\d+", r"\1"),
     (rf"({_POINTING}) 1\b(?! [\w-]*(?:err|fail\w+ t))", r"\1 test"),
     (r"(?<=\d),(?=\d{3}\b)|(?:#|\b(?:issue|PR|line|version|python|node) #?)\d[\d.]*+(?!%)", ""),
     (r"(?<![\w.])0+(?=\d)", ""),

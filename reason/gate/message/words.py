@@ -1,10 +1,13 @@
 """The vocabulary of closing messages, as patterns. All are matched in any letter case."""
 
 import re
+from functools import lru_cache
 
 from reason_contracts.gate import Status
 
 
+# Each clause asks the same things of its sentence.
+@lru_cache(maxsize=1_024)
 def has(pattern: str, text: str) -> re.Match[str] | None:
     return re.search(pattern, text, re.IGNORECASE)
 

@@ -13,13 +13,13 @@ _MOST_LABELS_READ, _MOST_KEYS_BY_NUMBER = 1_000, 100
 def read(file: File) -> Reading:
     value = parse_file(file)
     labels = _row_labels(value)
-    is_split = type(value) is dict and list(value) == ["columns", "index", "data"]
+    is_split = type(value) is dict and value.keys() == {"columns", "index", "data"}
     # Rows that a filter left still count up from near 0, as years and status codes do not.
     numbers = list(map(int, labels[:_MOST_LABELS_READ]))
     is_filtered = len(labels) > _MOST_KEYS_BY_NUMBER and numbers == sorted(numbers) and numbers[0] < 100
-    if type(value) is dict and list(value) == ["schema", "data"] and "pandas_version" in str(value["schema"]):
+    if type(value) is dict and value.keys() == {"schema", "data"} and "pandas_version" in str(value["schema"]):
         value = value["data"]
-    elif is_split or is_filtered or (len(labels) > 1 and labels == list(map(str, range(len(labels))))):
+    elif is_split or is_filtered or (len(labels) > 1 and set(labels) == set(map(str, range(len(labels))))):
         from reason.readers.tables.by_columns import table_of
 
         return table_of(file, value)

@@ -7,6 +7,8 @@ from reason.kernel.language.values import Value
 from reason.readers.file import File
 from reason.readers.json_text import parse_file
 
+# A cell of any other type is refused, since its sentences would go unread.
+_KINDS = {kind: kind for kind in ("markdown", "code", "raw")}
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
@@ -32,7 +34,7 @@ def cells_of(file: File) -> list[NotebookCell]:
         return [
             NotebookCell(
                 number,
-                str(cell["cell_type"]),
+                _KINDS[cell["cell_type"]],
                 "".join(cell["source"]),
                 list(filter(None, map(_output, cell.get("outputs", ())))),
                 count if type(count := cell.get("execution_count")) is int else None,

@@ -14,7 +14,8 @@ def table_of(file: File, value: Value) -> Reading:
     else:
         columns: list[Value] = list(value.values()) if isinstance(value, dict) else [None]
         if all(type(column) is dict and column.keys() == columns[0].keys() for column in columns):
-            columns = [list(map(column.__getitem__, columns[0])) for column in columns]
+            labels = _in_order(list(columns[0])) if columns else []
+            columns = [list(map(column.__getitem__, labels)) for column in columns]
         is_even = all(type(column) is list and len(column) == len(columns[0]) for column in columns)
         header, rows = (list(value), list(map(list, zip(*columns, strict=True)))) if is_even else (None, None)
     if (
@@ -33,3 +34,9 @@ def table_of(file: File, value: Value) -> Reading:
         doubt=None if rows else empty_doubt(file),
     )
     return Reading(table)
+
+
+def _in_order(labels: list[str]) -> list[str]:
+    """A writer that sorts its keys puts row 10 before row 2. Any other order is the frame's own."""
+    is_sorted_as_text = all(map(str.isdecimal, labels)) and labels == sorted(labels)
+    return sorted(labels, key=len) if is_sorted_as_text else labels

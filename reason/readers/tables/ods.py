@@ -81,6 +81,9 @@ class _Sheet:
             return sheets.undecided_cell(*place, "an uncomputed formula", "open it in a spreadsheet, and save it")
         if cell.get(_EXTENDED_TYPE) == "error" and text != "#N/A":
             return sheets.undecided_cell(*place, f"the error {text}", "mend the cell")
+        # LibreOffice saves a workbook's truth values so.
+        if (formula := cell.get(f"{_TABLE}formula")) in ("of:=TRUE()", "of:=FALSE()"):
+            return formula == "of:=TRUE()"
         if kind in ("float", "currency", "percentage"):
             number = as_shown(cell.attrib[f"{_OFFICE}value"])
             return as_percent(number) if kind == "percentage" else number
