@@ -88,7 +88,9 @@ class Output:
         from reason_contracts.codec import to_json, unstructure
         from reason_contracts.results.envelope import Envelope
 
-        self.write(to_json(Envelope(command=self.command, result=unstructure(result))))
+        document = to_json(Envelope(command=self.command, result=unstructure(result)))
+        # GitHub's runner obeys `##[` anywhere in a line of a job's log.
+        self.write(document.replace(b"##[", rb"##\u005b"))
 
     def write(self, data: bytes) -> None:
         try:

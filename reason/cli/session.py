@@ -92,7 +92,8 @@ def show(output: Output, view: "SessionView", fail_on: "FailOn | None") -> Exit:
         from reason.reports.inquiry import inquiry_lines
 
         output.lines(lambda terminal: inquiry_lines(terminal, inquiry))
-    if output.format == "json" or not inquiry or view.claims or result.verification or result.pending_revalidation:
+    has_more = view.claims or result.verification or result.pending_revalidation or result.required_open
+    if output.format == "json" or not inquiry or has_more:
         output.result(
             result, lambda terminal: session_lines(terminal, result, view.claims, view.by_model, is_turn=view.is_turn)
         )

@@ -40,7 +40,8 @@ def capture(
     done = process.run(command, env=os.environ, stdin=None, max_output=MAX_PRINTED, overflow="trim", echo=echo)
     if done.exit_code is None:
         raise InputError(f"{command[0]}: it cannot be run: {done.cause}; for shell syntax, use sh -c '...'")
-    after, redactor = scan(Path()), Redactor(os.environ)
+    after = scan(Path())
+    redactor = Redactor(os.environ, Path(), after.top)
 
     reports = {name: _take(pattern, stamps, started, after, redactor) for name, pattern in sorted(take.items())}
     files = watch.tested_files(after)

@@ -58,8 +58,8 @@ def run_gate(request: GateRequest) -> Gated:
 def judge(request: GateRequest, record: GateRecord, path: Path) -> Gated:
     """`record` is saved at `path`, and the kernel reads it from there."""
     project, waived = request.project, sorted(set(request.waived))
-    text = Redactor(os.environ).text(request.message)
     home = project.top / project.folder
+    text = Redactor(os.environ, project.top, home).text(request.message)
     message = read_message(text, record, lambda path: any(os.path.lexists(at / path) for at in (project.top, home)))
     checks = [{"id": EVERY_FINDING, "check": _NONE_STANDS}]
     checks += (

@@ -85,7 +85,7 @@ def find_pages(query: str, block: Web | None, count: int, notes: list[str]) -> l
     """Fetch the first `count` results, and return those admitted. Each one left out adds a line to `notes`."""
     if block is None:
         raise ConfigurationError(
-            "--web needs a search service; set resolution.web in the configuration; see docs/web.md"
+            "--web needs a search service; set resolution.web in the configuration; see docs/asking.md"
         )
     policy, service = block.admission or ANY_SITE, search.SERVICES[block.service]
     key = os.environ.get(service.key_variable or "", "").strip()

@@ -40,7 +40,9 @@ _PERIOD = re.compile(
 )
 
 
-_PRONOUN = re.compile(r"(?i)(?:\w+ )?(?:it|its|they|their|this|that|these|those|there|he|his|she|her)\b")
+_PRONOUN = re.compile(
+    r"(?i)(?:\w+ )?(?:it|its|they|their|this|that|these|those|there(?! (?:is|are|was|were|ha))|he|his|she|her)\b"
+)
 
 
 class Comment(NamedTuple):

@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from reason_contracts.names import counted
 from reason_contracts.results.sessions import Listing, Metrics, SessionResult, Step, Trace
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def session_lines(
         yield from terminal.answer(proposed)
     if replay := result.verification:
         private = f"; not derived again, as private: {', '.join(replay.not_derived)}" if replay.not_derived else ""
-        verified = f"verified: {result.events:,} events, {replay.verdicts_derived:,} verdicts{private}"
+        verified = f"verified: {result.events:,} events, {counted(replay.verdicts_derived, 'verdict')}{private}"
         yield from terminal.plain([verified] if replay.valid else [])
     yield from terminal.plain(f"no accept: {each.message}" for each in result.withheld or () if each.code not in _SAID)
     if claims or not result.inquiry:

@@ -1,17 +1,24 @@
-"""What in a session no longer stands: captures of a tree that has changed, and states from another engine."""
+"""What in a session no longer stands: files and captures that have changed, and states from another engine."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 import attrs
 from msgspec.structs import replace
 
 from reason.evidence.case import fresh
 from reason.evidence.disk import StrPath
+from reason.evidence.files import path_from_label
+from reason.evidence.streaming import opened
 from reason.kernel.audit import claim_difference
 from reason.turns.deriver import Deriver
 from reason_contracts import ENGINE_VERSION
 from reason_contracts.claims import Claim
+from reason_contracts.errors import InputError
+from reason_contracts.inputs import FileRecord
 from reason_sessions.events import HeldFiles
+from reason_sessions.session import Session
 
 
 def newly_stale(deriver: Deriver, own_files: Sequence[StrPath] = ()) -> dict[str, HeldFiles]:
@@ -41,3 +48,19 @@ def engine_changes(deriver: Deriver) -> dict[str, tuple[Claim, str]]:
         if difference := claim_difference(state.results[claim_id].claim(), claim, session.last_turn.engine):
             changes[claim_id] = claim, difference.message
     return changes
+
+
+def changed_originals(session: Session) -> Iterator[str]:
+    """The path of each file that is still where the session copied it from, and no longer has the same bytes."""
+    for held in session.state.files.values():
+        root = Path(held.root)
+        for record in held.records if root.is_absolute() and not held.is_capture else ():
+            path = path_from_label(root, record.path)
+            if record.sha256 and not record.query and _differs(path, record):
+                yield record.path
+
+
+def _differs(path: Path, record: FileRecord) -> bool:
+    with suppress(InputError, OSError):
+        return path.is_file() and opened(path, record.path, record.reader).digest() != record.sha256
+    return False

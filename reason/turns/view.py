@@ -7,7 +7,7 @@ from reason.kernel.answer import finalize
 from reason.kernel.claims import as_outdated
 from reason.kernel.verdict import Ruling, rule
 from reason.turns.deriver import UNSETTLED, Deriver
-from reason.turns.outdated import engine_changes, newly_stale
+from reason.turns.outdated import changed_originals, engine_changes, newly_stale
 from reason.turns.turn import TurnOutcome
 from reason_contracts.claims import Claim
 from reason_contracts.codec import unstructure
@@ -67,6 +67,9 @@ def view(
         outdated = next((each.message for each in withheld if each.code == "stale_evidence"), None)
         if (inquiry := describe_inquiry(deriver, outdated=outdated)).resolution != "one_survivor":
             withheld.append(UNSETTLED)
+    # The states are true of the session's copies, and are shown. Only the verdict would be taken to be about the files.
+    if changed_files is None and operation != "fork" and (path := next(changed_originals(session), None)):
+        withheld.append(Withholding("stale_evidence", f"{path} has changed since it was copied; give it again with -e"))
 
     listed = list(claims.values())
     pending = sum(state.claims[name].by == "owner" for name in state.reopened)

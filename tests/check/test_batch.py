@@ -160,8 +160,19 @@ def test_a_dask_cluster_finishes_though_a_worker_is_killed(shell):
 def test_cases_may_be_added_before_resuming_but_not_changed(shell):
     arguments = "batch", write_cases(shell, [case(0)]), "-o", "out.jsonl", "--resume"
     shell.run(*arguments)
-    write_cases(shell, [case(0), case(1)])
+    shell.write(arguments[1], "".join(f"{json.dumps(case(number))}\n" for number in range(2)))
     assert shell.run(*arguments).stderr.startswith("2 cases: 2 accept")
     write_cases(shell, [case(0, candidate=["d.n == 1"]), case(1)])
     assert "results of other cases" in shell.run(*arguments).stderr
     assert "it holds no results" in shell.run("batch", arguments[1], "-o", "set/t.csv").stderr
+
+
+def test_results_on_evidence_that_has_changed_are_not_resumed(shell):
+    table, on_it = (
+        shell.write("rows.csv", "n\n1\n"),
+        {"input": {"files": {"t": "rows.csv"}}, "candidate": ["len(t) == 1"]},
+    )
+    arguments = "batch", shell.write("cases.jsonl", on_it), "-o", "out.jsonl", "--resume", "--fail-on", "unknown"
+    assert [shell.run(*arguments).returncode for _ in range(2)] == [0, 0]
+    shell.write(table, "n\n1\n2\n")
+    assert {"rows.csv: it has changed since line 1" in shell.run(*arguments).stderr for _ in range(2)} == {True}

@@ -151,3 +151,10 @@ def test_fix_reports_a_sentence_whose_words_no_longer_fit(shell):
     )
     assert (done.returncode, '"rose"' in done.stdout) == (4, True)
     assert (shell.folder / "r.md").read_text().startswith("EU sales rose 10%<")
+
+
+def test_there_were_points_back_to_nothing(shell):
+    report = 'EU revenue was 5<!-- check: sum(r.revenue for r in sales if r.region == "EU") -->. '
+    report += "There were 2<!-- check: len(sales) --> sales."
+    sales = shell.write("sales.csv", "region,revenue\nEU,5\nUS,7\n")
+    assert shell.run("check", "--candidate", shell.write("r.md", report), "-e", sales).returncode == 0

@@ -170,3 +170,11 @@ def test_a_cache_or_an_output_that_the_command_writes_is_no_edit(repo):
     repo.run("capture", "-o", "run.json", "--", "sh", "-c", f"echo new | tee out.txt {' '.join(written)}")
     repo.write("src/__pycache__/b.cpython-311.pyc", "later")
     assert repo.run("check", "run.exit_code == 0", "-e", "run.json").returncode == 0
+
+
+def test_secrets_from_a_dotenv_file_and_known_tokens_are_not_recorded(repo):
+    token = "ghp" + "_" + "a1B2" * 9
+    repo.write(".env", "DB_PASSWORD='correct-horse'\nAPP_NAME=shopfront\n")
+    capture(repo, f"print(open('.env').read(), {token[:6]!r} + {token[6:]!r})")
+    printed = repo.read("run.json")["stdout"]["head"]
+    assert printed == "DB_PASSWORD='[redacted]'\nAPP_NAME=shopfront\n [redacted]\n"

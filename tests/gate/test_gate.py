@@ -242,3 +242,9 @@ def test_a_server_starts_in_a_fresh_checkout_and_runs_only_the_owners_jobs(repos
         assert (result["verdict"], result["claims"][0]["found"]) == ("reject", "1 passed, 1 failed")
     finally:
         served.close()
+
+
+def test_editing_a_failing_test_shows_no_fix(tmp_path):
+    repository = Repository(tmp_path, FILES | {SUITE: TESTS.replace("== 4", "== 5")})
+    repository.edit({SUITE: ("== 5", "== 4")})
+    assert "✓" not in repository.run("gate", "--message", "-", stdin="Fixed the doubling bug.").stdout

@@ -110,6 +110,7 @@ max(flights.dep_delay) == 7
 + Der EU revenue betrug 270.
 - US revenue was 270.
 - EU cost was 270.
+- Projected EU revenue was 270.
 - EU profit was 270.
 - Total revenue was 270.
 - Revenue in Asia was 270.

@@ -92,3 +92,15 @@ def test_a_strict_file_with_odd_part_names_and_padding(tmp_path):
             data = source.read(name).replace(b"schemas.openxmlformats.org/spreadsheetml/2006/main", strict)
             target.writestr(name.upper().replace("/", "\\"), data)
     assert decide(tmp_path, "t.xlsx", changed.getvalue(), "text(t[0].n) == '125' and t.s[0].k == 'a'") == [True]
+
+
+def test_a_cell_keeps_the_currency_that_it_is_shown_with(tmp_path):
+    sheet = (book := Workbook()).active
+    sheet.append(["item", "mixed", "euros", "plain"])
+    for row, (item, amount, symbol) in enumerate([("a", 1.25, '"$"'), ("b", -20, "[$€-407]")], 2):
+        sheet.append([item, amount, amount, amount])
+        for column, shown in zip("BCD", (symbol, "[$€-407]", "[$-409]"), strict=True):
+            sheet[f"{column}{row}"].number_format = f"{shown}#,##0.000"
+    book.save(tmp_path / "t.xlsx")
+    sums = [f"sum(t.{column}) == -18.75" for column in ("mixed", "euros", "plain")]
+    assert [outcome is True for outcome in decide(tmp_path, "t.xlsx", None, *sums)] == [False, True, True]

@@ -338,3 +338,15 @@ def test_a_file_that_changed_a_little_is_kept_as_a_patch(shell):
 def test_the_stored_sample_with_a_patch_verifies(shell):
     shutil.copy(FIXTURES / "formats" / "session-v2" / "patched.sqlite", shell.folder / "s.db")
     assert session(shell, "inspect", *STORE, "--verify")["verdict"] == "accept"
+
+
+def test_a_changed_original_withholds_an_accept_and_a_deleted_one_does_not(shell):
+    table, gate = shell.write("t.csv", "n\n1\n"), ("--fail-on", "reject")
+    assert shell.run("session", "start", "--id", "s", "-e", table, "--check", "len(t) < 3", *gate).returncode == 0
+    shell.write(table, "n\n1\n2\n")
+    code, result = shell.json("session inspect", "s", *gate)
+    assert (code, result["claims"][0]["state"], result["withheld"][0]["code"]) == (4, "supported", "stale_evidence")
+    assert shell.json("session add", "s", "--fact", "m=1", *gate)[0] == 4
+    assert shell.json("session add", "s", "-e", table, *gate)[0] == 0
+    (shell.folder / table).unlink()
+    assert shell.json("session inspect", "s", *gate)[0] == 0

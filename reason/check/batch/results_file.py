@@ -4,13 +4,16 @@ import hashlib
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from reason.check.batch.cases import Line, id_of, read_case
 from reason.evidence.disk import write_atomically
+from reason.evidence.files import expand
+from reason.evidence.load import as_spec, read_input
 from reason.evidence.locks import try_lock
 from reason.readers.json_text import parse
 from reason_contracts.codec import to_json
@@ -42,8 +45,16 @@ def open_results(
                 raise InputError(
                     f"{path}: it holds no results, and -o would overwrite it; remove it, or choose another"
                 )
-            _restamp(Path(path), cases, resume=resume and bool(opening))
+            goes_on, stamp = resume and bool(opening), stamp_of(Path(path))
+            if goes_on and cases:
+                _refuse_other_cases(Path(path), cases)
+            began = stamp.stat().st_mtime_ns if goes_on and stamp.is_file() else None
+            lines = _on_unchanged_files(lines, cases.parent, began) if cases and began else lines
             file.truncate(_take_done(file, path, lines, counts) if resume else 0)
+            if cases:
+                write_atomically(stamp, _stamp(cases, cases.stat().st_size))
+            elif not goes_on:
+                stamp.unlink(missing_ok=True)
     except BaseException:
         file.close()
         raise
@@ -107,13 +118,28 @@ def _stamp(cases: Path, size: int) -> bytes:
     return f"v1 {size} {digest.hexdigest()}\n".encode()
 
 
-def _restamp(results: Path, cases: Path | None, *, resume: bool) -> None:
-    """Update the stamp, and refuse it if a case has changed. Cases may have been added."""
-    if resume and cases and stamp_of(results).is_file():
+def _refuse_other_cases(results: Path, cases: Path) -> None:
+    """Cases may have been added."""
+    if stamp_of(results).is_file():
         held = stamp_of(results).read_bytes()
         if not (size := re.match(rb"v1 (\d{1,18}) ", held)) or held != _stamp(cases, int(size[1])):
             raise InputError(f"{results}: it holds the results of other cases; run without --resume")
-    if cases:
-        write_atomically(stamp_of(results), _stamp(cases, cases.stat().st_size))
-    elif not resume:
-        stamp_of(results).unlink(missing_ok=True)
+
+
+def _on_unchanged_files(lines: Iterator[Line], folder: Path, began: int) -> Iterator[Line]:
+    """The lines, up to a case whose evidence has been written since the last run `began`."""
+
+    @cache
+    def written_since(pattern: str) -> Path | None:
+        with suppress(InputError, OSError):
+            return next((path for path in expand(pattern, folder).paths if path.stat().st_mtime_ns > began), None)
+        return None
+
+    for number, line in lines:
+        files: Mapping[str, Any] = {}
+        with suppress(InputError, AttributeError):
+            files = read_input(read_case(number, line).get("input", {}), "").files if b"files" in line else {}
+        for name, spec in files.items():
+            if path := written_since(as_spec(spec, name).path):
+                raise InputError(f"{path}: it has changed since line {number} was judged; run without --resume")
+        yield number, line

@@ -46,7 +46,8 @@ class Cases:
         again = self._runs.again[self._job].cases if self._job in self._runs.again else {}
         for key, case in self.now.items():
             old, earlier = self._old(key), self._base.get(key)
-            failed = bool(earlier and earlier.status == "failed")
+            # A test that was itself edited says nothing of the code by how its old version fared.
+            failed = bool(earlier and earlier.status == "failed" and not self._places.is_edited(case))
             if without_the_change and (old is None or self._places.is_edited(case)):
                 # A test that cannot be imported or compiled without the change fails too.
                 earlier = without_the_change.cases.get(key)

@@ -44,7 +44,8 @@ class Runner:
     def __init__(self, project: Project, top: Path, paths: Collection[str], label: str) -> None:
         self._project, self._top, self._home, self._label = project, top, top / project.folder, label
         self._paths, self._homes = paths, Homes(project, top, paths)
-        self._variables, self._redactor = environment.for_jobs(project, top), Redactor(os.environ)
+        self._variables = environment.for_jobs(project, top)
+        self._redactor = Redactor(os.environ, project.top, project.top / project.folder)
         make_output_folder(self._home)
 
     def run_all(self, kinds: Collection[str], files: Sequence[str] = ()) -> dict[str, JobRun]:

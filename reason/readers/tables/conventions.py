@@ -19,8 +19,11 @@ _SAMPLE = 200
 _WRAPPED = re.compile(r'="([^"]*)"')
 
 
-class Percent(str):
-    """A spreadsheet number formatted as a percentage. Its decimal mark is always a point."""
+class Formatted(str):
+    """A spreadsheet's number, with the percent sign or the currency that it is shown with.
+
+    Its decimal mark is always a point.
+    """
 
     __slots__ = ()
 
@@ -45,7 +48,7 @@ class Conventions:
             text = "\n".join(raw_cells)
         except TypeError:
             return self._mixed_column(raw_cells)
-        if "%" in text and Percent in map(type, raw_cells):
+        if Formatted in map(type, raw_cells):
             return self._mixed_column(raw_cells)
         cells = _trimmed(raw_cells, text)
         style, missing = self.of(cells, text, raw_cells if whole is None else whole)
@@ -65,7 +68,7 @@ class Conventions:
         style, missing = self.of(texts, text, raw_cells)
         cell_type, empty = styled(style), BLANKS | missing
         settled = (None if cell in empty else cell_type(cell) for cell in texts)
-        return Column([next(settled) if type(c) is str else str(c) if type(c) is Percent else c for c in raw_cells])
+        return Column([next(settled) if type(c) is str else str(c) if type(c) is Formatted else c for c in raw_cells])
 
     def of(self, texts: Sequence[str], joined: str, whole: Iterable[Value] | None = None) -> tuple[Style, set[str]]:
         """The style of a column's `texts`, and those of them that stand for a missing value."""

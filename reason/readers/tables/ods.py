@@ -13,7 +13,7 @@ from reason.readers.file import File, Reading
 from reason.readers.package import Package, local
 from reason.readers.tables import sheets
 from reason.readers.tables.layout import Declared, to_table
-from reason.readers.tables.workbook_cells import as_percent, as_shown, is_summary_formula
+from reason.readers.tables.workbook_cells import as_money, as_percent, as_shown, currency_in, is_summary_formula
 
 _OFFICE, _TABLE, _TEXT, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text", "style")
@@ -86,6 +86,8 @@ class _Sheet:
             return formula == "of:=TRUE()"
         if kind in ("float", "currency", "percentage"):
             number = as_shown(cell.attrib[f"{_OFFICE}value"])
+            if currency := kind == "currency" and currency_in(text):
+                return as_money(number, currency)
             return as_percent(number) if kind == "percentage" else number
         if kind == "date":
             return cell.attrib[f"{_OFFICE}date-value"].removesuffix("T00:00:00")

@@ -9,10 +9,11 @@ from xml.etree.ElementTree import Element
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
+from reason.kernel.language.numbers import CURRENCY
 from reason.kernel.language.undecided import Undecided
 from reason.kernel.language.values import Value, digits
 from reason.readers.package import Package, local
-from reason.readers.tables.conventions import Percent
+from reason.readers.tables.conventions import Formatted
 from reason.readers.tables.sheets import undecided_cell
 
 # A spreadsheet shows 15 digits. Any more are floating-point error.
@@ -38,15 +39,24 @@ class _Tags(NamedTuple):
 
 
 def _format_kind(number_format: str) -> str:
+    """For money, it is the currency."""
     if is_date_format(number_format):
         return "duration" if is_timedelta_format(number_format) else "date"
     shown = _PADDING.sub(r"\1", number_format)
-    return "percent" if "%" in _LITERALS.sub("", shown) else "marked" if "%" in shown else "number"
+    if "%" in shown:
+        return "percent" if "%" in _LITERALS.sub("", shown) else "marked"
+    # In [$€-407], the dollar sign only opens the bracket.
+    return currency_in(shown.replace("[$", "[")) or "number"
+
+
+def currency_in(text: str) -> str | None:
+    return found[0] if (found := re.search(CURRENCY, text)) else None
 
 
 def _formats(package: Package, part: str) -> list[str]:
     """The number format of each cell style."""
-    known, styles = _LOCAL_DATES | BUILTIN_FORMATS, []
+    # A built-in format shows the currency of whoever opens the file.
+    known, styles = _LOCAL_DATES | {code: text.replace("$", "") for code, text in BUILTIN_FORMATS.items()}, []
     for listing in package.elements(part, "numFmts", "cellXfs"):
         if local(listing.tag) == "numFmts":
             known |= {int(each.attrib["numFmtId"]): each.get("formatCode", "General") for each in listing}
@@ -68,8 +78,12 @@ def as_shown(raw: str) -> int | Decimal:
     return int(number) if int(number) == number else number
 
 
-def as_percent(share: int | Decimal) -> Percent:
-    return Percent(f"{digits(Decimal(share).scaleb(2))}%")
+def as_percent(share: int | Decimal) -> Formatted:
+    return Formatted(f"{digits(Decimal(share).scaleb(2))}%")
+
+
+def as_money(amount: int | Decimal, currency: str) -> Formatted:
+    return Formatted(f"{'-' * (amount < 0)}{currency}{digits(amount).removeprefix('-')}")
 
 
 class CellReader:
@@ -132,7 +146,9 @@ class CellReader:
         if kind == "number":
             return number
         if kind in ("percent", "marked"):
-            return as_percent(number) if kind == "percent" else Percent(f"{digits(number)}%")
+            return as_percent(number) if kind == "percent" else Formatted(f"{digits(number)}%")
+        if kind not in ("duration", "date"):
+            return as_money(number, kind)
         if kind == "duration":
             minutes, seconds = divmod(round(timedelta(days=abs(float(raw))).total_seconds()), 60)
             sign = "-" if number < 0 else ""

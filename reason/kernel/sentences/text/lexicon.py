@@ -110,7 +110,7 @@ NARROWING = _words(
     "canceled refunded rejected returned approved resolved active inactive pending avoided other remaining extra "
     "additional online offline domestic foreign male female boys girls "
     "spring summer autumn winter weekend weekends weekday weekdays morning afternoon evening night nights overnight "
-    "holiday holidays"
+    "holiday holidays projected forecast forecasted estimated expected planned budgeted adjusted organic recurring"
 )
 # Each of these words names what it compares.
 MEASURING = {
