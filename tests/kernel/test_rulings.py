@@ -213,7 +213,7 @@ def test_only_the_owners_invalid_check_is_an_error():
 
 
 def test_a_withheld_claim_is_not_evaluated():
-    claim = {"check": "n == 1", "withheld": {"code": "off_topic", "message": "why", "hint": "how"}}
+    claim = {"check": "n == 1", "withheld": {"code": "disputed", "message": "why", "hint": "how"}}
     judgement = reason.check(evidence=reason.load(data={"n": 1}), candidate=[claim])
     assert (judgement.verdict, judgement.artifact.verification_receipts) == ("unknown", ())
 

@@ -36,6 +36,9 @@ def combined(op: str, args: Sequence[Term], value: Value) -> Term:
     if op in ("abs", "negate") and type(first.value) is Fraction:
         if first.kind in GAPS:
             return first.but(factor=first.factor * (-1 if op == "negate" or first.value * first.factor < 0 else 1))
+        if op == "negate" and first.value > 0:
+            # The sign is the check's, and so must not be said of what was read.
+            return _times(first, Fraction(-1), Fraction(-1))
         return first.but(value=None, was_negative=first.value < 0)
     if op == "round":
         number = number_in(value)
