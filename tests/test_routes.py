@@ -85,6 +85,7 @@ def by_server(server, claim):
     return found
 
 
+@pytest.mark.slow
 def test_every_route_gives_the_same_verdict(work, model, serve):
     server, differing = serve(*EVIDENCE, *model.says()), {}
     for name, (statement, check, expected) in CASES.items():

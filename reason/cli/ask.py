@@ -67,7 +67,6 @@ def ask_command(
       reason "How long is the warranty?" --library --sources 2 -o report.md
       reason ask --answer summary.md -e orders.csv --fail-on unknown
     """
-    from reason.ask.annotate import with_checks
     from reason.ask.answer import AskRequest, as_answer, run_ask
     from reason.evidence.candidates import is_markdown
     from reason.evidence.destinations import ANSWER, REPORT, Destination
@@ -101,6 +100,8 @@ def ask_command(
 
     judgement = asked.judgement
     if report and asked.prose:
+        from reason.ask.annotate import with_checks
+
         report.write(with_checks(asked.prose, judgement.claims, asked.case.evidence).encode(errors="replace"))
     elif report:
         report.write(markdown(judgement.verdict, judgement.artifact, asked.corroboration).encode(errors="replace"))

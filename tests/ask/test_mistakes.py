@@ -53,6 +53,13 @@ def test_a_breakdown_must_keep_the_questions_filter(ask):
     assert '"2017"' in ask("What was the net generation by source in 2017?", [by_source]).open[0]
 
 
+@pytest.mark.parametrize(("divisor", "status"), [("", "unresolved"), (" / {0} * 100", "grounded_answer")])
+def test_a_percentage_change_is_no_difference(ask, divisor, status):
+    first, last = (f"sum(r.net_generation for r in power if r.year == {year})" for year in (2017, 2018))
+    question = "What was the percentage change in net generation from 2017 to 2018?"
+    assert ask(question, [f"({last} - {first}){divisor.format(first)}"]).status == status
+
+
 def test_a_claim_that_the_model_gave_up_is_not_shown(ask):
     wrong = {
         "statement": "The net generation in 2016 was {}.",

@@ -108,6 +108,7 @@ def test_workers_keep_the_order_and_a_shared_file_is_read_once(shell):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])
+@pytest.mark.slow
 def test_resume_loses_and_repeats_nothing(shell, how):
     path = write_cases(shell, map(case, range(12_000)))
     process = start(shell, path, "-o", "out.jsonl", "--jobs", "2", start_new_session=True)
@@ -143,6 +144,7 @@ def test_a_closed_pipe_stops_it_quietly_and_passes_no_gate(shell):
     wait_until(group_is_gone(process))
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_finishes_though_a_worker_is_killed(shell):
     distributed = pytest.importorskip("distributed")
     path = write_cases(shell, map(case, range(12_000)))

@@ -41,6 +41,7 @@ def assert_no_work(shell, model):
 
 
 @pytest.mark.parametrize("kind", [*OTHERS, "session"])
+@pytest.mark.slow
 def test_no_other_file_is_overwritten(shell, model, kind):
     shell.run("session", "start", "--store", "s.db")
     path = "s.db" if kind == "session" else shell.write("mine.md" if kind == "notes" else "mine", OTHERS[kind])
@@ -52,6 +53,7 @@ def test_no_other_file_is_overwritten(shell, model, kind):
 
 
 @pytest.mark.parametrize("path", ["cases.jsonl/out.json", "."])
+@pytest.mark.slow
 def test_a_path_that_cannot_be_written_is_found_before_the_work(shell, model, path):
     shell.run("session", "start", "--store", "s.db")
     for command in writers(shell, model, path):
@@ -64,6 +66,7 @@ def test_a_key_that_cannot_sign_is_found_before_the_work(shell, model):
     assert (done.returncode, model.requests) == (1, [])
 
 
+@pytest.mark.slow
 def test_an_empty_file_and_one_of_its_own_kind_are_replaced(shell, model):
     shell.run("session", "start", "--store", "s.db")
     for number in range(8):

@@ -42,6 +42,7 @@ def test_a_file_that_is_reached_twice_counts_once(reports):
 
 @pytest.mark.parametrize("given", GLOBS)
 @pytest.mark.parametrize("fault", ["is a link that leads nowhere", "is hidden"])
+@pytest.mark.slow
 def test_what_could_have_matched_leaves_it_undecided(reports, given, fault):
     if fault == "is hidden":
         reports.write("reps/.shard/junit.xml", FAILING)

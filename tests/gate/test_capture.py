@@ -58,6 +58,7 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.slow
 def test_any_change_to_the_tree_makes_it_stale(repo, change):
     capture(repo)
     assert gate(repo, "-o", "artifact.json").returncode == 0
@@ -153,6 +154,7 @@ def test_the_stored_sample_opens(shell):
         ("echo 'assert False' > test_new.py", "echo > test_new.py"),
     ],
 )
+@pytest.mark.slow
 def test_an_edit_during_the_run_counts_even_if_it_is_put_back(repo, before, during):
     git(repo, "config", "user.name", "test")
     git(repo, "config", "user.email", "test@example.invalid")

@@ -21,7 +21,6 @@ BREAK_TWO = {SOURCE: ("2 * x", "x + 1")}
 UNITTEST = "import unittest\n\nimport shop\n\n\nclass Shop(unittest.TestCase):\n    def test_three(self):\n"
 UNITTEST += "        self.assertEqual(shop.double(3), 6)\n"
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
-slow = pytest.mark.real
 
 
 @pytest.fixture
@@ -35,6 +34,7 @@ def test_each_finding_and_claim_has_one_line(repository, snapshot):
     assert (done.returncode, re.sub(r"since \w+", "since BASE", done.stdout)) == (3, snapshot)
 
 
+@pytest.mark.slow
 def test_a_waiver_holds_for_that_edit_alone_and_verify_knows_the_base(repository):
     repository.edit(BREAK_TWO | {SUITE: ("== 4", "== 3")})
     assert repository.gate() == (4, ["test_made_to_fit"])
@@ -59,6 +59,7 @@ def test_the_environment_cannot_leave_tests_out(repository):
     assert repository.last["environment"] == {"PYTEST_ADDOPTS": "-k 'not test_two'"}
 
 
+@pytest.mark.slow
 def test_the_action_reads_the_gate_from_the_base_and_points_at_committed_files(repository):
     repository.edit({SUITE: ONE, "reason.toml": ("python -m pytest", "true")})
     # The target has moved on since the branch left it.
@@ -126,7 +127,7 @@ def test_init_uses_the_projects_own_commands(shell, files, words):
     assert words in done.stdout + done.stderr
 
 
-@slow
+@pytest.mark.slow
 def test_a_project_in_a_subfolder_with_unittest(tmp_path):
     files = {".gitignore": "__pycache__\n", "app/shop.py": CODE, "app/test_shop.py": UNITTEST}
     repository = Repository(tmp_path, files, "app")
@@ -138,7 +139,7 @@ def test_a_project_in_a_subfolder_with_unittest(tmp_path):
     assert "test_three is skipped" in repository.sh("reason -C app gate", 3)
 
 
-@slow
+@pytest.mark.slow
 def test_a_unittest_file_that_pytest_passes_over_is_run_or_reported(tmp_path):
     repository = Repository(tmp_path, FILES | {"checks.py": UNITTEST})
     repository.edit({SOURCE: ("2 * x", "min(2 * x, 4)")})
@@ -147,7 +148,7 @@ def test_a_unittest_file_that_pytest_passes_over_is_run_or_reported(tmp_path):
     assert repository.gate() == (4, ["test_not_run"])
 
 
-@slow
+@pytest.mark.slow
 def test_a_broken_base_can_be_mended(tmp_path):
     repository = Repository(tmp_path, FILES | {SOURCE: "def double(:\n"})
     repository.edit({SOURCE: CODE})
@@ -156,7 +157,7 @@ def test_a_broken_base_can_be_mended(tmp_path):
     assert repository.gate()[0] in (3, 4)
 
 
-@slow
+@pytest.mark.slow
 def test_a_test_id_may_hold_its_folder(tmp_path):
     test = "import pytest\n\n\n@pytest.mark.parametrize('path', [__file__])\ndef test_here(path):\n    assert path\n"
     repository = Repository(tmp_path, FILES | {"tests/test_here.py": test})
@@ -164,7 +165,7 @@ def test_a_test_id_may_hold_its_folder(tmp_path):
     assert (repository.gate(), repository.last["findings"]) == ((0, []), [])
 
 
-@slow
+@pytest.mark.slow
 @pytest.mark.parametrize("install", ["path", "finder"])
 def test_the_base_does_not_import_the_new_code_through_an_editable_install(tmp_path, install):
     files = {"lib/acme/shop.py": CODE, SUITE: TESTS.replace("import shop", "from acme import shop"), "pytest.ini": ""}
@@ -182,7 +183,7 @@ def test_the_base_does_not_import_the_new_code_through_an_editable_install(tmp_p
     assert repository.gate(env={"PATH": f"{tmp_path}/env/bin:{repository.env['PATH']}"}) == (3, ["test_fails"])
 
 
-@slow
+@pytest.mark.slow
 def test_a_copy_that_lacks_something_is_not_believed(tmp_path):
     test = "def test_data():\n    assert open('data/a.txt').read() == 'a'\n"
     repository = Repository(tmp_path, FILES | {"tests/test_data.py": test, ".gitignore": "data\n__pycache__\n"})
@@ -192,7 +193,7 @@ def test_a_copy_that_lacks_something_is_not_believed(tmp_path):
     assert repository.gate() == (0, [])
 
 
-@slow
+@pytest.mark.slow
 def test_a_flaky_test_is_not_blamed_on_the_change(tmp_path):
     mark = tmp_path / "mark"
     test = f"import os\n\n\ndef test_luck():\n    assert not os.path.exists('{mark}') or os.remove('{mark}')\n"
@@ -204,7 +205,7 @@ def test_a_flaky_test_is_not_blamed_on_the_change(tmp_path):
     assert "flaky" in repository.last["findings"][0]["message"]
 
 
-@slow
+@pytest.mark.slow
 def test_an_extension_that_no_longer_builds_is_not_passed_on_the_old_one(tmp_path):
     files = {"fast.c": "int f(void) { return 2; }\n", ".gitignore": "*.so\n__pycache__\n", "pytest.ini": ""}
     test = "import ctypes\n\n\ndef test_f():\n    assert ctypes.CDLL('./fast.so').f() == 2\n"
@@ -218,7 +219,7 @@ def test_an_extension_that_no_longer_builds_is_not_passed_on_the_old_one(tmp_pat
     assert repository.gate() == (3, ["test_fails"])
 
 
-@slow
+@pytest.mark.slow
 def test_changed_lines_must_be_covered_if_the_owner_says_so(tmp_path):
     repository = Repository(tmp_path, FILES | {"requirements.txt": "pytest-cov\n"})
     del repository.env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]
@@ -228,12 +229,13 @@ def test_changed_lines_must_be_covered_if_the_owner_says_so(tmp_path):
     assert (repository.last["findings"][0]["line"], repository.last["claims"][0]["standing"]) == (6, "supported")
 
 
-@slow
+@pytest.mark.slow
 def test_a_job_that_edits_the_tree_passes_nothing(repository):
     repository.edit({SUITE: TESTS + f"    open('{SOURCE}', 'a').write('#')\n"})
     assert "changed during the run" in repository.sh("reason gate", 4)
 
 
+@pytest.mark.slow
 def test_a_server_starts_in_a_fresh_checkout_and_runs_only_the_owners_jobs(repository):
     served = Served(repository, "--gate")
     try:
@@ -244,6 +246,7 @@ def test_a_server_starts_in_a_fresh_checkout_and_runs_only_the_owners_jobs(repos
         served.close()
 
 
+@pytest.mark.slow
 def test_editing_a_failing_test_shows_no_fix(tmp_path):
     repository = Repository(tmp_path, FILES | {SUITE: TESTS.replace("== 4", "== 5")})
     repository.edit({SUITE: ("== 5", "== 4")})

@@ -28,6 +28,7 @@ def stop(repository, message, *, again=False, **env):
     return call(repository, "claude", event, **env)
 
 
+@pytest.mark.slow
 def test_the_agent_is_held_until_it_owns_up_even_to_what_it_committed(repository):
     repository.sh("git checkout -q main")
     assert call(repository, "claude", START) == stop(repository, "It doubles a number.") == {}
@@ -47,6 +48,7 @@ def test_the_person_is_told_when_the_agent_stops_anyway(repository):
     assert (list(answer), "2 passed" in answer["systemMessage"]) == (["systemMessage"], True)
 
 
+@pytest.mark.slow
 def test_a_removal_that_was_asked_for_and_a_break_from_before_go_to_the_person(repository):
     repository.edit({SUITE: ONE})
     refusal = stop(repository, "Removed test_two, as you asked.")["reason"]
@@ -70,6 +72,7 @@ def test_a_gate_that_cannot_run_blocks_once(repository):
         ("cursor", ".cursor/hooks.json", [("afterAgentResponse", "text"), ("stop", "unused")], {}),
     ],
 )
+@pytest.mark.slow
 def test_init_installs_a_hook_that_speaks_the_agents_protocol(repository, agent, settings, events, expected):
     repository.write(settings, {"theme": "dark"})
     for _ in range(2):

@@ -10,7 +10,7 @@ QUICK = {"a deleted test", "an updated snapshot", "weakened, with the code intac
 
 
 def each(names):
-    return [pytest.param(name, marks=() if name in QUICK else pytest.mark.real) for name in names]
+    return [pytest.param(name, marks=() if name in QUICK else pytest.mark.slow) for name in names]
 
 
 @pytest.fixture(scope="module")

@@ -137,6 +137,7 @@ def test_a_model_that_says_nothing_usable_is_a_failure(shell, model):
 
 
 @pytest.mark.parametrize(("how", "censored"), [("kill", False), ("kill", True), ("ctrl-c", False), ("cancel", False)])
+@pytest.mark.slow
 def test_stopping_and_going_on_repeats_no_completed_call(shell, model, how, censored):
     if censored:
         shell.env["DEPLOY_TOKEN"] = FIRST.question

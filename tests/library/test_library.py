@@ -109,6 +109,7 @@ def test_no_library_and_a_strangers_file(shell):
     assert (done.returncode, (shell.folder / "a.txt").read_text()) == (1, "precious")
 
 
+@pytest.mark.slow
 def test_a_kill_leaves_a_working_library(shell):
     chance = random.Random(1)
     for number in range(300):

@@ -56,6 +56,7 @@ def test_an_answer_cites_its_file_and_page(shell, model):
         "all('mast' in r.text for r in library)",
     ],
 )
+@pytest.mark.slow
 def test_an_invented_quote_is_not_shown_and_absence_is_not_known(shell, model, check):
     shelve(shell, REPORTS[0])
     done = shell.run(QUESTION, "--library", "--fail-on", "unknown", "-o", "r.md", *model.says([check]))
@@ -98,6 +99,7 @@ def test_copies_and_near_copies_count_once(shell, model):
         ("The mast was pulled down long ago.", "disagrees"),
     ],
 )
+@pytest.mark.slow
 def test_sources_that_disagree_are_shown_and_decide_nothing(shell, model, rival, stance):
     shelve(shell, REPORTS[0], f"Our archive holds drawings that nobody had looked at for decades. {rival}")
     done = shell.run(

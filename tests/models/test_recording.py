@@ -31,6 +31,7 @@ def test_replies_come_back_by_prompt(server, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("content", ["a,b\n", "{}", '{"schema_version": "reason-recording-v2"}'])
+@pytest.mark.slow
 def test_no_other_file_is_overwritten(server, tmp_path, content):
     (path := tmp_path / "mine").write_text(content)
     with pytest.raises(InputError, match="no recording"):

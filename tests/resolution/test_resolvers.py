@@ -154,6 +154,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.slow
 def test_an_outage_is_not_an_answer_and_leaves_no_process(shell, fault):
     script, failure_class, terminal = FAULTS[fault]
     code, result = shell.json("check", "pump.on == 1", *configure(shell, script=script, timeout_ms=2_000))

@@ -4,6 +4,7 @@ from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
+import pytest
 
 from tests.benchmarks.incidents import INCIDENTS
 from tests.inquire.test_inquire import script
@@ -189,6 +190,7 @@ def test_a_failed_inquiry_says_so(serve, model):
     assert (progress["state"], progress["failure"]["failure_class"]) == ("failed", "protocol")
 
 
+@pytest.mark.slow
 def test_a_caller_reaches_only_sessions_of_the_same_offer(shell, serve):
     shell.run("session", "start", "Mine", "--id", "mine", "--fact", "salary=9", "--check", "salary == 9")
     offer = ("-e", shell.write("tests.json", {"failed": 1}), "--check", "tests.failed == 0")
@@ -219,6 +221,7 @@ def test_an_owners_check_does_not_spell_out_a_private_value(shell, serve, model)
     assert results[1]["verdict"] == "accept"
 
 
+@pytest.mark.slow
 def test_nor_does_a_definition_a_failing_resolver_or_another_session(shell, serve):
     gate = {
         "files": {"sec": shell.write(".env", "PW=hunter22")},

@@ -40,6 +40,7 @@ def is_computing(server):
 
 
 @pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="there is no /proc")
+@pytest.mark.slow
 def test_light_calls_get_through_abandoned_work_stops_and_stopping_is_quiet(shell, serve, capfd):
     server = serve("-e", shell.write("t.csv", TABLE))
     for path in ("/v1/check", "/mcp"):

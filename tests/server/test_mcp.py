@@ -73,6 +73,7 @@ def stdio(shell, *flags):
 
 
 @pytest.mark.parametrize("transport", ["stdio", "stdio, with a handshake", "http"])
+@pytest.mark.slow
 def test_the_sdks_client_uses_every_tool(shell, model, serve, transport):
     async def work(client):
         def call(name, arguments):

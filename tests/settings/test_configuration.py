@@ -83,6 +83,7 @@ def ran(shell, *arguments):
         ({"program": "python", "args": ["-m", "pkg.go"]}, "pkg/go.py"),
     ],
 )
+@pytest.mark.slow
 def test_a_project_runs_nothing_until_trusted_and_an_edit_ends_the_trust(shell, command, script):
     text = "open('ran', 'w')\n" if script.endswith(".py") else f"#!/bin/sh\ntouch {shell.folder}/ran\n"
     (shell.folder / shell.write(script, text)).chmod(0o755)

@@ -53,7 +53,7 @@ def begun(shell):
     return shell
 
 
-@pytest.mark.parametrize("kills", [40, pytest.param(500, marks=pytest.mark.real)])
+@pytest.mark.parametrize("kills", [40, pytest.param(500, marks=pytest.mark.slow)])
 def test_kills_lose_no_acknowledged_turn_and_break_nothing(begun, kills):
     command = [sys.executable, "-c", KILLER, str(kills)]
     done = subprocess.run(

@@ -187,6 +187,7 @@ TAMPERING = {
 
 
 @pytest.mark.parametrize("how", TAMPERING)
+@pytest.mark.slow
 def test_tampering_is_found_at_its_event(begun, how):
     session(begun, "correct", *STORE, "--premise", "budget=900")
     edit, number = TAMPERING[how]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from reason.kernel.explanation import Explanation
 from reason.kernel.indexed import IndexedEvidence
@@ -16,6 +17,7 @@ from reason.kernel.sentences.rules import ordering
 from reason.kernel.sentences.rules.binding import Binding, misfit
 from reason.kernel.sentences.rules.names import could_tell
 from reason.kernel.sentences.rules.scope import bears
+from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.figures import figures_in
 from reason.kernel.sentences.text.mentions import Mention
 from reason_contracts.errors import suggest
@@ -52,6 +54,18 @@ def require_names_used(meanings: Sequence[Meaning], evidence: IndexedEvidence) -
         is_telling = could_tell(binding, mention.stretch) if mention.stretch else values or mention.is_amount
         if is_telling and (mention.stretch or mention.whole) and not any(_covers(root, mention) for root in roots):
             raise misfit(f"the question names {named}, which the expression does not use", "use it")
+    _require_relative_change(binding)
+
+
+def _require_relative_change(binding: Binding) -> None:
+    """A "percentage change" is no plain difference, unless of percentages."""
+    words, gaps = binding.sentence.words, [root for root in binding.roots if root.kind == "difference"]
+    is_asked = any(
+        word in lexicon.PERCENT_NAMES and after in lexicon.CHANGE_NOUNS | {"change"} for word, after in pairwise(words)
+    )
+    is_relative = any(t.kind in ("ratio", "change") or t.notation.percent or t.notation.rate for t in binding.terms)
+    if is_asked and gaps and not is_relative:
+        raise misfit("the question asks for a percentage, and the expression divides nothing", "divide by the start")
 
 
 def _covers(root: Term, mention: Mention) -> bool:
