@@ -226,6 +226,8 @@ def test_a_true_proposition_supports_only_its_own_words():
     assert state("There are 8 workers.") == "supported"
     assert state("There are 9 workers.") == "assumed"
     assert state("There are 8 workers.", check="workers > 9") == "contradicted"
+    assert state("Morale is high.", proposition={"key": "workers", "value": "9"}) == "contradicted"
+    assert state("Morale is high.", proposition={"key": "absent", "value": "9"}) == "assumed"
     assert state("There are 9 workers.", check="workers == 8") == "assumed"
 
 
