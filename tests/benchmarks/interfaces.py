@@ -149,9 +149,8 @@ def main(folder):
     for names, rounds in ((STARTING, 30), ([*UNSIZED, setup], 3)):
         bare, *timings = race([BARE_IMPORT, *(f"reason {name}" for name in names)], shell.folder, rounds, shell.env)
         for name, timing in zip(names, timings, strict=True):
-            print(
-                f"{name:32.30}{timing.seconds * 1000:7.0f} ms {timing.seconds / bare.seconds:6.2f} times the bare import"
-            )
+            ratio = timing.seconds / bare.seconds
+            print(f"{name:32.30}{timing.seconds * 1000:7.0f} ms {ratio:6.2f} times the bare import")
     for size, rows in SIZES.items():
         (folder / size).mkdir()
         prepare(shell := Shell(folder / size), rows)
