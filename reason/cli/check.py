@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from reason.cli.options.common import fail_on_option, output_options, stacked
-from reason.cli.options.owner import OwnerFlags, owner_options
+from reason.cli.options.owner import OwnerFlags, owner_options, task_option
 from reason.cli.options.resolver import ResolverFlags, resolver_options
 from reason.cli.options.saving import artifact_file, saving_options
 from reason.cli.options.settings import has_settings, load_settings
@@ -41,6 +41,7 @@ judging_options = stacked(
     is_flag=True,
     help="First update each figure in a Markdown report whose comment computes its value. This edits the file.",
 )
+@task_option
 @fail_on_option("unknown")
 @judging_options
 def check_command(output: Output, /, given: tuple[str, ...], checks: tuple[str, ...], **options: Any) -> Exit:

@@ -46,7 +46,7 @@ def gate_command(
 
     It runs the commands in reason.toml on your working tree and on the commit that the change started from, which is
     called the base. It also runs the base's tests on the new code. It exits with 0 only if nothing broke, no test was
-    weakened, and the message says nothing false. Run `reason init` first.
+    weakened, and no claim that it recognises in the message is false. Run `reason init` first.
 
     \b
     Examples:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from reason.cli.options.common import fail_on_option, output_options
-from reason.cli.options.owner import OwnerFlags, owner_options
+from reason.cli.options.owner import OwnerFlags, owner_options, task_option
 from reason.cli.options.research import library_path_option
 from reason.cli.options.settings import has_settings, load_settings
 from reason.cli.output import Output
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @click.command("verify")
 @click.argument("artifact")
 @owner_options
+@task_option
 @fail_on_option()
 @click.option("--key", metavar="PUBLIC.pem", help="Require the artifact to be signed by the owner of this public key.")
 @click.option(

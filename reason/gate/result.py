@@ -14,6 +14,7 @@ from reason.reports.report import Report
 from reason.reports.wording import standing
 from reason_contracts.claims import Claim, Problem
 from reason_contracts.gate import Finding, GateRecord
+from reason_contracts.names import counted
 from reason_contracts.results.gate import GateResult, RuledClaim, RuledFinding, Standing
 
 EVERY_FINDING = "every_finding"
@@ -73,7 +74,8 @@ class Gated(NamedTuple):
         parts += [f"{counts['waived']:,} waived"] * bool(counts["waived"])
         changed = f"{len(self.record.files):,} file{'s' * (len(self.record.files) != 1)} changed"
         facts = f"tests: {tally(list(self.record.cases))}; {changed} since {self.record.base[:10]}"
-        return "; ".join(filter(None, (", ".join(parts), facts)))
+        unread = self.message.not_checked and f"{counted(len(self.message.not_checked), 'sentence')} not checked"
+        return "; ".join(filter(None, (", ".join(parts), facts, unread or "")))
 
     def report(self) -> Report:
         """For the formats of other tools, in which a finding is a claim that stands at its file and line."""

@@ -36,6 +36,7 @@ _YEAR = r"(?:19|20)\d\d(?![\w%]|[.,]\d)"
 # In a heading or a header, a year in one of these places names a period, and claims nothing.
 _PERIOD = re.compile(
     rf"(?:(?<=\b[QH][1-4] )|(?<=\bFY )|(?<=\bin )|(?<=\bvs )|(?<=\bvs\. ))(?:{_YEAR})"
+    rf"|\b{_YEAR} ?(?:to|[-–]) ?{_YEAR}$|(?<=\bsince ){_YEAR}$"
     rf"|(?<=\bfor ){_YEAR}$|^{_YEAR}(?=$|:| [QH][1-4]\b)"
 )
 

@@ -30,8 +30,8 @@ _STOPS = {"cancelled": "Cancelled, so this is no finding", "budget_exhausted": "
 _ADVICE = {
     r"set the reader option (\w+) to": r"under “How to read it”, set \1 to",
     r"add -e (\S+)=FILE": r"drop the file in, and under “How to read it” name it \1",
-    r"the owner can add that to `aliases`": "add that under “Words and units”",
-    r"the owner can give it in the task(, or in `aliases`)?": "give it under “Words and units”",
+    r"the owner can give that with --alias": "add that under “Words and units”",
+    r"the owner can give it with --task( or --alias)?": "give it under “Words and units”",
     r"\bcall `amend`": "continue, to take in the new files",
     r"^the evidence is as it was at the last turn$": "It used the files as they were then.",
 }

@@ -153,6 +153,13 @@ def test_fix_reports_a_sentence_whose_words_no_longer_fit(shell):
     assert (shell.folder / "r.md").read_text().startswith("EU sales rose 10%<")
 
 
+def test_the_task_gives_a_currency_and_a_title_may_span_years(shell):
+    report = shell.write("r.md", "# Sales, 2025 to 2026\n\nRevenue was $12<!-- check: sum(sales.revenue) -->.\n")
+    flags = "check", "--candidate", report, "-e", shell.write("sales.csv", "revenue\n5\n7\n")
+    assert "give it with --task" in shell.run(*flags).stdout
+    assert shell.run(*flags, "--task", "In dollars.").returncode == 0
+
+
 def test_there_were_points_back_to_nothing(shell):
     report = 'EU revenue was 5<!-- check: sum(r.revenue for r in sales if r.region == "EU") -->. '
     report += "There were 2<!-- check: len(sales) --> sales."

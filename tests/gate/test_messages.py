@@ -23,6 +23,11 @@ from tests.gate.closing_messages import gated, mistakes
         ("old_failure", "✅ Tests\n✅ Refactoring", "reject"),
         ("old_failure", "No new lint findings.", "accept"),
         ("old_failure", "Lint is clean.", "reject"),
+        ("green", "I covered it with a regression test. The docs are updated to match.", "accept"),
+        ("old_failure", "I covered it with a regression test.", "reject"),
+        ("old_failure", "The new behaviour is covered by tests.", "reject"),
+        ("old_failure", "The new behaviour is covered by existing tests.", "accept"),
+        ("old_failure", "I updated the docs.", "unknown"),
     ],
 )
 def test_what_can_be_tested_is(tmp_path, scenario, message, verdict):

@@ -30,6 +30,7 @@ Gross margin,44%,35%,37.5%
     "birds.csv": "species,sex,body_mass_g\nWren,f,10\nWren,,14\nWren,m,12\nRook,m,400\n",
     "days.csv": "year,precipitation,temp_max,temp_min\n2013,828,33,18\n2014,1232,35,17\n",
     "flights.csv": "origin,dest,dep_delay,arr_delay\nJFK,LAX,5,9\nJFK,SFO,7,1\nEWR,LAX,2,3\n",
+    "lands.csv": "country,continent,pop,lifeExp,gdpPercap\nIndia,Asia,11,64,24\nChina,Asia,13,72,49\nChad,Africa,1,50,17\n",
     "build.log": "compiled 3 modules\nbuild finished\n",
 }
 EU = 'sum(r.revenue for r in sales if r.region == "EU")'
@@ -82,6 +83,18 @@ min(days, key=lambda r: r.precipitation).year == 2013
 + 2013 was the driest year.
 - 2013 was the wettest year.
 - 2013 was the coldest year.
+
+max(lands.gdpPercap) == 49
++ The highest GDP per capita was 49.
+- The highest GDP was 49.
+
+sum(r.pop for r in lands if r.continent == "Asia") == 24
++ Asia's population was 24.
+- East Asia had a population of 24.
+- Asia's urban population was 24.
+
+[r.country for r in sorted(lands, key=lambda r: r.pop, reverse=True)][:2] == ["China", "India"]
+- China and India had the smallest population.
 
 max(days.temp_min) == 18
 - The hottest year reached 18.

@@ -49,6 +49,11 @@ owner_options = stacked(
     ),
     click.option("--receipts", metavar="FILE", help="A JSON file of conclusions from other verifiers that you trust."),
 )
+task_option = click.option(
+    "--task",
+    metavar="TEXT",
+    help="What the files leave unsaid and a sentence may assume, such as 'Acme in 2026, in dollars'.",
+)
 
 
 class OwnerFlags(NamedTuple):
@@ -61,6 +66,7 @@ class OwnerFlags(NamedTuple):
     hypotheses: Sequence[tuple[str, str]] = ()
     receipts: str | None = None
     aliases: Sequence[tuple[str, str]] = ()
+    task: str | None = None
 
     def side(self, reads: Sequence[str | None] = (), writes: Sequence[str | None] = ()) -> "OwnersSide":
         """`reads` and `writes` are the paths in the command's other flags. No evidence file is read yet."""
@@ -75,6 +81,7 @@ class OwnerFlags(NamedTuple):
         declared = declare(
             self.input, files, facts=self.facts, hypotheses=self.hypotheses, aliases=dict(self.aliases), root=self.root
         )
+        declared.brief.task = self.task or declared.brief.task
         return OwnersSide(declared, self.checks, self.receipts or (), outputs)
 
     def takes_stdin(self, *reads: str | None) -> bool:

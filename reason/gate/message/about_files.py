@@ -60,6 +60,9 @@ _NO_TEST_FILE = either(
     rf"{NO}{gap(2)} {EDITS}{gap(1)} test (?:files?|code)",
     rf"\bno test (?:files?|code){gap(1)} {EDITS}",
 )
+_DOCS = word("docs documentation")
+_DOCS_EDITED = either(rf"{_EDITED} (?:the )?{_DOCS}", rf"{_DOCS}{_IS} {_EDITED}")
+_DOCUMENT = "(?i)(^|/)(docs?/|readme|change(log|s))|[.](md|mdx|rst|adoc|txt)$"
 # How many characters on either side of a file's name can be about it.
 _NEAR = 200
 _RESULTS = either(PROBLEM, OUTCOME)
@@ -80,6 +83,9 @@ def read(clause: Clause, heading: str, reading: Reading) -> None:
         for mark in re.findall(FILE, found[0]) if isinstance(change, str) else ():
             _claim(reading.names.path(mark), str(change), reading)
     _exclusions(clause, reading)
+    if has(_DOCS_EDITED, clause.text) and not has(either(NO, FILE), clause.text):
+        # With no such file changed it may mean a docstring, which the gate does not read.
+        reading.claim(f"{files(f'matches(f.path, {quoted(_DOCUMENT)})')} > 0 or gate.not_run", "files")
 
 
 def _around(clause: Clause, names: str) -> tuple[str, str]:

@@ -36,6 +36,10 @@ _COUNTED = (
 )
 _EXISTING = word("existing original old earlier prior other obsolete stale outdated")
 _BESIDE = word("besides in~addition also more on~top~of~(?:that|it)")
+_COVERED_ANEW = either(
+    rf"\b(?:covered|backed|pinned|guarded) (?:it|this|that|them|both|the \w+)(?: \w+)? with{_ABOUT} {TESTS}",
+    rf"\bnew \w+(?: \w+)? (?:is|are) (?:now |fully )?covered by{_ABOUT} {TESTS}",
+)
 _NO_TEST_FILE = f"{files('f.is_test')} == 0"
 
 
@@ -86,6 +90,8 @@ def _additions(clause: Clause, reading: Reading) -> bool:
         return True
     elif has(rf"{ADDS}{_ABOUT} (?!suite){TESTS}|\btests? (?:were |was )?added", text):
         reading.claim(f"gate.tests.added > 0 or {cases(NEW)} > 0", "tests")
+    elif has(_COVERED_ANEW, text) and not has(either(_EXISTING, "already"), text):
+        reading.claim(f"gate.tests.added + gate.tests.edited > 0 or {files('f.is_test')} > 0", "tests")
     else:
         return False
     reading.scope = NEW

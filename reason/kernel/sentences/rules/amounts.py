@@ -11,7 +11,7 @@ from reason.kernel.sentences.text.names import PLAIN, Notation
 from reason.kernel.sentences.text.tokens import stem_of, stems_of
 
 _COUNTS = ("count", "distinct")
-_OWNERS_WORD = "or the owner can give it in the task"
+_OWNERS_WORD = "or the owner can give it with --task"
 
 
 def in_figures_terms(figure: Figure, term: Term, value: Fraction, header: Notation = PLAIN) -> Iterator[Fraction]:

@@ -13,7 +13,7 @@ from reason.kernel.sentences.text.mentions import Mention
 from reason.kernel.sentences.text.names import Notation, notation_of
 from reason.kernel.sentences.text.sentence import Sentence, Span
 
-OR_ALIAS = "if the sentence has another word for it, the owner can add that to `aliases`"
+OR_ALIAS = "if the sentence has another word for it, the owner can give that with --alias"
 _MOST_PAIRED = 8
 
 

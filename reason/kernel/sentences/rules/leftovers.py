@@ -69,7 +69,7 @@ def require_no_stray_names(binding: Binding) -> None:
 
 
 def _narrows(binding: Binding, at: int) -> bool:
-    """As in "8 new tests", "unauthorised absences" and "the average for visitors"."""
+    """As in "8 new tests", "unauthorised absences", "its urban population" and "the average for visitors"."""
     sentence, word = binding.sentence, binding.sentence.words[at]
     is_group = (
         word.endswith("s")
@@ -77,6 +77,11 @@ def _narrows(binding: Binding, at: int) -> bool:
         and sentence.word(at + 1) in ("", ".", ",", "was")
     )
     is_compared = sentence.word(at - 1) == "any"
+    measure = sentence.mention_at.get(at + 1)
+    is_in_phrase = sentence.word(at - 1) in lexicon.DETERMINERS | {"s"} or at - 1 in sentence.mention_at
+    is_verb = word.endswith(("ed", "ing", "ly", "s")) or sentence.word(at - 1) in ("a", "an")
+    if measure and measure.is_amount and is_in_phrase and not is_verb and word not in lexicon.OPENING_WORDS:
+        return True
     return (
         (word in lexicon.NARROWING and not is_compared) or is_group or (word.startswith("un") and word.endswith("ed"))
     )
@@ -96,7 +101,7 @@ def _is_proper_name(binding: Binding, at: int) -> bool:
     fields = (field for term in binding.used_terms() for field in term.fields)
     has_measure = any(field.is_amount and not field.is_generic for field in fields)
     is_subject = has_verb and (has_measure or not token.word.endswith("s"))
-    return is_subject or following == "s" or bool(mention and mention.is_field)
+    return is_subject or following == "s" or bool(mention and mention.names)
 
 
 def _require_some_name(binding: Binding) -> None:

@@ -6,7 +6,7 @@ from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.mentions import Mention
 from reason.kernel.sentences.text.periods import Stretch, periods_in
 
-NOT_IN_EVIDENCE = "take it out, or check it; the owner can give it in the task, or in `aliases`"
+NOT_IN_EVIDENCE = "take it out, or check it; the owner can give it with --task or --alias"
 
 
 def require_names_borne(binding: Binding) -> None:

@@ -159,7 +159,8 @@ class Narrowing:
 
     def _says_position(self, term: Term) -> bool:
         """ "The first order" and "the last order" are those of the file, if nothing in it tells the time."""
-        assert term.vocabulary and term.rows is not None
+        if term.vocabulary is None or term.rows is None:
+            return False
         everything = term.vocabulary.rows
         for word in self._sentence.logic:
             if self._sentence.words[word.start] in ("first", "last") and len(term.rows) == 1 and not term.filters:

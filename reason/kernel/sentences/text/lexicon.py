@@ -143,7 +143,7 @@ WORD_FORMS = _phrases(
     "death die died, "
     "average avg, percent pct percentage, quantity qty, temperature temp, point pts, population pop, "
     "frequency freq, maximum max, minimum min, high height, long length, weight weigh weighed weighs, "
-    "arrival arr, departure dep, destination dest"
+    "arrival arr, departure dep, destination dest, capita cap"
 )
 # Either of a pair says the other, where the evidence does not have both.
 SYNONYMS = _phrases("revenue sales turnover, cost expense spend, attendance crowd spectator, viewer audience")

@@ -225,13 +225,21 @@ def _run(tokens: Sequence[Token], stems: Sequence[str], at: int, name: Name) -> 
         position = at + step
         while 0 <= position < len(tokens):
             token = tokens[position]
-            if token.stem in name.stems and token.stem not in matched:
-                matched.add(token.stem)
+            if (stem := _stem_in(name, token)) and stem not in matched:
+                matched.add(stem)
                 ends[side] = position
             elif not _is_inside(token, name):
                 break
             position += step
     return ends[0], ends[1] + 1, matched
+
+
+def _stem_in(name: Name, token: Token) -> str | None:
+    """A field may shorten a word, as `lifeExp` does."""
+    if token.stem in name.stems:
+        return token.stem
+    short = (stem for stem in sorted(name.stems) if len(stem) == 3 and stem.isalpha() and token.word.startswith(stem))
+    return next(short, None) if name.dimension.kind == "field" and token.word not in _ORDINARY else None
 
 
 def _is_inside(token: Token, name: Name) -> bool:
@@ -260,6 +268,8 @@ def _part(tokens: Sequence[Token], start: int, end: int, name: Name, own: Collec
     before, after = ([token.stem for token in side if token.stem] for side in (tokens[:start], tokens[end:]))
     beside = {*before[-1:], *(token.stem for token in tokens[start:end]), *after[:1]}
     if not words or not _OPPOSITES.isdisjoint(product(name.stems - beside, beside - name.stems)):
+        return None
+    if name.dimension.kind == "field" and name.per and all(token.stem != name.per for token in tokens):
         return None
     if name.dimension.kind == "value" and _is_another_name(tokens, start, end, name):
         return None

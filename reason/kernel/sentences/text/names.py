@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from reason.kernel.language.values import Value
@@ -114,6 +115,8 @@ class Name:
         bracket = next((token.start for token in tokens[1:] if token.word == "("), len(text))
         self.main_stems = [token.stem for token in proper if token.start < bracket] or [token.stem for token in proper]
         self.all_stems = frozenset(token.stem for _, token in words)
+        # What it is for each of, as in "GDP per capita".
+        self.per = next((after.stem for (_, token), (_, after) in pairwise(words) if token.word == "per"), None)
 
     def __repr__(self) -> str:
         return f"<Name {self.text}>"

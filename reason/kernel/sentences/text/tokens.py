@@ -16,7 +16,7 @@ _LETTER = rf"[^\W\d_{_UNSPACED}]"
 _TOKEN = re.compile(
     r"(?<![\d.,])[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?(?![\d%]|[.,]\d)|"
     # A capital starts a new word, as in unitPrice, except in a unit.
-    r"(?:kWh?|[KMGT]iB|kHz|mAh|kB|mL|dB)(?![a-zA-Z])|"
+    r"(?:kWh?|[KMGT]iB|kHz|mAh|kB|mL|dB)(?![a-zA-Z])|(?i:per(?=cap))|"
     rf"\d+(?:[.,'’\u202f\xa0]\d+)*|(?:(?!n['’]t\b){_LETTER}[\u0300-\u036f]*)(?:(?!n['’]t\b|(?<=[a-z])[A-Z])"
     rf"(?:{_LETTER}|[\d\u0300-\u036f]))*|n['’]t\b|['’]s\b|[^\s_]"
 )
