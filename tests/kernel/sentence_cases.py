@@ -30,7 +30,8 @@ Gross margin,44%,35%,37.5%
     "birds.csv": "species,sex,body_mass_g\nWren,f,10\nWren,,14\nWren,m,12\nRook,m,400\n",
     "days.csv": "year,precipitation,temp_max,temp_min\n2013,828,33,18\n2014,1232,35,17\n",
     "flights.csv": "origin,dest,dep_delay,arr_delay\nJFK,LAX,5,9\nJFK,SFO,7,1\nEWR,LAX,2,3\n",
-    "lands.csv": "country,continent,pop,lifeExp,gdpPercap\nIndia,Asia,11,64,24\nChina,Asia,13,72,49\nChad,Africa,1,50,17\n",
+    "lands.csv": "country,continent,pop,lifeExp,gdpPercap\n"
+    "India,Asia,11,64,24\nChina,Asia,13,72,49\nChad,Africa,1,50,17\n",
     "build.log": "compiled 3 modules\nbuild finished\n",
 }
 EU = 'sum(r.revenue for r in sales if r.region == "EU")'

@@ -118,7 +118,8 @@ class Reading:
         selected, name = self._value(node), self._variables[loop.variable]
         source = None if loop.source.free else self._value(loop.source)
         is_of_rows = isinstance(source, Table) or isinstance(getattr(selected, "origin", None), Rows)
-        is_of_rows = is_of_rows or bool(loop.source.free and self._words(loop.source) == _GROUP)
+        is_plain = all(part.op in ("get", "unpack", "var", "const") for part in loop.source.walk())
+        is_of_rows = is_of_rows or (is_plain and self._words(loop.source) == _GROUP)
         one, many = _NOUNS.get(name) or (("row", "rows") if is_of_rows else ("item", "items"))
         if is_counted and name in ("it", *_NOUNS):
             rows = many
