@@ -107,9 +107,7 @@ def add_command(output: Output, /, attach: Sequence[str], **options: Any) -> Exi
       reason session add release -e tests=junit.xml --format human
     """
     options["files"] += attach
-    if not any(
-        options.get(name) for name in (*OwnerFlags._fields, "candidate", "context", "question") if name != "root"
-    ):
+    if not any(map(options.get, {*OwnerFlags._fields, "candidate", "context", "question"} - {"root"})):
         raise click.UsageError("give something to add, such as -e FILE, --fact KEY=VALUE or --candidate FILE")
     return _take_turn(output, **options)
 
