@@ -34,6 +34,8 @@ bench:
 	build/bench/bin/python -m tests.benchmarks.sessions
 	build/bench/bin/pip install --quiet jsonschema pytest
 	build/bench/bin/python -m tests.benchmarks.interfaces
+	build/bench/bin/python -m tests.benchmarks.gating
+	build/bench/bin/python -m tests.benchmarks.load
 	PATH="$$PATH:$(CURDIR)/build/opa/bin" build/bench/bin/python -m tests.benchmarks.serving
 
 accuracy: $(BIN)/reason
