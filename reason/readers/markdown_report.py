@@ -44,6 +44,10 @@ _PERIOD = re.compile(
 _PRONOUN = re.compile(
     r"(?i)(?:\w+ )?(?:it|its|they|their|this|that|these|those|there(?! (?:is|are|was|were|ha))|he|his|she|her)\b"
 )
+# A superlative with no noun, as in "Chad had the lowest, at 50", takes its measure from the sentence before.
+_BARE_SUPERLATIVE = re.compile(
+    r"(?i)\bha[sd] the (?:\w+est|most|least)(?:[,.:;]| at\b| with\b| \()|^the (?:\w+est|most|least) (?:was|is)\b"
+)
 
 
 class Comment(NamedTuple):
@@ -127,7 +131,7 @@ def read(file: File, text: str) -> list[Sentence]:
             continue
         headings = {level: text for level, text in headings.items() if level < piece.level} if piece.level else headings
         context = tuple(reversed(headings.values()))
-        if last and piece.start and _PRONOUN.match(words):
+        if last and piece.start and (_PRONOUN.match(words) or _BARE_SUPERLATIVE.search(words)):
             context = (last.words, *last.context)[:_MOST_CONTEXT]
         line = lines[min(piece.line, len(lines) - 1)]
         place = Place(position, piece.start)

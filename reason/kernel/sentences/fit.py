@@ -56,10 +56,12 @@ def hold_to_check(
     unbound = {figure: problem for figure in binding.sentence.figures if (problem := _try_figure(binding, figure))}
     bind_results(binding)
     unsaid = bind_findings(binding)
+    logic_problem = attempt(require_logic_bound, binding)
     for figure, problem in unbound.items():
         if figure.digits not in binding.tied and not _is_incidental(binding, figure):
             raise problem
-    require_logic_bound(binding)
+    if logic_problem:
+        raise logic_problem
     if not (binding.used and binding.stated):
         hint = "give the figure or the finding, or check what it does state"
         raise unsaid or misfit("the sentence states nothing that the check computed", hint)

@@ -36,10 +36,12 @@ def combined(op: str, args: Sequence[Term], value: Value) -> Term:
     if op in ("abs", "negate") and type(first.value) is Fraction:
         if first.kind in GAPS:
             return first.but(factor=first.factor * (-1 if op == "negate" or first.value * first.factor < 0 else 1))
+        if op == "negate" and (signed := _with_own_sign(first)):
+            return signed
         if op == "negate" and first.value > 0:
             # The sign is the check's, and so must not be said of what was read.
             return _times(first, Fraction(-1), Fraction(-1))
-        return first.but(value=None, was_negative=first.value < 0)
+        return first.but(value=None, was_negative=first.was_negative or first.value < 0)
     if op == "round":
         number = number_in(value)
         return first.but(rounded=None if number is None else Fraction(split(number)[0]) / first.factor)
@@ -51,6 +53,14 @@ def combined(op: str, args: Sequence[Term], value: Value) -> Term:
     if op in ("+", "-", "*", "/") and (known := _OPERATORS[op](*args)):
         return known
     return listed(args).but(kind="other", factor=Fraction(1), notation=_notation_of(op, args))
+
+
+def _with_own_sign(term: Term) -> Term | None:
+    """What was read, if the check dropped its minus sign and now puts it back, as `-abs(loss)` does."""
+    if not term.was_negative:
+        return None
+    parts = [_with_own_sign(part) or part for part in term.parts] if _is_written_out_sum(term) else term.parts
+    return term.but(value=-term.value, parts=tuple(parts), was_negative=False)
 
 
 def _constants(terms: Sequence[Term]) -> tuple[Fraction, ...]:
@@ -107,7 +117,7 @@ def _sum(left: Term, right: Term) -> Term | None:
     if "constant" in (left.kind, right.kind) or left.factor != right.factor:
         return None
     parts = [part for side in (left, right) for part in (side.parts if _is_written_out_sum(side) else (side,))]
-    return listed(parts).but(kind="sum")
+    return listed(parts).but(kind="sum", was_negative=left.was_negative and right.was_negative)
 
 
 def _is_written_out_sum(term: Term) -> bool:

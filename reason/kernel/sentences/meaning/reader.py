@@ -190,6 +190,8 @@ class _TermReader:
             return self._winner(breakdowns.by_count(args[0]).but(direction=1), value)
         if op == "correlation":
             return arithmetic.listed(args).but(kind=op, notation=Notation(), factor=Fraction(1))
+        if op == "slice" and (top := self._top_of_ranking(node.args[0], args, scope)):
+            return top
         if op in ("get", "slice", ".get"):
             return self._part(args[:2] if op == ".get" else args, value)
         if op.removesuffix(" by") in ("min", "max", "sorted"):
@@ -294,6 +296,14 @@ class _TermReader:
         is_cell = whole.fields or (rows is None and not isinstance(value, dict | None))
         kind = "rows" if len(args) > 2 else "read" if is_cell else "row"
         return whole.but(kind=kind, value=None, rows=rows, is_picked=True)
+
+    def _top_of_ranking(self, node: Node, args: Sequence[Term], scope: Scope) -> Term | None:
+        """`[r.name for r in sorted(...)][:2]` means the same as `[r.name for r in sorted(...)[:2]]`."""
+        if node.op != "each" or len(node.value) > 1 or node.value[0].filters or not args[0].fields:
+            return None
+        ranking = self.term(node.value[0].source, scope)
+        top = self._part([ranking, *args[1:]], None) if ranking.kind == "sorted" else None
+        return top.but(fields=args[0].fields, notation=args[0].notation) if top and not top.is_picked else None
 
     def _loops(self, node: Node, outer: Scope) -> tuple[Scope, Term, list[Condition], list[Term]]:
         """The names in a comprehension, its last source, its filters, and its other sources."""

@@ -90,12 +90,38 @@ def _is_unit_implied(binding: Binding, figure: Figure, term: Term) -> bool:
     stem = stem_of(binding.sentence.word(figure.end - is_inside))
     if any(stem in name.all_stems for each in term.walk() for name in each.own_names()):
         return True
+    if stem == "year" and term.kind not in (*_COUNTS, "ratio", "change") and _is_in_years(term):
+        return True
     if term.kind == "difference":
         return stem == "year" and any(field.is_time for field in term.parts[0].fields)
     # "On four days" counts rows, and "were four days late" does not.
     is_length = binding.sentence.word(figure.start - 1) in lexicon.AUXILIARIES | {"by", "took", "lasted"}
     is_length = is_length and binding.sentence.word(figure.start - 2) != "there"
-    return term.kind in _COUNTS and stem in stems_of(lexicon.CALENDAR_UNITS) and not is_length
+    return (
+        term.kind in _COUNTS
+        and stem in stems_of(lexicon.CALENDAR_UNITS)
+        and not is_length
+        and _has_a_period_each(term, stem)
+    )
+
+
+def _has_a_period_each(term: Term, unit: str) -> bool:
+    """Four rows are "4 months" only if no two are of one month, as far as their dates can tell."""
+    vocabulary = term.vocabulary
+    if term.kind != "count" or vocabulary is None or term.rows is None:
+        return True
+    counts = []
+    for field in vocabulary.time_fields:
+        periods = map(vocabulary.periods(field).get, vocabulary.distinct(field, term.rows))
+        if (known := {period.containing(unit) for period in periods if period}) and None not in known:
+            counts.append(len(known))
+    return not counts or term.value in counts
+
+
+def _is_in_years(term: Term) -> bool:
+    fields = [field for each in term.walk() for field in each.fields if field.is_amount]
+    names = [stems_of(frozenset(words)) for words in lexicon.IN_YEARS]
+    return bool(fields) and all(field.stems in names and not field.notation.unit for field in fields)
 
 
 def _currency_in_rows(term: Term) -> str | None:

@@ -12,11 +12,10 @@ from reason.kernel.sentences.meaning.terms import Contrast, Term
 from reason.kernel.sentences.rules import ordering
 from reason.kernel.sentences.rules.binding import Binding, misfit, shown
 from reason.kernel.sentences.rules.narrowing import Narrowing
-from reason.kernel.sentences.rules.scope import bears, is_of_baseline
+from reason.kernel.sentences.rules.scope import bears, earlier_of, period_of
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.mentions import Mention
 from reason.kernel.sentences.text.names import Name, lone_name
-from reason.kernel.sentences.text.periods import Period
 from reason.kernel.sentences.text.sentence import LogicWord, Sentence, Span
 
 
@@ -39,29 +38,10 @@ class Comparison(NamedTuple):
         return None if isinstance(is_greater, Undecided) else 1 if is_greater else -1
 
 
-def period_of(term: Term) -> Period | None:
-    """The one period that a term is of, if it is of one."""
-    names = (name for each in term.walk() for name in (*each.labels, *each.fields, *each.titles))
-    filters = (c for each in term.walk() for c in each.filters if not c.negated and c.relation in ("==", ">=", ">"))
-    periods = {name.period for name in (*names, *(n for c in filters for n in c.names[:1])) if name.period}
-    if not periods and term.vocabulary and term.rows is not None and len(term.rows) == 1:
-        cells = ((field, term.vocabulary.cells(term.rows, field).at(0)) for field in term.vocabulary.time_fields)
-        periods = {period for field, cell in cells if (period := term.vocabulary.periods(field).get(cell))}
-    return Period(*map(max, Period(), *periods)) if periods else None
-
-
 def months_apart(term: Term) -> int:
     """Of the two periods that a change is between. 0 for any other term."""
     first, second = map(period_of, term.parts) if term.kind in GAPS else (None, None)
     return abs(first.months() - second.months()) if first and second else 0
-
-
-def _earlier(first: Term, second: Term) -> int | None:
-    """0 if the first is of an earlier time, and 1 if the second is."""
-    if is_of_baseline(first) != is_of_baseline(second):
-        return int(is_of_baseline(second))
-    one, other = period_of(first), period_of(second)
-    return int(one > other) if one and other and one != other else None
 
 
 def oriented(binding: Binding, contrast: Contrast, at: Span, *, over_time: bool) -> Comparison:
@@ -80,7 +60,7 @@ def oriented(binding: Binding, contrast: Contrast, at: Span, *, over_time: bool)
             given = binding.figures.get(figure.digits)
             places[side] += [figure] if given and given.is_like(term) else []
     marked = [any(map(sentence.is_baseline, spans)) for spans in places]
-    earlier = _earlier(*sides)
+    earlier = earlier_of(*sides)
     if marked[0] != marked[1]:
         baseline = marked.index(True)
         if over_time and earlier not in (None, baseline):

@@ -56,11 +56,17 @@ def _readings(sentence: Sentence, figure: Figure) -> Iterator[tuple[Figure, list
         yield limit, [negation, *(w for w in sentence.logic if w.end == figure.start and w.sense.kind == "change")]
     if figure.relation != "!=":
         yield figure, []
-    if figure.range_end and figure.relation == "==":
+    if figure.range_end and figure.relation == "==" and _has_one_subject(sentence, figure):
         # "Between 2 and 4" may bound one value, rather than give two.
         yield _with_relation(figure, ">=" if figure.range_end < 0 else "<="), []
     if sentence.words[figure.start] == "over" and sentence.word(figure.digits + 1) in lexicon.CALENDAR_UNITS:
         yield _with_relation(figure, "=="), []
+
+
+def _has_one_subject(sentence: Sentence, figure: Figure) -> bool:
+    """Whether both ends of a range go with the same names, as they do not in "York beat Leeds, 120 to 110"."""
+    at = sentence.figures.index(figure) - figure.range_end
+    return all(sentence.attached(other)[0] == sentence.attached(figure)[0] for other in sentence.figures[at : at + 1])
 
 
 Scope = tuple[Sequence[Mention], Sequence[Mention]]

@@ -6,6 +6,7 @@ from fractions import Fraction
 from reason.kernel.sentences.meaning.terms import Condition, Term
 from reason.kernel.sentences.rules import ordering
 from reason.kernel.sentences.rules.binding import Binding, shown
+from reason.kernel.sentences.rules.scope import bears, earlier_of
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.figures import Figure
 from reason.kernel.sentences.text.lexicon import Sense
@@ -61,6 +62,19 @@ def comparative_for(condition: Condition, other: Term, sentence: Sentence) -> Lo
         if direction == (1 if ">" in condition.relation else -1):
             return word
     return None
+
+
+def change_for(sentence: Sentence, first: Term, second: Term, relation: str) -> LogicWord | None:
+    """A word such as "fell", for a filter such as `after - before < 0`."""
+    earlier = earlier_of(first, second)
+    if earlier is None or relation not in ("<", ">") or first.fields != second.fields:
+        return None
+    start, end = (second, first) if earlier else (first, second)
+    if any(sentence.is_baseline(m) and bears(end, m) and not bears(start, m) for m in sentence.mentions):
+        return None
+    wanted, fields = 1 if (relation == ">") == (end is first) else -1, ordering.measures(first)
+    changes = (word for word in sentence.logic if word.sense.kind == "change")
+    return next((word for word in changes if ordering.direction(word.sense, fields) == wanted), None)
 
 
 def figure_for_constant(number: Fraction, figures: Iterable[Figure]) -> Figure | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from reason.kernel.sentences.rules.binding import OR_ALIAS, Binding, misfit
 from reason.kernel.sentences.rules.names import NOT_IN_EVIDENCE
@@ -112,6 +112,7 @@ def _require_some_name(binding: Binding) -> None:
     source = next((name for name in titles if len(name.text) > 2 and not name.is_one_of(lexicon.GENERIC_SOURCES)), None)
     loose = [binding.sentence.tokens[at] for at in loose_tokens(binding)]
     has_noun = any(token.stem in binding.background or token.word in lexicon.ROW_NOUNS for token in loose)
+    has_noun = has_noun or ("the", "record") in pairwise(binding.sentence.words)
     if source and loose and not has_noun:
         raise misfit(f'the check reads "{source.text[:60]}", which the sentence does not name', f"name it; {OR_ALIAS}")
 

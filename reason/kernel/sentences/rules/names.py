@@ -187,7 +187,10 @@ def _has_unsaid_field(binding: Binding) -> bool:
 def _is_counted_wrongly(binding: Binding, mention: Mention) -> bool:
     """Three rows are not "3 customers" if two of them have one customer."""
     sentence = binding.sentence
-    figure = sentence.figure_at.get(mention.start - 1 - (sentence.word(mention.start - 1) == "different"))
+    start = mention.start
+    while (value := sentence.mention_at.get(start - 1)) and value.names and not value.is_field:
+        start = value.start
+    figure = sentence.figure_at.get(start - 1 - (sentence.word(start - 1) == "different"))
     term = binding.figures.get(figure.digits) if figure else None
     if term is None or term.kind != "count" or term.vocabulary is None or term.rows is None:
         return False

@@ -214,10 +214,13 @@ class Narrowing:
             raise self._unnamed("tests", field)
 
     def _span_for(self, number: Fraction, condition: Condition, term: Term) -> Span | None:
-        """A figure, or for a count of none a negation."""
+        """A figure. For 0, a word such as "fell" or a negation will do."""
         for figure in self._figures:
             if filters.states_bound(self._binding, figure, number, condition, term):
                 return figure
+        for gap in (part for part in condition.parts if part.kind in ("difference", "change") and not number):
+            if gap.factor > 0 and condition.relation != "==":
+                return filters.change_for(self._sentence, gap.parts[0], gap.parts[1], condition.relation)
         if number or condition.relation != "==" or condition.negated:
             return None
         named = [mention for mention in self._sentence.mentions if condition.field in mention.names]

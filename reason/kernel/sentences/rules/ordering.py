@@ -11,6 +11,7 @@ from reason.kernel.sentences.text.figures import Figure
 from reason.kernel.sentences.text.lexicon import Sense
 from reason.kernel.sentences.text.names import Name
 from reason.kernel.sentences.text.sentence import LOGIC, LogicWord, Sentence, Span
+from reason.kernel.sentences.text.tokens import stems_of
 
 _AGE = frozenset({"age"})
 _TIMES = {unit for unit in lexicon.UNITS.values() if unit.kind == "time"}
@@ -52,6 +53,11 @@ def implies(sentence: Sentence, field: Name) -> bool:
     for names in (lexicon.MEASURING[word] for word in lexicon.MEASURING.keys() & sentence.words):
         if field.is_one_of(names) and sum(each.is_one_of(names) for each in field.dimension.names.values()) < 2:
             return True
+    speed = next((word.sense for word in sentence.logic if word.sense.axis == "speed"), None)
+    if speed and field.stems <= stems_of(lexicon.PACE_NAMES):
+        return [each for each in field.dimension.names.values() if each.is_amount and direction(speed, [each])] == [
+            field
+        ]
     return field.is_one_of(lexicon.SEQUENCE_NAMES) and any(word.sense.axis == "time" for word in sentence.logic)
 
 
@@ -80,7 +86,8 @@ def words_for_rank(binding: Binding, rank: Term, subject: Span | None, reading: 
     for word in words:
         figure = None if (beside := place_of(sentence, word)) is subject else beside
         place = figure.value if figure else 1, figure is not None and figure.form != "ordinal"
-        if direction(word.sense, fields) == rank.direction and place == (rank.place, rank.is_top):
+        is_place = place == (rank.place, rank.is_top) or (figure is None and _lists_the_top(binding, rank))
+        if direction(word.sense, fields) == rank.direction and is_place:
             return [word, figure] if figure else [word]
     if not words and (found := _without_superlative(sentence, rank, reading)) is not None:
         return found
@@ -91,6 +98,15 @@ def words_for_rank(binding: Binding, rank: Term, subject: Span | None, reading: 
     wanted = f"the {before}{end[rank.direction < 0]}"
     said = f"says {sentence.quoted(words[0])}" if words else "does not say so"
     raise misfit(f"the check takes {wanted}, and the sentence {said}", f'say "{wanted}", or change the check')
+
+
+def _lists_the_top(binding: Binding, rank: Term) -> bool:
+    """In "China and India are the largest", the list says how many places are meant."""
+    groups = (mention.group for mention in binding.sentence.mentions if len(mention.group) == rank.place)
+    lists = [{name for each in group for name in each.names} for group in groups]
+    holders = (root for root in binding.roots if root.is_exhaustive and rank in root.parts)
+    tops = (set(finding.names) for root in holders for finding in root.findings)
+    return rank.is_top and any(len(top) == rank.place and top <= names for top in tops for names in lists)
 
 
 def _superlatives(sentence: Sentence, subject: Span | None) -> list[LogicWord]:
@@ -107,7 +123,7 @@ def _superlatives(sentence: Sentence, subject: Span | None) -> list[LogicWord]:
 def _without_superlative(sentence: Sentence, rank: Term, reading: Figure | None) -> list[Span] | None:
     """As in "from 2 to 9", "up to 9", "never above 9", "always under 9", "the third game" and "ranks second"."""
     if rank.place == 1 and reading:
-        if reading.range_end or any(word.sense.kind == "range" for word in sentence.logic):
+        if reading.range_end or (len(sentence.figures) > 1 and any(w.sense.kind == "range" for w in sentence.logic)):
             return []
         is_bound = reading.relation in lexicon.OPPOSITE_BOUNDS and ("<" in reading.relation) == (rank.direction > 0)
         every = [word for word in sentence.logic_in_clause(reading.start) if word.sense.kind == "all"]

@@ -161,6 +161,10 @@ def bind_outcome(binding: Binding, word: LogicWord) -> None:
     # "No test passed" and "all tests failed" say more than that some failed.
     is_none = any(sentence.words[w.start] in ("no", "none", "nothing") for w in negations)
     says_more = len(negations) > 1 or (not is_success and (is_none or (bool(universals) and not negations)))
+    given = (term for at, term in binding.figures.items() if sentence.clauses[at] == sentence.clauses[word.start])
+    if word.sense.kind == "failure" and not negations and any(map(_is_of_http_errors, given)):
+        binding.tie(word)
+        return
     earlier = [m for m in sentence.mentions if sentence.clauses[m.start] <= sentence.clauses[word.start]]
     for root in () if says_more else binding.roots:
         is_named = any(name in mention.names for mention in earlier for name in (*root.titles, *root.labels))
@@ -174,6 +178,15 @@ def bind_outcome(binding: Binding, word: LogicWord) -> None:
         f"the sentence says {sentence.quoted(word)}, and the check does not find that of what it names",
         "check that the failures or the exit code are 0, and name what was run",
     )
+
+
+def _is_of_http_errors(term: Term) -> bool:
+    """Requests "failed" if the check keeps only those with a status from 400 to 599."""
+    for test in term.filters:
+        is_status = test.field and test.field.is_one_of(lexicon.STATUS_NAMES) and test.numbers
+        if is_status and "<" not in test.relation and not test.negated:
+            return all(400 <= number < 600 for number in test.numbers)
+    return False
 
 
 def _failures(term: Term) -> list[Name]:

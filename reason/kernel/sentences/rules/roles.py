@@ -7,9 +7,9 @@ from reason.kernel.language.operations import OPERATIONS
 from reason.kernel.sentences.meaning.terms import Contrast, Term
 from reason.kernel.sentences.rules.amounts import matching_value
 from reason.kernel.sentences.rules.binding import Binding, misfit
-from reason.kernel.sentences.rules.comparisons import is_named_change, oriented, period_of
+from reason.kernel.sentences.rules.comparisons import is_named_change, oriented
 from reason.kernel.sentences.rules.ordering import direction, measures
-from reason.kernel.sentences.rules.scope import bears
+from reason.kernel.sentences.rules.scope import bears, period_of
 from reason.kernel.sentences.text import lexicon
 from reason.kernel.sentences.text.figures import Figure
 from reason.kernel.sentences.text.mentions import Mention
@@ -61,6 +61,7 @@ def require_role(binding: Binding, figure: Figure, term: Term, role: Role) -> No
         _require_base(binding, figure, term)
     if role == "whole" and not _is_whole(binding, figure, term):
         raise misfit(f"the sentence gives {binding.sentence.quoted(figure)} as the whole, and the check does not")
+    _require_losses_said(binding, term)
     if term.kind in GAP_KINDS:
         _require_sign_of_gap(binding, figure, term)
     else:
@@ -104,9 +105,18 @@ def _require_statistic(binding: Binding, figure: Figure, term: Term) -> None:
             is_noun = any(0 <= word.start - w.end <= 2 for w in words) or "of" in sentence.words[: word.start][-2:]
             is_wrong = bool(computed - {"count", "distinct"}) and not is_noun
         else:
-            is_wrong = bool(computed) and (term.kind, wanted) != ("ratio", "mean")
+            is_wrong = bool(computed) and not (wanted == "mean" and _could_be_a_mean(term))
         if is_wrong:
             raise misfit(f"the sentence says {sentence.quoted(word)}, and {sentence.quoted(figure)} is no {wanted}")
+
+
+def _could_be_a_mean(term: Term) -> bool:
+    """A ratio could, unless it divides the sum of some rows by the count of others."""
+    if term.kind != "ratio":
+        return False
+    top, base = term.parts
+    is_sum_over_count = (top.kind, base.kind) == ("sum", "count") and top.vocabulary is base.vocabulary
+    return not is_sum_over_count or set(top.filters) == set(base.filters)
 
 
 def _require_base(binding: Binding, figure: Figure, term: Term) -> None:
@@ -176,6 +186,14 @@ def total_of(term: Term) -> int | None:
     """The `total` of the record that a term was read from, as a test report has one."""
     record = term.rows.at(0) if term.rows is not None and len(term.rows) == 1 else None
     return record["total"] if isinstance(record, dict) and type(record.get("total")) is int else None
+
+
+def _require_losses_said(binding: Binding, term: Term) -> None:
+    """A loss whose sign the check dropped must not go into a result as if it were income."""
+    dropped = (part for each in term.parts for part in each.walk() if part.was_negative)
+    gain = next((name for part in dropped for name in measures(part) if name.is_one_of(lexicon.GAINS)), None)
+    if gain and (lexicon.LOSSES | lexicon.OUTGOINGS).isdisjoint(binding.sentence.words):
+        raise misfit(f'the check drops the minus sign of "{gain.text[:60]}"', 'keep the sign, or say "loss"')
 
 
 def _require_sign_of_gap(binding: Binding, figure: Figure, term: Term) -> None:

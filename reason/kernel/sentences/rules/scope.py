@@ -26,6 +26,25 @@ def is_of_baseline(term: Term) -> bool:
     return any(label.is_baseline for each in term.walk() for label in each.labels)
 
 
+def period_of(term: Term) -> Period | None:
+    """The one period that a term is of, if it is of one."""
+    names = (name for each in term.walk() for name in (*each.labels, *each.fields, *each.titles))
+    filters = (c for each in term.walk() for c in each.filters if not c.negated and c.relation in ("==", ">=", ">"))
+    periods = {name.period for name in (*names, *(n for c in filters for n in c.names[:1])) if name.period}
+    if not periods and term.vocabulary and term.rows is not None and len(term.rows) == 1:
+        cells = ((field, term.vocabulary.cells(term.rows, field).at(0)) for field in term.vocabulary.time_fields)
+        periods = {period for field, cell in cells if (period := term.vocabulary.periods(field).get(cell))}
+    return Period(*map(max, Period(), *periods)) if periods else None
+
+
+def earlier_of(first: Term, second: Term) -> int | None:
+    """0 if the first is of an earlier time, and 1 if the second is."""
+    if is_of_baseline(first) != is_of_baseline(second):
+        return int(is_of_baseline(second))
+    one, other = period_of(first), period_of(second)
+    return int(one > other) if one and other and one != other else None
+
+
 def _has_name(term: Term, mention: Mention) -> bool:
     if mention.stretch is None:
         return any(name in mention.names for name in term.own_names())

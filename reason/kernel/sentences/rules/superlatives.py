@@ -64,9 +64,20 @@ def _require_field_of_rivals(binding: Binding, word: LogicWord, rank: Term) -> N
     own = {name for term in binding.terms for name in term.own_names()}
     for mention in sentence.mentions if rank.place > 1 else ():
         is_within = sentence.word(mention.start - 1) in ("for", "among", "within")
+        is_within = is_within or (sentence.word(mention.start - 1) == "in" and _is_shared(binding, rank, mention))
         is_limit = is_within and mention.whole and not mention.is_field
         if is_limit and own.isdisjoint(mention.names):
             raise misfit(f"the sentence ranks within {sentence.quoted(mention)}, and the check is not limited to that")
+
+
+def _is_shared(binding: Binding, rank: Term, mention: Mention) -> bool:
+    """Whether it is a value that several rows have, and so could be a group to rank within."""
+    vocabulary = rank.vocabulary
+    for name in mention.whole if not binding.is_in_task(mention) else ():
+        field = name.dimension.field
+        if vocabulary and field and field.dimension is vocabulary.fields:
+            return sum(cell == name.key for cell in vocabulary.column(field).values) > 1
+    return False
 
 
 def _subject_of(sentence: Sentence, word: LogicWord) -> Mention | None:

@@ -86,6 +86,11 @@ ROW_NAMES = _words("week game match episode day sprint season")
 SEQUENCE_NAMES = ROW_NAMES | _words("round pick period step lap stage series")
 DURATION_NAMES = _words("time duration latency delay runtime elapsed wait")
 SPEED_NAMES = _words("speed velocity throughput rate growth bandwidth mph kph rps")
+# A field that is named with only these words is what "fastest" is about.
+PACE_NAMES = _words("time duration latency runtime elapsed speed finish lap race run seconds minutes hours")
+# Such a field is in years, unless it gives another unit.
+IN_YEARS = _phrases("age, life expectancy, life exp")
+STATUS_NAMES = _words("status http")
 HEAT_NAMES = _words("temperature")
 RAIN_NAMES = _words("rain rainfall precipitation")
 # A value of such a field is where something comes from, or where it goes to.
@@ -147,6 +152,18 @@ WORD_FORMS = _phrases(
 )
 # Either of a pair says the other, where the evidence does not have both.
 SYNONYMS = _phrases("revenue sales turnover, cost expense spend, attendance crowd spectator, viewer audience")
+# The place that each adjective stands for, where the evidence does not have the adjective itself.
+PLACES = {
+    words[0]: words[1]
+    for words in _phrases(
+        "african africa, asian asia, european europe, american usa, australian australia, austrian austria, "
+        "belgian belgium, brazilian brazil, british uk, canadian canada, chinese china, danish denmark, "
+        "dutch netherlands, egyptian egypt, finnish finland, french france, german germany, greek greece, "
+        "indian india, indonesian indonesia, irish ireland, italian italy, japanese japan, kenyan kenya, "
+        "korean korea, mexican mexico, nigerian nigeria, norwegian norway, portuguese portugal, russian russia, "
+        "spanish spain, swedish sweden, swiss switzerland, turkish turkey"
+    )
+}
 OPPOSITES = _phrases(
     "net gross, home away, current noncurrent, import export, male female, basic diluted, open closed, "
     "minimum maximum, line branch, actual budget, east west, north south, "

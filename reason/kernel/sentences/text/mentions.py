@@ -209,6 +209,8 @@ def _by_words(
         unsaid = (name for stem in synonyms if stem not in stems for name in postings[0].get(stem, ()))
         if alike := [name for name in unsaid if len(name.stems) == 1]:
             yield Mention(at, at + 1, alike, alike)
+        if not names and (places := _places_for(token, postings)):
+            yield Mention(at, at + 1, places, places)
         for name in names:
             if (name, at) not in seen:
                 start, end, matched = _run(tokens, stems, at, name)
@@ -217,6 +219,14 @@ def _by_words(
                     yield Mention(start, end, [name], [name])
                 elif part := _part(tokens, start, end, name, own):
                     yield Mention(*part, [name])
+
+
+def _places_for(token: Token, postings: Sequence[Mapping[str, list[Name]]]) -> list[Name]:
+    """The value Japan, for "Japanese"."""
+    if token.word not in lexicon.PLACES:
+        return []
+    stem = stem_of(lexicon.PLACES[token.word])
+    return list(dict.fromkeys(name for by_stem in postings for name in by_stem.get(stem, ()) if name.stems == {stem}))
 
 
 def _run(tokens: Sequence[Token], stems: Sequence[str], at: int, name: Name) -> tuple[int, int, set[str]]:

@@ -43,6 +43,14 @@ class Period(NamedTuple):
     def fields(self) -> frozenset[int]:
         return frozenset(index for index, value in enumerate(self) if value)
 
+    def containing(self, unit: str) -> tuple[int, ...] | None:
+        """What tells its day, week, month, quarter or year from any other. None if it does not give that."""
+        if unit == "week":
+            is_date = self.year and self.day and self.weekday
+            return date(self.year, self.month, self.day).isocalendar()[:2] if is_date else None
+        field = self._fields.index(unit)
+        return self[: field + 1] if self[field] else None
+
     def months(self) -> int:
         """Its start, counted in months, for telling how far apart two periods are."""
         return 12 * self.year + (self.month or 3 * self.quarter or 6 * self.half)

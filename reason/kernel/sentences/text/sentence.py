@@ -20,6 +20,7 @@ _STATISTICS = {
 LOGIC = Phrases(lexicon.LOGIC | _STATISTICS)
 _LISTING = frozenset({",", "and", "or", "&", "/", "the", "plus", "nor"})
 _NOTATIONS = frozenset({*lexicon.UNITS, *lexicon.CURRENCIES, *lexicon.SCALES, *lexicon.PERCENT_NAMES})
+_ENDING_A_PHRASE = lexicon.CLAUSE_OPENERS | lexicon.PART_OPENERS | lexicon.AUXILIARIES
 _DENYING_ALL = frozenset({"never", "no", "none", "nobody", "nothing"})
 _SAYS_WHEN = frozenset(
     {"in", "of", "during", "for", "since", "from", "to", "by", "year", "fiscal", "fy", "until", "on"}
@@ -90,11 +91,16 @@ class Sentence:
     def _unknown_degree(self, at: int) -> tuple[int, Sense] | None:
         """As in "the sunniest" and "sunnier than". It points no way, so no check bears it out."""
         word, before = self.words[at], self.word(at - 1)
-        if word.endswith("er") and self.word(at + 1) == "than":
+        if word.endswith("er") and self.word(at + 1) == "than" and not self._awaits_than(at):
             return at + 1, Sense("comparative")
         is_picked_out = before in lexicon.DETERMINERS or before in lexicon.ORDINALS or before in ("s", "-")
         is_superlative = word.endswith("est") and len(word) > 5 and word not in lexicon.ENDING_IN_EST
         return (at + 1, Sense("superlative")) if is_picked_out and is_superlative else None
+
+    def _awaits_than(self, at: int) -> bool:
+        """As "more" does in "more water than", where the word before "than" is only a noun."""
+        phrase = takewhile(lambda word: word not in _ENDING_A_PHRASE, reversed(self.words[:at]))
+        return any(lexicon.LOGIC.get((word,), Sense("neutral")).kind == "comparative" for word in phrase)
 
     def _logic_word(self, start: int, end: int, sense: Sense) -> LogicWord:
         """A comparative before "than any other" is a superlative."""
