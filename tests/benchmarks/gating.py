@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.benchmarks.timing import race
 from tests.gate.repository import Repository
 
-MODULES = (5, 300, 3_000)
+MODULES = (5, 100, 1_000)
 FUNCTIONS = 5
 
 

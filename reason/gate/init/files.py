@@ -23,5 +23,7 @@ class Files:
         return name in self._at_top or name in self.paths
 
     def text(self, *globs: str) -> str:
-        found = (self.home / path for path in self.matching(*globs))
-        return "\n".join(read_bytes(path).decode(errors="replace") for path in found if path.is_file())
+        return "\n".join(map(self.text_of, self.matching(*globs)))
+
+    def text_of(self, path: str) -> str:
+        return read_bytes(self.home / path).decode(errors="replace") if (self.home / path).is_file() else ""

@@ -27,7 +27,7 @@ def jobs(files: Files) -> Iterator[tuple[str, Job]]:
     tools = _Tools(files, declared + files.text(*_AUTOMATION))
     if re.search(r"ext_modules|cythonize", files.text("setup.py")):
         yield "build", Job(_build_extensions(tools))
-    uses_unittest = all("TestCase" in files.text(path) or "def test" not in files.text(path) for path in tests)
+    uses_unittest = all("TestCase" in files.text_of(path) or "def test" not in files.text_of(path) for path in tests)
     if "pytest" not in declared and not files.matching("pytest.ini", "*conftest.py") and uses_unittest:
         yield "tests", Job(f"{tools.python} -m unittest discover --verbose --buffer{_start(files, tests)}")
     else:
@@ -106,7 +106,7 @@ def _passed_over(files: Files, declared: str) -> list[str]:
         return []
     others = (path for path in files.matching("*.py") if not re.search(r"(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$", path))
     tests = re.compile(r"(?ms)^class \w+\((?:unittest\.)?TestCase\).*^\s+def test")
-    return [path for path in others if not re.match("docs?/|examples?/", path) and tests.search(files.text(path))]
+    return [path for path in others if not re.match("docs?/|examples?/", path) and tests.search(files.text_of(path))]
 
 
 def _sources(files: Files) -> list[str]:

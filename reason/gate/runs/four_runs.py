@@ -16,6 +16,8 @@ from reason_contracts.gate import Case, ChangedFile, JobKind, JobRun
 
 Results = dict[str, JobRun]
 
+# pytest lists a folder again for each file that it is given. Past this many entries, the whole suite is quicker.
+_MOST_LISTED = 50_000
 _LACKS_SOMETHING = re.compile(
     r"(?i)NotFound|ImportError|ENOENT|no such file|no module named|cannot find|failed to (?:resolve|load)"
 )
@@ -98,7 +100,7 @@ class FourRuns:
         patches = (
             _PATCHES.findall(change.edits[file.path].after) for file in change.tests if file.path.endswith(".py")
         )
-        if is_shared or any(patches):
+        if is_shared or any(patches) or len(edited) * len(homes) > _MOST_LISTED:
             return []
         return edited or None
 
@@ -118,7 +120,8 @@ class FourRuns:
         change = self._change
         homes = {case.file for run in main.values() for case in run.cases.values()}
         files = [file.path for file in change.tests if file.path in homes]
-        return self._in_copy("the new tests", change.tests, ("build", "tests"), files) if files and change.code else {}
+        named = files if len(files) * len(homes) <= _MOST_LISTED else ()
+        return self._in_copy("the new tests", change.tests, ("build", "tests"), named) if files and change.code else {}
 
 
 def _has_new_failure(run: JobRun, *others: JobRun) -> bool:
