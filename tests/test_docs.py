@@ -54,19 +54,15 @@ def run_transcript(shell, transcript):
             assert done.stdout == expected, command
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if re.search("```(console|pycon)", p.read_text())], ids=lambda p: p.name
-)
-def test_examples(page, shell, demo, model, monkeypatch):
+def run_examples(page, shell, model):
+    """The shell's folder already has the demo's files."""
     if page.name in WITH_A_MODEL:
         model.says(scripted_reply)
         run = {"provider": "openai-compatible", "base_url": model.url, "model": "scripted"}
         shell.write(f"{shell.env['REASON_HOME']}/config.json", {"schema_version": "reason-config-v1", "run": run})
-    shutil.copytree(demo, shell.folder, dirs_exist_ok=True)
     shell.env |= AUTHOR | FEW_PLUGINS
     if page.name in IN_A_REPOSITORY:
         run_transcript(shell, "$ git init -qb main && git add . && git commit -qm Demo\n")
-    monkeypatch.chdir(shell.folder)
     names = {}
     for language, title, body in BLOCK.findall(page.read_text()):
         if title:
@@ -77,6 +73,15 @@ def test_examples(page, shell, demo, model, monkeypatch):
             example = doctest.DocTestParser().get_doctest(body, names, page.name, None, 0)
             assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, clear_globs=False).failed
             names = example.globs
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if re.search("```(console|pycon)", p.read_text())], ids=lambda p: p.name
+)
+def test_examples(page, shell, demo, model, monkeypatch):
+    shutil.copytree(demo, shell.folder, dirs_exist_ok=True)
+    monkeypatch.chdir(shell.folder)
+    run_examples(page, shell, model)
 
 
 def prose(page):

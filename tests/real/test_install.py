@@ -14,7 +14,7 @@ import pytest
 from tests.real.test_keyring import WITH_KEYRING, beside_keyring
 from tests.serving import Served
 from tests.support import FIXTURES, PROJECT
-from tests.test_docs import BLOCK, run_transcript
+from tests.test_docs import run_examples
 
 pytestmark = pytest.mark.real
 
@@ -85,9 +85,10 @@ def test_the_readme_think_and_the_page(outside, origin, model, python, source):
     subprocess.run(
         [sys.executable, "-m", "pytest", "test_shop.py", "--junitxml=junit.xml"], cwd=shell.folder, capture_output=True
     )
-    for language, _, body in BLOCK.findall((PROJECT / "README.md").read_text()):
-        if language == "console":
-            run_transcript(shell, body)
+    # The README's gate runs the demo's tests.
+    run(uv, "pip", "install", "--python", shell.python, "pytest", "pytest-cov")
+    run_examples(PROJECT / "README.md", shell, model)
+    Path(shell.env["REASON_HOME"], "config.json").unlink()
     assert shell.json("think", "Why?", "--profile", "quick", *model.says("Because."))[1]["stop_reason"] == "completed"
     assert shell.json("library add", "orders.csv")[1]["added"] == 1
     assert (
