@@ -145,7 +145,7 @@ def _model_within(tokens: int, flags: ModelFlags, settings: "Settings") -> "Mode
 def _run_cycles(
     output: Output, inquiry: "AbstractContextManager[Inquirer]", cycles: int, fail_on: "FailOn | None"
 ) -> Exit:
-    from reason.kernel.verdict import Ruling, exit_code
+    from reason.kernel.verdict import exit_code
     from reason.reports.inquiry import inquiry_lines
 
     with output.working(), inquiry as inquirer:
@@ -156,9 +156,9 @@ def _run_cycles(
             output.note("stopping before the next call; press Ctrl-C again to stop now")
 
         signal.signal(signal.SIGINT, stop_soon)
-        result = inquirer.result(inquirer.run(cycles))
+        result, ruling = inquirer.result(inquirer.run(cycles))
     output.result(result, lambda terminal: inquiry_lines(terminal, result))
-    return exit_code(Ruling(result.verdict), fail_on)
+    return exit_code(ruling, fail_on)
 
 
 @click.command("cancel")

@@ -10,11 +10,12 @@ from reason.ask.options import ProposalOptions
 from reason.ask.workplace import workplace
 from reason.evidence.disk import write_atomically
 from reason.inquire.steps import Cycle
+from reason.kernel.verdict import Ruling
 from reason.library.research import NO_RESEARCH, Research
 from reason.models.options import ModelOptions
-from reason.turns.conjectures import describe_inquiry
 from reason.turns.deriver import Deriver
 from reason.turns.turn import Turn
+from reason.turns.view import view
 from reason_contracts.errors import BudgetError
 from reason_contracts.generation import Completion, Prompt
 from reason_contracts.results.inquiry import Inquiry, StopReason
@@ -69,8 +70,10 @@ class Inquirer:
         finally:
             _cancel_file(self._session.path).unlink(missing_ok=True)
 
-    def result(self, stop_reason: StopReason) -> Inquiry:
-        return describe_inquiry(self._deriver, stop_reason, self.model.meter.spent)
+    def result(self, stop_reason: StopReason) -> tuple[Inquiry, Ruling]:
+        now = view(self._deriver, "inquire")
+        assert now.inquiry
+        return attrs.evolve(now.inquiry, stop_reason=stop_reason, usage=self.model.meter.spent), now.ruling
 
     def _complete(self, prompt: Prompt) -> Completion:
         if (recorded := self._recorded.pop(_key(self.model.censored(prompt)), None)) is not None:

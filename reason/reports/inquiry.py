@@ -65,11 +65,16 @@ def _sections(inquiry: Inquiry) -> Iterator[str]:
 
 
 def _outcome(inquiry: Inquiry) -> str:
+    details = f"see `reason session inspect {inquiry.thread_id}`"
+    if inquiry.verdict == "reject":
+        return f"reject: a check that the session holds besides the explanations failed; {details}"
     if not inquiry.finished:
         cause = _STOPS.get(inquiry.stop_reason or "", "it failed or was interrupted")
         return f"unknown: this is no finding, since {cause}; go on with `reason session continue {inquiry.thread_id}`"
     if inquiry.surviving and not any(each.artifact.claims for each in (*inquiry.surviving, *inquiry.refuted)):
         return "unknown: all of this is argument, and nothing was checked"
+    if inquiry.resolution == "one_survivor" and inquiry.verdict != "accept":
+        return f"unknown: one explanation survived, but another check is undecided or a file has changed; {details}"
     return RESOLUTIONS[inquiry.resolution]
 
 

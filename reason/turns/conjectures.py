@@ -9,16 +9,13 @@ from msgspec.structs import astuple
 from reason.kernel.claims import as_outdated
 from reason.kernel.verdict import verdict_of_inquiry
 from reason.turns.deriver import Deriver
-from reason_contracts.budget import Spent
 from reason_contracts.claims import Claim
 from reason_contracts.codec import to_json, unstructure
-from reason_contracts.results.inquiry import Account, Conjecture, Inquiry, StopReason
+from reason_contracts.results.inquiry import Account, Conjecture, Inquiry
 from reason_sessions.events import HeldFiles
 
 
-def describe_inquiry(
-    deriver: Deriver, stop_reason: StopReason | None = None, usage: Spent | None = None, *, outdated: str | None = None
-) -> Inquiry:
+def describe_inquiry(deriver: Deriver, *, outdated: str | None = None) -> Inquiry:
     """`outdated` says why the evidence no longer stands, and so leaves every conjecture undecided."""
     session, state = deriver.session, deriver.session.state
     # Each is judged by itself, so that its artifact holds no rival's failure.
@@ -59,7 +56,6 @@ def describe_inquiry(
         dossier=dossier_of(state.files),
         epoch=session.turns - session.cycles,
         cycles=session.cycles,
-        stop_reason=stop_reason,
         resolution=resolution,
         verdict=verdict_of_inquiry(resolution),
         finished=not is_cut_short,
@@ -70,7 +66,6 @@ def describe_inquiry(
         suspended=having("suspended"),
         conflicts=_distinct(claim for claim in undecided if claim.problems[0].code == "conflicting_evidence"),
         unknowns=_distinct(claim for claim in undecided if claim.problems[0].code != "conflicting_evidence"),
-        usage=usage,
     )
 
 

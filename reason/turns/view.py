@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+import attrs
+
 from reason.kernel.answer import finalize
 from reason.kernel.claims import as_outdated
 from reason.kernel.verdict import Ruling, rule
@@ -73,8 +75,11 @@ def view(
 
     listed = list(claims.values())
     pending = sum(state.claims[name].by == "owner" for name in state.reopened)
-    is_settled = inquiry is not None and inquiry.resolution == "one_survivor"
+    is_settled = inquiry is not None and inquiry.verdict == "accept"
     ruling = rule(listed, withheld, owners_pending=pending, has_one_survivor=is_settled)
+    if inquiry:
+        # The owner's checks and changed files count too.
+        inquiry = attrs.evolve(inquiry, verdict=ruling.verdict)
     result = SessionResult(
         operation=operation,
         runtime=plain(session.started.runtime),

@@ -299,3 +299,15 @@ def test_a_declined_check_that_is_false_is_shown_and_earns_another_cycle(shell, 
     assert shell.json("session continue", "why")[1]["verdict"] == "accept"
     assert f"{UNFAIR}  is FALSE" in model.prompt(calls)
     assert shell.json("session inspect", "why", "--verify")[1]["verdict"] == "accept"
+
+
+@pytest.mark.parametrize(
+    ("check", "code", "verdict"),
+    [("len(events) > 0", 0, "accept"), ("len(events) == 0", 3, "reject"), ("len(absent) == 0", 4, "unknown")],
+)
+def test_the_owners_check_counts_beside_a_survivor(shell, model, check, code, verdict):
+    flags = "--input", shell.write("input.json", {"checks": [check]}), "--fail-on", "reject"
+    exited, result = shell.json("inquire", *arguments(shell, FIRST), *model.says(script(FIRST)), *flags)
+    assert (exited, result["verdict"], result["resolution"]) == (code, verdict, "one_survivor")
+    continued = shell.run("session", "continue", "why", "--fail-on", "reject")
+    assert (continued.returncode, continued.stdout.splitlines()[-1].partition(":")[0]) == (code, verdict)
