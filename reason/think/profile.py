@@ -163,6 +163,8 @@ class ProfileRun:
             grounds = tuple(claim for claim in judgement.claims if not claim.required)
             thought.conclusion = attrs.evolve(self._conclusion, grounds=grounds)
         if thought.stop_reason == "completed" and measured.score is not None and profile.pass_mark is not None:
-            all_hold = all(claim.state == "supported" for claim in judgement.claims)
+            # With evidence, a conclusion that rests on no check has not been shown to hold.
+            is_checked = bool(judgement.claims) or not self._has_evidence
+            all_hold = is_checked and all(claim.state == "supported" for claim in judgement.claims)
             thought.passed = all_hold and measured.score >= profile.pass_mark
         return thought

@@ -188,3 +188,15 @@ def test_a_finding_with_no_figure_in_the_recommendation_is_audited(shell, model,
 
     flags = "-e", shell.write("orders.csv", "id\n1\n2\n"), *model.says("So.", "So.", "So.", reply)
     assert shell.json("think", "Should we hire?", "-p", "laserlogic", *flags)[1]["verdict"] == verdict
+
+
+def test_a_conclusion_that_rests_on_no_check_misses_the_mark(shell, model):
+    counting = claiming("len(orders) == 2")
+
+    def reply(request):
+        if request["messages"][0]["content"].startswith("Conclude"):
+            return {"recommendation": "Go ahead.", "assumptions": ["All are listed."], "would_change": ["A third."]}
+        return {"claims": []} if "Go ahead." in str(request["messages"]) else counting(request)
+
+    _, result = shell.json("think", "Go ahead?", "-e", shell.write("orders.csv", "id\n1\n2\n"), *model.says(reply))
+    assert (result["measured"]["score"], result["verdict"], result["passed"]) == (1, "unknown", False)
