@@ -54,10 +54,14 @@ def offer_lines(
             yield "\n".join([fenced("\n".join(line.rstrip() for line in lines)), *filter(None, [content])])
 
 
+def on_one_line(passage: Document) -> str:
+    return " ".join(passage["text"].replace("\ufffe", "").split())
+
+
 def _content(question: str, name: str, value: Value) -> str:
     value = value.document if isinstance(value, Readout) else value
     if isinstance(value, Excerpts):
-        passages = dict.fromkeys(" ".join(each["text"].replace("\ufffe", "").split()) for each in value.documents)
+        passages = dict.fromkeys(map(on_one_line, value.documents))
         return f"Passages that can be quoted from {name}:\n" + fenced("\n[...]\n".join(passages))
     if isinstance(value, Document) and "entries" in value:
         lines = fenced(folded(enumerate(value["lines"], 1), _ROOM))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from reason.ask.briefing import fenced, numbered_lines, offer_lines
+from reason.ask.briefing import fenced, numbered_lines, offer_lines, on_one_line
 from reason.ask.folding import folded
 from reason.evidence.case import Case
 from reason.evidence.load import Evidence
@@ -134,7 +134,7 @@ class Looker:
 
     def _passages(self) -> list[str]:
         documents = getattr(self.evidence.namespace.read_public(("library",)), "documents", ())
-        return [" ".join(each["text"].replace("\ufffe", "").split()) for each in documents]
+        return list(map(on_one_line, documents))
 
     def _fetch(self, look: Look) -> str:
         key = look.text or look.name

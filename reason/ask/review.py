@@ -16,10 +16,12 @@ from reason_contracts.errors import BudgetError, InputError
 
 def reviewed(case: Case, place: Workplace) -> Case:
     """A reply that cannot be used withholds nothing, and nor does a budget with no room for one."""
+    if place.is_short:
+        return case
     own, question = case.candidate.full_claims(), case.evidence.brief.task
     claims = enumerate(case.judge().claims[: len(own)])
     shown = {at: c for at, c in claims if c.check and (c.state == "supported" or (c.id, c.state) == _NO)}
-    if place.is_short or not shown:
+    if not shown:
         return case
     place.looker.evidence = case.evidence
     # Only the text round a passage shows whether another overrides it.

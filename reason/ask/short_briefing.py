@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from reason.ask.briefing import describe_context, excerpt, fenced, is_laid_out, public_offers, words
+from reason.ask.briefing import describe_context, excerpt, fenced, is_laid_out, on_one_line, public_offers, words
 from reason.evidence.load import Evidence
 from reason.kernel.language.cells import layout_of
 from reason.kernel.language.documents import Document, Excerpts, Folder, Readout
@@ -60,7 +60,7 @@ def named_fields(question: str, offer: Offer, table: Value) -> list[str]:
 
 def describe(question: str, offer: Offer, value: Value) -> Iterator[str]:
     if isinstance(value, Excerpts):
-        passages = dict.fromkeys(" ".join(each["text"].replace("\ufffe", "").split()) for each in value.documents)
+        passages = dict.fromkeys(map(on_one_line, value.documents))
         yield f"{offer.name} is a document. It says:"
         yield fenced("\n[...]\n".join(passages))
     elif isinstance(value, Document | Folder):

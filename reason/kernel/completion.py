@@ -101,9 +101,11 @@ def require_answer(expressions: Sequence[str], evidence: IndexedEvidence, is_ver
     One that `is_verdict` must also be true just when the answer is yes.
     """
     explanations = list(filter(None, (_explained(expression, evidence) for expression in expressions)))
-    require_names_used([whole_meaning_of(each, evidence) for each in explanations], evidence)
-    for explanation in explanations if is_verdict else ():
-        require_same_question(explanation, whole_meaning_of(explanation, evidence), evidence)
+    meanings = [whole_meaning_of(each, evidence) for each in explanations]
+    require_names_used(meanings, evidence)
+    if is_verdict:
+        for explanation, meaning in zip(explanations, meanings, strict=True):
+            require_same_question(explanation, meaning, evidence)
 
 
 def require_known_labels(expression: str, evidence: IndexedEvidence, *, may_be_asked: bool) -> None:

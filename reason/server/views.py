@@ -8,7 +8,7 @@ import attrs
 
 from reason.ask.report import as_report_file
 from reason.check.sentences import as_document
-from reason.kernel.answer import YES_OR_NO
+from reason.kernel.answer import YES_OR_NO, rests_on_quotes
 from reason.reports import html
 from reason.reports.claim_cards import claims_html
 from reason.reports.claim_view import finding
@@ -114,7 +114,7 @@ def _answer(result: wire.Answered) -> Iterator[str]:
     said, proposed = result.finalization, [claim for claim in result.claims if not claim.required]
     found = [finding(claim) for claim in proposed if claim.state == "supported" and claim.id != YES_OR_NO]
     if said.answer:
-        is_read = any(claim.id == YES_OR_NO and "quote(" in (claim.check or "") for claim in proposed)
+        is_read = any(claim.id == YES_OR_NO and rests_on_quotes(claim) for claim in proposed)
         found.insert(0, said.answer.title() + (", as the model reads this passage." if is_read else "."))
     state = Report.of_claims(result.verdict, result.claims).state if found else "undecided"
     yield _heading(state, " ".join(found) or "No verified answer")
